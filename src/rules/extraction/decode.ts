@@ -1,0 +1,55 @@
+/// <reference path="./html-encoding-sniffer.d.ts" />
+import { TextDecoder } from "@exodus/bytes/encoding.js";
+import sniffEncoding from "html-encoding-sniffer";
+
+const PIECE_BYTES = 16 * 1024;
+
+/** The encoding of a document that starts with these bytes: by its BOM, its header, its meta tag, else UTF-8. */
+export function encodingOf(start: Uint8Array, about: { contentType?: string | null; isHtml: boolean }): string {
+  return sniffEncoding(start, {
+    xml: !about.isHtml,
+    transportLayerEncodingLabel: /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(about.contentType ?? "")?.[1],
+    defaultEncoding: "UTF-8",
+  });
+}
+
+/** A WHATWG decoder that is the same on workerd and on every build of Node. */
+export function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+  // No decoder may be made for this one: it stands for the encodings that browsers refuse to read.
+  return new TextDecoder(encoding === "replacement" ? "UTF-8" : encoding);
+}
+
+export interface Piece {
+  bytes: Uint8Array;
+  /** Set on the last piece: the body ended, or it went on past the limit. */
+  end: "whole" | "cut" | null;
+}
+
+/** Re-cuts a body into pieces of one size, so that neither memory nor results depend on how it arrived. */
+export async function* piecesOf(body: AsyncIterable<Uint8Array>, limitBytes: number): AsyncGenerator<Piece> {
+  let piece = new Uint8Array(PIECE_BYTES);
+  let filled = 0;
+  let allowedBytes = limitBytes;
+  for await (const chunk of body) {
+    let rest = chunk.subarray(0, allowedBytes);
+    while (rest.length > 0) {
+      const taken = rest.subarray(0, PIECE_BYTES - filled);
+      piece.set(taken, filled);
+      filled += taken.length;
+      rest = rest.subarray(taken.length);
+      if (filled === PIECE_BYTES) {
+        yield { bytes: piece, end: null };
+        piece = new Uint8Array(PIECE_BYTES);
+        filled = 0;
+      }
+    }
+    allowedBytes -= chunk.length;
+    if (allowedBytes < 0) break;
+  }
+  yield { bytes: piece.subarray(0, filled), end: allowedBytes < 0 ? "cut" : "whole" };
+}
+
+/** A copy to keep. V8 makes a substring a view, which would keep the whole piece that it came from alive. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}

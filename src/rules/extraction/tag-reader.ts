@@ -1,0 +1,157 @@
+import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
+import { LineCounter } from "./line-counter.ts";
+
+/** The tokenizer gives offsets only, and they may point back into earlier pieces. */
+const LOOK_BACK = 32 * 1024;
+const LONGEST_VALUE = 256 * 1024;
+
+export interface Attribute {
+  /** With entities undone. */
+  value: string;
+  /** Whether `value` is only the start of it. */
+  isCut: boolean;
+  line: number;
+  start: number;
+  /** For each entity: the index in `value` after it, and the document's offset there. */
+  entityEnds: [index: number, offset: number][];
+}
+
+export interface Tag {
+  name: string;
+  attributes: Map<string, Attribute>;
+  selfClosing: boolean;
+}
+
+export interface TagListener {
+  /** Other attributes are passed over, however large. */
+  readonly attributeNames: ReadonlySet<string>;
+  open(tag: Tag): void;
+  close(name: string): void;
+  wantsText(): boolean;
+  text(text: string, start: number, line: number): void;
+  /** In SVG and MathML, `title`, `style` and `script` hold markup like any other element. */
+  isInForeignContent(): boolean;
+}
+
+/** The document's offset of an index in an attribute's value. */
+export function offsetIn(attribute: Attribute, index: number): number {
+  const { entityEnds } = attribute;
+  let low = 0;
+  for (let high = entityEnds.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((entityEnds[middle]?.[0] ?? 0) <= index) low = middle + 1;
+    else high = middle;
+  }
+  const [from, offset] = entityEnds[low - 1] ?? [0, attribute.start];
+  return offset + index - from;
+}
+
+/**
+ * Makes whole tags of htmlparser2's tokens. Its own Parser is not used: that keeps all of a comment or an
+ * attribute in memory, takes quadratic time over deep nesting, and doesn't say where a value stands.
+ */
+export class TagReader implements TokenizerCallbacks {
+  private readonly tokenizer: Tokenizer;
+  private readonly lines = new LineCounter();
+  private window = "";
+  private windowStart = 0;
+  private tag: Tag = { name: "", attributes: new Map(), selfClosing: false };
+  private attribute: Attribute | null = null;
+  /** Where the last token ended. */
+  private position = 0;
+
+  constructor(
+    private readonly listener: TagListener,
+    options: { isXhtml: boolean },
+  ) {
+    this.tokenizer = new Tokenizer({ recognizeSelfClosing: options.isXhtml }, this);
+  }
+
+  write(text: string): void {
+    const kept = this.window.slice(-LOOK_BACK);
+    this.windowStart += this.window.length - kept.length;
+    this.window = kept + text;
+    this.lines.lineAt(this.windowStart);
+    this.lines.write(text);
+    this.tokenizer.write(text);
+  }
+
+  end(): void {
+    this.tokenizer.end();
+  }
+
+  private slice(start: number, end: number): string {
+    return this.window.slice(Math.max(0, start - this.windowStart), Math.max(0, end - this.windowStart));
+  }
+
+  onopentagname(start: number, end: number): void {
+    this.tag = { name: this.slice(start, end).toLowerCase(), attributes: new Map(), selfClosing: false };
+  }
+
+  onattribname(start: number, end: number): void {
+    const name = this.slice(start, end).toLowerCase();
+    this.attribute = null;
+    if (!this.listener.attributeNames.has(name) || this.tag.attributes.has(name)) return;
+    this.attribute = { value: "", isCut: false, line: this.lines.lineAt(start), start: -1, entityEnds: [] };
+    this.tag.attributes.set(name, this.attribute);
+  }
+
+  onattribdata(start: number, end: number): void {
+    if (this.attribute) this.append(this.attribute, this.slice(start, end), start, end);
+  }
+
+  onattribentity(codePoint: number): void {
+    if (!this.attribute) return;
+    // The tokenizer doesn't pass on where an entity in an attribute stands, though it has just noted that.
+    const { entityStart, sectionStart } = this.tokenizer as unknown as { entityStart: number; sectionStart: number };
+    this.append(this.attribute, String.fromCodePoint(codePoint), entityStart, sectionStart);
+    if (!this.attribute.isCut) this.attribute.entityEnds.push([this.attribute.value.length, sectionStart]);
+  }
+
+  private append(attribute: Attribute, text: string, start: number, end: number): void {
+    if (attribute.start < 0) {
+      attribute.start = start;
+      attribute.line = this.lines.lineAt(start);
+    }
+    if (this.position - attribute.start > LONGEST_VALUE) attribute.isCut = true;
+    else attribute.value += text;
+    this.position = end;
+  }
+
+  onopentagend(end: number): void {
+    this.position = end + 1;
+    this.listener.open(this.tag);
+  }
+
+  onselfclosingtag(end: number): void {
+    this.tag.selfClosing = true;
+    this.onopentagend(end);
+  }
+
+  onclosetag(start: number, end: number): void {
+    this.listener.close(this.slice(start, end).toLowerCase());
+  }
+
+  ontext(start: number, end: number): void {
+    if (this.listener.wantsText()) this.listener.text(this.slice(start, end), start, this.lines.lineAt(start));
+  }
+
+  ontextentity(codePoint: number, end: number): void {
+    if (!this.listener.wantsText()) return;
+    this.listener.text(String.fromCodePoint(codePoint), end - 1, this.lines.lineAt(end - 1));
+  }
+
+  oncdata(start: number, end: number, closerLength: number): void {
+    if (this.listener.isInForeignContent()) this.ontext(start, end - closerLength);
+  }
+
+  isInForeignContext(): boolean {
+    return this.listener.isInForeignContent();
+  }
+
+  onattribend(): void {}
+  oncomment(): void {}
+  ondeclaration(): void {}
+  onprocessinginstruction(): void {}
+  onend(): void {}
+}
