@@ -6,13 +6,13 @@ const PARKING_DOMAINS = [
   "above.com",
   "afternic.com",
   "bodis.com",
-  "brandbucket.com",
   "cashparking.com",
   "dan.com",
   "parkingcrew.net",
   "parklogic.com",
   "sedoparking.com",
   "undeveloped.com",
+  "uniregistrymarket.link",
 ];
 
 /**

@@ -1,3 +1,5 @@
+import { showsLessThan } from "./page-signs/skim.ts";
+
 /** What a wall is recognised by. `bodyStart` is empty when the body was not read. */
 export interface WallReply {
   status: number;
@@ -12,10 +14,11 @@ interface Wall {
   header?: [name: string, value: RegExp];
   /** Match markup, not bare words: a page that writes about a wall has its `<` escaped. */
   body?: RegExp;
-  /** For a sign that ordinary pages carry too, such as a sensor script: the page must show next to no text. */
+  /** For a sign that may come with a 200: the page must show little text. */
   isBare?: true;
 }
 
+const BARE_PAGE_LENGTH = 1200;
 const ANY = /^/;
 const REFUSALS = [401, 403, 405, 406, 429, 503];
 
@@ -25,13 +28,40 @@ const WALLS: Wall[] = [
   { name: "Cloudflare", statuses: REFUSALS, body: /<title>Attention Required! \| Cloudflare</ },
   // The 10xx codes that mean a firewall rule. The others, such as 1000 and 1014, are faults that readers meet too.
   { name: "Cloudflare", statuses: [403], body: /(?:^error code: |cf-error-code">|errorCode: )10(?:0[5-9]|1[02]|20)\b/ },
+  { name: "Cloudflare", body: /<script[^<>]{0,200}>[^<]{0,40}window\._cf_chl_opt\s?=/, isBare: true },
   { name: "AWS WAF", header: ["x-amzn-waf-action", /challenge|captcha/i] },
   { name: "Vercel", header: ["x-vercel-mitigated", ANY], statuses: [403, 429] },
   { name: "DataDome", header: ["x-dd-b", ANY], statuses: REFUSALS },
   { name: "DataDome", body: /captcha-delivery\.com/, statuses: REFUSALS },
+  { name: "Akamai", statuses: [403], body: /errors(?:\.|&#46;)edgesuite(?:\.|&#46;)net/ },
   { name: "Akamai", header: ["server", /^AkamaiGHost/i], statuses: [403] },
-  { name: "Imperva", body: /<iframe [^<>]{0,200}src="\/_Incapsula_Resource/, isBare: true },
+  { name: "Imperva", body: /<iframe [^<>]{0,200}src=["']?\/_Incapsula_Resource/, isBare: true },
+  // Imperva adds this script to ordinary pages too, so only an otherwise empty body counts.
+  {
+    name: "Imperva",
+    body: /<script src="\/_Incapsula_Resource[^<>]{0,300}>\s*<\/script>\s*(?:<\/head>\s*)?<body>\s*<\/body>/,
+  },
+  { name: "Imperva", statuses: REFUSALS, body: /Incapsula incident ID/ },
   { name: "Anubis", body: /<script [^<>]{0,200}\bid=["']?anubis_challenge\b/ },
+  {
+    name: "go-away",
+    body: /<(?:script|link|meta) [^<>]{0,200}(?:\/go-away\/cmd\/go-away\/|__goaway_challenge)/,
+    isBare: true,
+  },
+  { name: "Sucuri", header: ["x-sucuri-block", ANY], statuses: REFUSALS },
+  { name: "Sucuri", body: /<title>Sucuri WebSite Firewall - Access Denied</i, isBare: true },
+  { name: "Sucuri", body: /<script>[^<]{0,200}sucuri_cloudproxy_js/, isBare: true },
+  { name: "HUMAN", statuses: REFUSALS, body: /px-captcha|captcha\.px-cdn\.net/ },
+  { name: "HUMAN", body: /<title>Access to this page has been denied\.?</, isBare: true },
+  { name: "Kasada", header: ["x-kpsdk-ct", ANY], statuses: [403, 429] },
+  { name: "DDoS-Guard", body: /<(?:script|link) [^<>]{0,200}\/ddos-guard\/(?:js-challenge|ddg-captcha)/, isBare: true },
+  { name: "DDoS-Guard", statuses: REFUSALS, body: /<title>DDoS-Guard</i },
+  { name: "SiteGround", header: ["sg-captcha", /challenge/i] },
+  { name: "SiteGround", body: /<meta [^<>]{0,200}\/\.well-known\/sgcaptcha\//, isBare: true },
+  { name: "F5", body: /<title>Request Rejected<\/title>[\s\S]{0,500}support ID/i, isBare: true },
+  { name: "Fastly", body: /<title>Client Challenge</, isBare: true },
+  { name: "Google", statuses: REFUSALS, body: /Our systems have detected unusual traffic/ },
+  { name: "Google", header: ["location", /^https?:\/\/(?:www|ipv[46])\.google\.[a-z.]{2,6}\/sorry\//] },
   { name: "LinkedIn", statuses: [999] },
 ];
 
@@ -46,6 +76,6 @@ function matches(wall: Wall, { status, headers, bodyStart }: WallReply): boolean
     const value = headers.get(wall.header[0]);
     if (value === null || !wall.header[1].test(value)) return false;
   }
-  if (wall.isBare && bodyStart.length > 4096) return false;
-  return wall.body?.test(bodyStart) ?? true;
+  if (wall.body && !wall.body.test(bodyStart)) return false;
+  return !wall.isBare || showsLessThan(bodyStart, BARE_PAGE_LENGTH);
 }

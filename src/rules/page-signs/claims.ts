@@ -1,0 +1,102 @@
+import { type Block, type Outline, sumProse } from "./outline.ts";
+import { type Statement, splitSentences, splitTitle } from "./statements.ts";
+import { toWords } from "./words.ts";
+
+/** A statement that a page makes about itself, where a reader would see it first. */
+export interface Claim extends Statement {
+  place: "title" | "main heading" | "opening text";
+  text: string;
+  /** False where something else names the page, as over a subheading. */
+  isLeading: boolean;
+}
+
+export interface Opening {
+  claims: Claim[];
+  /** The first heading that makes a claim, or else the first of all, and what stands under it. */
+  passage: Block[];
+}
+
+/** A banner or a tagline may come before the content. */
+const LEAD_IN_LENGTH = 300;
+const LONGEST_STATEMENT = 200;
+const PASSAGE_BLOCKS = 8;
+
+/** Finds what a page's title, first headings and first sentences state. */
+export function readOpening(page: Outline, read: (text: string) => Statement | null): Opening {
+  const claims: Claim[] = [];
+  function note(text: string, place: Claim["place"], isLeading: boolean): void {
+    const statement = text.length <= LONGEST_STATEMENT ? read(text) : null;
+    if (statement) claims.push({ ...statement, place, text, isLeading });
+  }
+
+  const lead = findLead(page.blocks);
+  const headings = lead.filter((block) => block.level > 0);
+  const titleParts = splitTitle(page.title.slice(0, 2 * LONGEST_STATEMENT));
+  // In "About | Page Not Found" over a heading "About", the phrase is the site's name.
+  const isNamedFirst = headings.some((heading) => toWords(heading.text) === toWords(titleParts[0] ?? ""));
+  titleParts.forEach((part, index) => {
+    for (const sentence of splitSentences(part)) note(sentence, "title", index === 0 || !isNamedFirst);
+  });
+
+  let start: Block | undefined;
+  for (const block of lead) {
+    const before = claims.length;
+    const isLeading = block.level > 0 && !headings.some((other) => other.level < block.level);
+    for (const sentence of splitSentences(block.text).slice(0, 3)) {
+      note(sentence, block.level > 0 ? "main heading" : "opening text", isLeading);
+    }
+    if (claims.length > before) start ??= block;
+  }
+  return { claims, passage: findPassage(page.blocks, start ?? headings[0] ?? lead[0]) };
+}
+
+function findLead(blocks: Block[]): Block[] {
+  const lead: Block[] = [];
+  const hasMain = blocks.some((block) => block.isInMain);
+  for (const block of blocks) {
+    const isContent = block.level > 0 || (block.proseLength > 0 && (block.isInMain || !hasMain));
+    if (isContent) lead.push(block);
+    if (sumProse(lead) > LEAD_IN_LENGTH || lead.length > 2 * PASSAGE_BLOCKS) break;
+  }
+  return lead;
+}
+
+/** Ends where a list of suggestions would begin, since their dates and prices are not the page's own. */
+function findPassage(blocks: Block[], start: Block | undefined): Block[] {
+  if (!start) return [];
+  const passage = blocks.slice(blocks.indexOf(start)).slice(0, PASSAGE_BLOCKS);
+  const end = passage.findIndex(
+    (block, index) => index > 1 && block.level > 0 && sumProse(passage.slice(0, index)) > 0,
+  );
+  return end < 0 ? passage : passage.slice(0, end);
+}
+
+const AUTHORED_MARKUP =
+  /<(?:pre|time|blockquote)>|\b(?:byline|author|username|question|answers?|reply|replies|comments?|postbody|post-?meta|posted-on)\b|schema\.org\/(?:QAPage|Question|DiscussionForumPosting)/i;
+const AUTHORED_TEXT =
+  /\b(?:[Pp]osted|[Aa]sked|[Pp]ublished|[Ww]ritten) (?:by|on|in|\d)|^[Bb]y \p{Lu}|\b(?:[Mm]y|I (?:get|got|keep|have|am getting))\b/u;
+
+/** Whether somebody wrote the opening as a post or a question, which may have any words for its title. */
+export function isAuthored(page: Outline, { passage }: Opening): boolean {
+  if (page.metas.has("article:published_time")) return true;
+  if (/"@type"\s*:\s*"(?:QAPage|DiscussionForumPosting|BlogPosting|NewsArticle|TechArticle)"/.test(page.code))
+    return true;
+  return passage.some(
+    (block) => AUTHORED_MARKUP.test(block.markup) || (block.proseLength > 0 && AUTHORED_TEXT.test(block.text)),
+  );
+}
+
+/** Whether the address names the claim as its topic, as /blog/page-not-found does and /en/404.html does not. */
+export function isTopicOf(url: URL, claim: Claim): boolean {
+  const folders = url.pathname.split("/").filter(Boolean).slice(0, -1);
+  const isErrorFolder = folders.every((folder) =>
+    /^(?:[a-z]{2}(?:[-_][a-z]{2})?|errors?|pages?|static)$/i.test(folder),
+  );
+  const words = toWords(claim.text);
+  const path = toWords(url.pathname);
+  return !isErrorFolder && (path.includes(words) || (words.includes(" 404 ") && path.includes(" 404 ")));
+}
+
+export function describeClaim({ place, claim }: Claim, meaning: string): string {
+  return `The ${place} says that ${meaning} ("${claim}").`;
+}

@@ -1,0 +1,76 @@
+import { LIMITS } from "./limits.ts";
+import { matchWildcards } from "./wildcards.ts";
+
+/** `from` is an address with `*` wildcards after its host; `to` uses what they took as `$1` to `$9`. */
+export interface RewritePattern {
+  from: string;
+  to: string;
+}
+
+const MOST_WILDCARDS = 9;
+const LONGEST_PATTERN = 500;
+const REFERENCE = /\$(\d)/g;
+
+/** Why a pattern can't be used, in a sentence, or null if it can. */
+export function findPatternFault(from: string, to: string): string | null {
+  const fault = findAddressFault(from, "old") ?? findAddressFault(to, "new");
+  if (fault) return fault;
+  if (from.includes("#")) return "The old address can't have a fragment (#): a link's own fragment is kept.";
+  if (from.includes("**")) return "The old address has two * in a row. One * already matches anything, slashes too.";
+  if (to.includes("*")) return "The new address can't have a *. Write $1 for what the first * matched.";
+
+  const wildcards = from.split("*").length - 1;
+  if (wildcards > MOST_WILDCARDS) return `The old address has ${wildcards} wildcards; the limit is ${MOST_WILDCARDS}.`;
+  const stray = to.match(REFERENCE)?.find(([, digit]) => digit === "0" || Number(digit) > wildcards);
+  if (stray) return `The new address uses ${stray}, but the old one has no * of that number. They count from $1.`;
+  return null;
+}
+
+/**
+ * The new address for `url`, or null if the pattern doesn't match it, changes nothing or has a fault. The link's
+ * scheme plays no part in the match. It is kept unless `to` has one, and so is its fragment.
+ */
+export function rewrite(url: string, { from, to }: RewritePattern): string | null {
+  if (!URL.canParse(url) || findPatternFault(from, to)) return null;
+  const link = new URL(url);
+  const source = parseAddress(from, link.protocol);
+  const target = parseAddress(to, link.protocol);
+  if (!source || !target || !isWeb(link) || toHost(link) !== toHost(source)) return null;
+
+  const captures = matchWildcards(source.pathname + source.search, link.pathname + link.search);
+  if (!captures) return null;
+  const template = target.pathname + target.search + target.hash;
+  const filled = template.replace(REFERENCE, (_, digit: string) => captures[Number(digit) - 1] ?? "");
+  // The origin is settled, and a slash has closed it, before any captured text is added.
+  const result = new URL(target.origin + filled);
+  if (!result.hash) result.hash = link.hash;
+  return result.href === link.href || result.href.length > LIMITS.urlLength ? null : result.href;
+}
+
+function findAddressFault(text: string, which: "old" | "new"): string | null {
+  if (text.length > LONGEST_PATTERN) return `The ${which} address is longer than ${LONGEST_PATTERN} characters.`;
+  const address = parseAddress(text, "https:");
+  if (!address || !isWeb(address)) {
+    return `The ${which} address must be an http or https address with a host, such as https://example.com/blog/.`;
+  }
+  if (/[*$]/.test(address.host))
+    return `The ${which} address must name one host: * and $1 belong after its first slash.`;
+  if (address.username || address.password) return `The ${which} address can't have a user name or password.`;
+  return null;
+}
+
+/** Parses a pattern as an address, so that its case, punycode and escapes come out as a link's do. */
+function parseAddress(text: string, defaultScheme: string): URL | null {
+  const typed = text.trim();
+  if (/^\/(?!\/)/.test(typed)) return null;
+  const address = /^[a-z][a-z\d+.-]*:\/\//i.test(typed) ? typed : `${defaultScheme}//${typed}`;
+  return URL.canParse(address) ? new URL(address) : null;
+}
+
+function isWeb(url: URL): boolean {
+  return url.protocol === "http:" || url.protocol === "https:";
+}
+
+function toHost(url: URL): string {
+  return `${url.hostname.replace(/\.$/, "")}:${url.port}`;
+}
