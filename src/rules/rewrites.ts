@@ -31,8 +31,8 @@ export function findPatternFault(from: string, to: string): string | null {
  * scheme plays no part in the match. It is kept unless `to` has one, and so is its fragment.
  */
 export function rewrite(url: string, { from, to }: RewritePattern): string | null {
-  if (!URL.canParse(url) || findPatternFault(from, to)) return null;
-  const link = new URL(url);
+  const link = parseAddress(url, "https:");
+  if (!link || findPatternFault(from, to)) return null;
   const source = parseAddress(from, link.protocol);
   const target = parseAddress(to, link.protocol);
   if (!source || !target || !isWeb(link) || toHost(link) !== toHost(source)) return null;
@@ -64,7 +64,11 @@ function parseAddress(text: string, defaultScheme: string): URL | null {
   const typed = text.trim();
   if (/^\/(?!\/)/.test(typed)) return null;
   const address = /^[a-z][a-z\d+.-]*:\/\//i.test(typed) ? typed : `${defaultScheme}//${typed}`;
-  return URL.canParse(address) ? new URL(address) : null;
+  try {
+    return new URL(address);
+  } catch {
+    return null;
+  }
 }
 
 function isWeb(url: URL): boolean {

@@ -59,7 +59,11 @@ const WALLS: Wall[] = [
   { name: "SiteGround", header: ["sg-captcha", /challenge/i] },
   { name: "SiteGround", body: /<meta [^<>]{0,200}\/\.well-known\/sgcaptcha\//, isBare: true },
   { name: "F5", body: /<title>Request Rejected<\/title>[\s\S]{0,500}support ID/i, isBare: true },
-  { name: "Fastly", body: /<title>Client Challenge</, isBare: true },
+  {
+    name: "Fastly",
+    body: /^(?=[\s\S]{0,4000}?<title>Client Challenge<)[\s\S]*?\/_fs-ch-/,
+    isBare: true,
+  },
   { name: "Google", statuses: REFUSALS, body: /Our systems have detected unusual traffic/ },
   { name: "Google", header: ["location", /^https?:\/\/(?:www|ipv[46])\.google\.[a-z.]{2,6}\/sorry\//] },
   { name: "LinkedIn", statuses: [999] },

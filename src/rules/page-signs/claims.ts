@@ -14,6 +14,8 @@ export interface Opening {
   claims: Claim[];
   /** The first heading that makes a claim, or else the first of all, and what stands under it. */
   passage: Block[];
+  /** The title and a heading agree on a name for the page, and it makes no claim. */
+  isNamed: boolean;
 }
 
 /** A banner or a tagline may come before the content. */
@@ -22,7 +24,7 @@ const LONGEST_STATEMENT = 200;
 const PASSAGE_BLOCKS = 8;
 
 /** Finds what a page's title, first headings and first sentences state. */
-export function readOpening(page: Outline, read: (text: string) => Statement | null): Opening {
+export function readOpening(page: Outline, url: URL, read: (text: string) => Statement | null): Opening {
   const claims: Claim[] = [];
   function note(text: string, place: Claim["place"], isLeading: boolean): void {
     const statement = text.length <= LONGEST_STATEMENT ? read(text) : null;
@@ -30,24 +32,32 @@ export function readOpening(page: Outline, read: (text: string) => Statement | n
   }
 
   const lead = findLead(page.blocks);
-  const headings = lead.filter((block) => block.level > 0);
-  const titleParts = splitTitle(page.title.slice(0, 2 * LONGEST_STATEMENT));
-  // In "About | Page Not Found" over a heading "About", the phrase is the site's name.
-  const isNamedFirst = headings.some((heading) => toWords(heading.text) === toWords(titleParts[0] ?? ""));
+  const headings = lead.filter((block) => block.level > 0 && !isSiteName(block, url));
+  const titleParts = splitTitle(page.title);
+  // A heading that the title repeats is the page's own name. In "About | Page Not Found" the rest is the site's.
+  const name = headings.find((heading) => toWords(heading.text) === toWords(titleParts[0] ?? ""));
   titleParts.forEach((part, index) => {
-    for (const sentence of splitSentences(part)) note(sentence, "title", index === 0 || !isNamedFirst);
+    for (const sentence of splitSentences(part)) note(sentence, "title", index === 0 || !name);
   });
 
   let start: Block | undefined;
   for (const block of lead) {
     const before = claims.length;
-    const isLeading = block.level > 0 && !headings.some((other) => other.level < block.level);
+    const isUnderName = name !== undefined && name.level < block.level;
+    const isSection = isUnderName && page.blocks.some((other) => other !== block && other.level === block.level);
+    if (isSection || (block.isLink && block.level > 1)) continue;
+    const isLeading = block.level > 0 && !isUnderName;
     for (const sentence of splitSentences(block.text).slice(0, 3)) {
       note(sentence, block.level > 0 ? "main heading" : "opening text", isLeading);
     }
     if (claims.length > before) start ??= block;
   }
-  return { claims, passage: findPassage(page.blocks, start ?? headings[0] ?? lead[0]) };
+  const passage = findPassage(page.blocks, start ?? headings[0] ?? lead[0]);
+  return { claims, passage, isNamed: name !== undefined && name !== start };
+}
+
+export function isSiteName({ text, isLink, isInBanner }: Block, url: URL): boolean {
+  return isLink || isInBanner || url.hostname.split(".").includes(toWords(text).replaceAll(" ", ""));
 }
 
 function findLead(blocks: Block[]): Block[] {
@@ -72,9 +82,9 @@ function findPassage(blocks: Block[], start: Block | undefined): Block[] {
 }
 
 const AUTHORED_MARKUP =
-  /<(?:pre|time|blockquote)>|\b(?:byline|author|username|question|answers?|reply|replies|comments?|postbody|post-?meta|posted-on)\b|schema\.org\/(?:QAPage|Question|DiscussionForumPosting)/i;
+  /<(?:pre|time)>|\b(?:byline|author|username|question|answers?|reply|replies|comments?|postbody|post-?meta|posted-on)\b|schema\.org\/(?:QAPage|Question|DiscussionForumPosting)/i;
 const AUTHORED_TEXT =
-  /\b(?:[Pp]osted|[Aa]sked|[Pp]ublished|[Ww]ritten) (?:by|on|in|\d)|^[Bb]y \p{Lu}|\b(?:[Mm]y|I (?:get|got|keep|have|am getting))\b/u;
+  /\b(?:[Pp]osted|[Aa]sked|[Pp]ublished|[Ww]ritten) (?:by|on|in|\d)|^[Bb]y \p{Lu}|\b(?:I(?: am|.m)? (?:get|getting|got|keep|see|tried)|(?:do|can) I|[Aa]ny ideas?|[Aa]nyone|[Pp]lease help)\b/u;
 
 /** Whether somebody wrote the opening as a post or a question, which may have any words for its title. */
 export function isAuthored(page: Outline, { passage }: Opening): boolean {
@@ -92,9 +102,16 @@ export function isTopicOf(url: URL, claim: Claim): boolean {
   const isErrorFolder = folders.every((folder) =>
     /^(?:[a-z]{2}(?:[-_][a-z]{2})?|errors?|pages?|static)$/i.test(folder),
   );
+  if (isErrorFolder || (claim.hasSubject && /\/404\.\w+$/.test(url.pathname))) return false;
   const words = toWords(claim.text);
   const path = toWords(url.pathname);
-  return !isErrorFolder && (path.includes(words) || (words.includes(" 404 ") && path.includes(" 404 ")));
+  return path.includes(words) || (words.includes(" 404 ") && path.includes(" 404 "));
+}
+
+/** "Solved: Page not found" splits like a site's name and a claim, until a heading repeats it whole. */
+export function isPartOfHeadline(page: Outline, { claims }: Opening): boolean {
+  if (claims.some((claim) => claim.place !== "title")) return false;
+  return page.blocks.some(({ level, text }) => level === 1 && claims.some((claim) => text.includes(claim.text.trim())));
 }
 
 export function describeClaim({ place, claim }: Claim, meaning: string): string {

@@ -1,7 +1,16 @@
-import { type Claim, describeClaim, isAuthored, isTopicOf, type Opening, readOpening } from "./claims.ts";
+import {
+  type Claim,
+  describeClaim,
+  isAuthored,
+  isPartOfHeadline,
+  isSiteName,
+  isTopicOf,
+  type Opening,
+  readOpening,
+} from "./claims.ts";
 import { BORROWED_NOT_FOUND_WORDS, NOT_FOUND_WORDS } from "./not-found-words.ts";
 import type { Outline } from "./outline.ts";
-import { compileGrammar, splitTitle } from "./statements.ts";
+import { compileGrammar, type Statement, splitTitle } from "./statements.ts";
 import { compilePhrases, toWords } from "./words.ts";
 
 const grammar = compileGrammar(NOT_FOUND_WORDS, BORROWED_NOT_FOUND_WORDS);
@@ -17,12 +26,20 @@ const STATUS_METAS = ["prerender-status-code", "render:status_code"];
 const MARKS = new RegExp([...Object.keys(BODY_CLASSES), ...STATUS_METAS].join("|"), "i");
 
 /** How much prose a page may hold and still be an error page. The clearer the sign, the more. */
-const MOST_PROSE = { bare: 60, short: 700, confirmed: 4000 };
+const MOST_PROSE = { number: 15, bare: 60, notice: 300, short: 700, apologetic: 2000, confirmed: 4000 };
+
+/** An error page speaks in short lines. A longer paragraph that uses the same words is about one. */
+const LINE_LENGTH = 130;
 
 const PATH_OR_ADDRESS = /(?<=^|\s)["'“]?(?:https?:)?\/\S*/g;
 const EXPLAINS_OR_SELLS =
-  /\b(?:status codes?|response code|indicates|means|occurs|RFC ?\d|add to (?:cart|bag|basket)|in stock)\b|[$€£¥]\s?\d|\d\s?€/i;
+  /\b(?:status codes?|response code|HTTP response|is an? \w+ (?:response|code|error)|indicates|means|occurs|often|usually|typically|RFC ?\d|add to (?:cart|bag|basket)|in stock)\b|[$€£¥]\s?\d|\d\s?(?:€|EUR|USD|GBP)/i;
+const DISCUSSION =
+  /\b(?:forums?|threads?|topics?|viewtopic|showthread|questions|issues|discussions|community|stack ?overflow)\b/i;
 const SEARCH_PARAMETERS = ["q", "s", "query", "search", "keyword", "keywords"];
+const findAdvice = compilePhrases(
+  "try the search, try searching, try a search, search box, check the url, check the address, front page",
+);
 const findSearchWord = compilePhrases(
   "search, tag, tagged, suche, recherche, búsqueda, pesquisa, ricerca, zoeken, поиск, 検索, 搜索, 검색",
 );
@@ -38,11 +55,17 @@ export function findErrorSign(page: Outline, url: URL): string | null {
   const mark = findMark(page);
   if (mark) return mark;
 
-  const opening = readOpening(page, (text) => grammar.read(toWords(text.replace(PATH_OR_ADDRESS, " "))));
+  const opening = readOpening(page, url, readStatement);
   const { claims } = opening;
   if (claims.length === 0 || hasAnotherPurpose(page, url, opening)) return null;
   const claim = claims.find((each) => page.proseLength <= allowedProse(each, opening));
   return claim ? describeClaim(claim, "the page is missing") : null;
+}
+
+function readStatement(text: string): Statement | null {
+  const statement = grammar.read(toWords(text.replace(PATH_OR_ADDRESS, " ")));
+  // "Page 404" is the one after page 403, and "404 page" is a topic.
+  return statement?.claim === "404" && statement.hasSubject && !/error/i.test(text) ? null : statement;
 }
 
 function findMark(page: Outline): string | null {
@@ -52,53 +75,68 @@ function findMark(page: Outline): string | null {
   return meta ? `The "${meta}" meta tag says that the page is missing.` : null;
 }
 
-function allowedProse(claim: Claim, { claims, passage }: Opening): number {
+/** The most prose that a page can hold for this claim to be believed: -1 if it never is. */
+function allowedProse(claim: Claim, { claims, passage, isNamed }: Opening): number {
   const isLabel = claim.place !== "opening text";
-  const isConfirmed = claims.some((other) => other.place !== "title" && other.hasSubject && other.hasAppeal);
-  if (isConfirmed) return isLabel ? MOST_PROSE.confirmed : MOST_PROSE.short;
-  if (claim.hasSubject && claim.isLeading) return MOST_PROSE.short;
+  if (hasApology(claims)) return isLabel ? MOST_PROSE.confirmed : MOST_PROSE.short;
+  if (isNamed && !isLabel) return -1;
 
-  // "404" or "Not found" may name a band, a room or a poem, so the words around it must agree.
+  const lines = passage.map((block) => block.text).filter((text) => text !== claim.text);
   const isSupported =
-    claims.some((other) => other.hasSubject && other.text !== claim.text) ||
-    passage.some((block) => speaksToLostReader(block.text, claim));
-  if (isSupported && (isLabel || claim.hasSubject || claim.claim === "404")) return MOST_PROSE.short;
-  if (claim.claim === "404" && !/\p{L}/u.test(claim.text)) return claim.isLeading ? MOST_PROSE.bare / 4 : -1;
-  return claim.isLeading || passage.every((block) => block.level === 0) ? MOST_PROSE.bare : -1;
+    lines.some(speaksToLostReader) || claims.some((other) => other.hasSubject && other.text !== claim.text);
+  if (claim.hasSubject) {
+    if (claim.isLeading) return lines.slice(0, 2).some(speaksToLostReader) ? MOST_PROSE.apologetic : MOST_PROSE.short;
+    if (isSupported) return MOST_PROSE.short;
+    return claim.place === "main heading" ? MOST_PROSE.notice : isLabel ? -1 : MOST_PROSE.bare;
+  }
+
+  // "404" or "Not found" may name a band, a room or a poem, so the words around it must agree, or be very few.
+  if (claim.place === "title" && !claim.isLeading) return isSupported ? MOST_PROSE.notice : -1;
+  if (isSupported) return MOST_PROSE.short;
+  if (isNamed) return -1;
+  return claim.claim === "404" ? MOST_PROSE.number : MOST_PROSE.bare;
 }
 
-function speaksToLostReader(text: string, claim: Claim): boolean {
-  const words = toWords(text.slice(0, MOST_PROSE.short));
-  if (grammar.findAppeal(words)) return true;
-  return text !== claim.text && grammar.findSubject(words) !== undefined && grammar.findClaim(words) !== undefined;
+/** A whole sentence such as "Sorry, the page you asked for does not exist", which no headline explains away. */
+function hasApology(claims: Claim[]): boolean {
+  return claims.some((claim) => claim.place === "opening text" && claim.hasSubject && claim.hasAppeal);
+}
+
+function speaksToLostReader(text: string): boolean {
+  if (text.length > LINE_LENGTH || /["“«「]/.test(text)) return false;
+  const words = toWords(text);
+  const claim = grammar.findClaim(words);
+  if (grammar.findAppeal(words) || findAdvice(words)) return true;
+  return !!claim && claim !== "404" && !!grammar.findSubject(words);
 }
 
 function hasAnotherPurpose(page: Outline, url: URL, opening: Opening): boolean {
   const { claims, passage } = opening;
-  const isInTitle = claims.some((claim) => claim.place === "title");
-  const isApology = claims.some((claim) => claim.place === "opening text" && claim.hasSubject && claim.hasAppeal);
+  if (isUnusedView(page, url, opening) || isSearch(page, url, claims) || isAuthored(page, opening)) return true;
+  if (hasApology(claims)) return false;
+  if (passage.some((block) => /\bprice\b/.test(block.markup))) return true;
   return (
-    (page.isAppShell && !isInTitle) ||
-    isSearch(page, url) ||
-    isAuthored(page, opening) ||
-    isLongerHeadline(page, claims) ||
-    (!isApology && claims.some((claim) => isTopicOf(url, claim))) ||
-    (!isApology && passage.some((block) => EXPLAINS_OR_SELLS.test(block.text)))
+    isPartOfHeadline(page, opening) ||
+    claims.some((claim) => isTopicOf(url, claim)) ||
+    passage.some((block) => EXPLAINS_OR_SELLS.test(block.text)) ||
+    (DISCUSSION.test(`${url.hostname}${url.pathname} ${page.title}`) &&
+      passage.some((block) => block.proseLength > 0 && !speaksToLostReader(block.text)))
   );
 }
 
-function isSearch(page: Outline, url: URL): boolean {
-  if (SEARCH_PARAMETERS.some((name) => url.searchParams.has(name))) return true;
-  const heading = page.blocks.find((block) => block.level === 1)?.text ?? "";
-  return findSearchWord(toWords(`${splitTitle(page.title).slice(0, 2).join(" ")} ${heading}`)) !== undefined;
+/** An app ships its "not found" view with every page, and hides it by a script or style sheet that we don't load. */
+function isUnusedView(page: Outline, url: URL, { claims, passage: [start] }: Opening): boolean {
+  if (claims.some((claim) => claim.place === "title")) return false;
+  if (page.isAppShell) return true;
+  const first = page.blocks.find((block) => block.level === start?.level && !isSiteName(block, url));
+  if (!first || first === start || first.level === 0 || start?.isInBanner) return false;
+  return !page.title.includes(first.text) && !speaksToLostReader(first.text);
 }
 
-/** "Solved: Page not found" splits like a site's name and a claim, until a heading repeats it whole. */
-function isLongerHeadline(page: Outline, claims: Claim[]): boolean {
-  if (claims.some((claim) => claim.place === "main heading" && claim.hasAppeal)) return false;
-  return page.blocks.some(({ level, text }) => {
-    if (level !== 1 || !page.title.includes(text)) return false;
-    const words = toWords(text);
-    return grammar.findClaim(words) !== undefined && grammar.read(words) === null;
-  });
+function isSearch(page: Outline, url: URL, claims: Claim[]): boolean {
+  const queries = SEARCH_PARAMETERS.flatMap((name) => url.searchParams.getAll(name));
+  if (queries.some((query) => grammar.findClaim(toWords(query)))) return true;
+  if (queries.length > 0 && !claims.some((claim) => claim.hasSubject)) return true;
+  const heading = page.blocks.find((block) => block.level === 1 && !isSiteName(block, url))?.text ?? "";
+  return findSearchWord(toWords(`${splitTitle(page.title)[0] ?? ""} ${heading}`)) !== undefined;
 }

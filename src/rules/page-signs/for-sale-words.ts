@@ -7,10 +7,12 @@ export const A_DOMAIN_NAME = "domainname";
 export const FOR_SALE_WORDS: Record<string, Vocabulary> = {
   English: {
     claims: `for sale, available for purchase, buy this domain, purchase this domain, is parked, has been parked,
-      parked free, has expired, is expired, domain expired, at auction, inquire about this domain`,
+      parked free, has expired, is expired, domain parked, parked domain name on hostinger dns system,
+      at auction, inquire about this domain`,
     subjects: `domain, this website, this web page, ${A_DOMAIN_NAME}`,
     appeals: "make an offer, make offer, buy now, get a price, related searches, renew now, lease to own",
-    fillers: "the name is may be might now currently available up premium and registration its owner by courtesy of",
+    fillers:
+      "the your name is may be might now currently available up premium and registration its owner by courtesy of",
   },
   German: {
     claims: "zum verkauf, zu verkaufen, domain kaufen, domain erwerben, geparkt, kann gekauft werden",

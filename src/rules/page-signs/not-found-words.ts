@@ -7,14 +7,16 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
       can't find, cannot find, couldn't find, not find, didn't find, unable to find, can't seem to find,
       unable to locate, not be located, doesn't exist, not exist, no longer exists, doesn't seem to exist,
       no longer available, page isn't available, page is not available, page not available, no such page,
-      page is missing, page missing, gone missing, has been removed, has been deleted, isn't here, is gone`,
-    subjects: "page, webpage, url, article, post, product, content, story, listing",
-    appeals: `sorry, oops, ooops, whoops, uh oh, oh no, unfortunately, apologies, looking for, you requested,
+      page is missing, page missing, gone missing, has been removed, has been deleted, isn't here, page is gone,
+      page unavailable, nothing here, nothing was found, 410 gone`,
+    subjects: "page, webpage, url, article, post, product, content, listing, video",
+    appeals: `sorry, oops, ooops, whoops, uh oh, oh no, unfortunately, apologies, you requested,
+      you're looking for, you are looking for, you were looking for,
       requested page, requested url, you tried, you were trying, you are trying, homepage, home page, go home,
       back home, back to home, return home, go to home, return to home, take me home, go back, mistyped`,
-    fillers: `the this that thats a an is are was were be been has have had it its we you youre your youve our but
+    fillers: `do does did the this that thats a an is are was were be been has have had it its we you youre your youve our but
       or and on at in of to for could can may might seems seem looks like appears anymore any more longer here
-      there server site website web file document resource item address link reach access visit view asked
+      there server site website web file document resource directory item address link reach access visit view asked
       moved either hmm well very terribly im afraid really just`,
   },
   German: {
@@ -27,7 +29,8 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
   },
   French: {
     claims: `introuvable, non trouvée, non trouvé, n'existe pas, n'existe plus, pas été trouvée, pas trouvé,
-      pas être trouvée, pas trouver, impossible de trouver, inexistante, n'est plus disponible, ne trouvons pas`,
+      pas être trouvée, pas pu être trouvée, pas trouver, impossible de trouver,
+      inexistante, n'est plus disponible, ne trouvons pas`,
     subjects: "page, article, contenu, produit",
     appeals: "désolé, désolés, oups, vous cherchez, vous recherchez, demandée, à l'accueil, page d'accueil",
     fillers: "erreur la le cette cet ce que est n'a ne peut pu nous n'avons pouvons mais ou semble sommes recherchée",
@@ -134,6 +137,29 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
     appeals: "beklager, desværre, dessverre, til forsiden",
     fillers: "fejl feil denne blev ble kunne kan vi",
   },
+  Finnish: {
+    claims: "ei löytynyt, ei löydy",
+    subjects: "sivua",
+    appeals: "valitettavasti, etsimääsi",
+    fillers: "virhe",
+  },
+  Hungarian: {
+    claims: "nem található, nem létezik",
+    subjects: "oldal",
+    appeals: "sajnos, keresett",
+    fillers: "hiba a az ez",
+  },
+  Romanian: {
+    claims: "nu a fost găsită, nu există, negăsită",
+    subjects: "pagina",
+    appeals: "ne pare rău",
+    fillers: "eroare această",
+  },
+  Greek: { claims: "δεν βρέθηκε, δεν υπάρχει", subjects: "σελίδα", appeals: "λυπούμαστε", fillers: "σφάλμα η αυτή" },
+  Hebrew: { claims: "לא נמצא", subjects: "הדף, העמוד, דף, עמוד", appeals: "מצטערים, המבוקש", fillers: "שגיאה" },
+  Persian: { claims: "پیدا نشد, یافت نشد", subjects: "صفحه, برگه", appeals: "مورد نظر", fillers: "خطای این شما" },
+  Hindi: { claims: "नहीं मिला", subjects: "पेज, पृष्ठ", appeals: "क्षमा करें", fillers: "यह" },
+  Thai: { claims: "ไม่พบ", subjects: "หน้า", appeals: "ขออภัย", fillers: "นี้ ที่คุณต้องการ เว็บ" },
   Czech: {
     claims: "nenalezena, nebyla nalezena, neexistuje",
     subjects: "stránka",

@@ -8,6 +8,10 @@ export interface Block {
   /** Characters outside links, which are mostly menus. */
   proseLength: number;
   isInMain: boolean;
+  /** In the page's own header, where a heading is usually the site's name. */
+  isInBanner: boolean;
+  /** Wholly inside links. */
+  isLink: boolean;
   /** The names, classes and types of the elements that opened since the block before. */
   markup: string;
 }
@@ -21,7 +25,7 @@ export interface Outline {
   bodyClasses: string[];
   /** By lower-case name or property. */
   metas: Map<string, string>;
-  /** The text of scripts, and the addresses of scripts and frames. */
+  /** The text of scripts, the addresses of scripts and frames, and the names of the root's attributes. */
   code: string;
   /** There is an empty place for a script to draw the real page in. */
   isAppShell: boolean;
@@ -32,21 +36,22 @@ interface TreeNode {
   nodeType: number;
   localName: string;
   textContent: string;
-  firstChild: TreeNode | null;
-  nextSibling: TreeNode | null;
+  childNodes: TreeNode[];
   attributes: Iterable<{ name: string; value: string }>;
 }
 
 type Attributes = Record<string, string | undefined>;
-type Place = { level: number; isInLink: boolean; isInMain: boolean };
+type Place = { level: number; isInLink: boolean; isInMain: boolean; isInBanner: boolean };
 
 const ELEMENT_NODE = 1;
 const TEXT_NODE = 3;
+/** Only the start of a block or title is ever read, so no search of it can be made slow. */
+const KEPT_LENGTH = 600;
 const INLINE = /^(?:a|abbr|b|big|code|em|font|i|mark|q|s|small|span|strong|sub|sup|time|tt|u|wbr)$/;
 const UNSEEN = /^(?:aside|dialog|footer|nav|noscript|select|style|svg|template|textarea)$/;
 const FURNITURE_ROLE = /^(?:navigation|contentinfo|complementary|dialog|menu)$/;
 const FURNITURE_NAME =
-  /(?:^|\s)(?:(?:site|main|page|top|global)[-_]?)?(?:nav|navbar|navigation|menu|footer|sidebar|breadcrumbs?|modal|cookies?(?:[-_]\w+)?|d-none|hidden|hide|is-hidden)(?:\s|$)/i;
+  /(?:^|\s)(?:(?:site|main|page|top|global)[-_]?)?(?:nav|navbar|navigation|menu|footer|sidebar|breadcrumbs?|modal|(?:cookie|footer)[-_][\w-]{1,30}|[\w-]{0,30}consent[\w-]{0,30}|d-none|hidden|hide|is-hidden)(?:\s|$)/i;
 const CONDITIONAL =
   /^(?:hidden|v-(?:if|else|else-if|show|cloak)|x-(?:show|cloak)|(?:data-)?ng-(?:if|show|hide|cloak))$/;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
@@ -64,24 +69,28 @@ export function readOutline(html: string): Outline {
     isAppShell: false,
   };
   const hiddenSelectors = new Set<string>();
-  let block: Block = { text: "", level: 0, proseLength: 0, isInMain: false, markup: "" };
+  let block = startBlock();
 
   function endBlock(): void {
     const text = collapse(block.text);
     if (!text) return;
-    page.blocks.push({ ...block, text });
-    block = { text: "", level: 0, proseLength: 0, isInMain: false, markup: "" };
+    page.blocks.push({ ...block, text: text.slice(0, KEPT_LENGTH) });
+    block = startBlock();
   }
 
   // A stack of our own, since a page can nest deeper than calls can. Null marks the end of a block.
-  const stack: [TreeNode | null, Place][] = [[document.firstChild, { level: 0, isInLink: false, isInMain: false }]];
+  const stack: [TreeNode | null, Place][] = [];
+  function pushChildren(parent: TreeNode, place: Place): void {
+    for (const child of [...parent.childNodes].reverse()) stack.push([child, place]);
+  }
+
+  pushChildren(document, { level: 0, isInLink: false, isInMain: false, isInBanner: false });
   for (let next = stack.pop(); next; next = stack.pop()) {
     const [node, place] = next;
     if (!node) {
       endBlock();
       continue;
     }
-    if (node.nextSibling) stack.push([node.nextSibling, place]);
     if (node.nodeType === TEXT_NODE) addText(block, node.textContent, place);
     if (node.nodeType !== ELEMENT_NODE) continue;
 
@@ -98,7 +107,7 @@ export function readOutline(html: string): Outline {
       stack.push([null, place]);
     }
     block.markup += ` <${name}> ${attributes.class ?? ""} ${attributes.id ?? ""} ${attributes.itemtype ?? ""}`;
-    if (node.firstChild) stack.push([node.firstChild, enter(place, name, attributes)]);
+    pushChildren(node, enter(place, name, attributes));
   }
   endBlock();
 
@@ -111,10 +120,16 @@ export function sumProse(blocks: Block[]): number {
   return blocks.reduce((sum, block) => sum + block.proseLength, 0);
 }
 
+function startBlock(): Block {
+  return { text: "", level: 0, proseLength: 0, isInMain: false, isInBanner: false, isLink: true, markup: "" };
+}
+
 function addText(block: Block, text: string, place: Place): void {
   block.text += text;
   block.level = place.level;
   block.isInMain = place.isInMain;
+  block.isInBanner = place.isInBanner;
+  if (!place.isInLink && text.trim()) block.isLink = false;
   if (place.isInLink || place.level > 0) return;
   // One of these characters says about as much as three letters.
   const denseCount = text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0;
@@ -126,17 +141,20 @@ function enter(place: Place, name: string, attributes: Attributes): Place {
     level: /^h[1-6]$/.test(name) ? Number(name[1]) : place.level,
     isInLink: place.isInLink || name === "button" || (name === "a" && attributes.href !== undefined),
     isInMain: place.isInMain || name === "main" || attributes.role === "main",
+    isInBanner: place.isInBanner || (!place.isInMain && (name === "header" || attributes.id === "header")),
   };
 }
 
 function noteFacts(page: Outline, node: TreeNode, name: string, attributes: Attributes): void {
-  if (name === "title") page.title ||= collapse(node.textContent);
+  if (name === "title") page.title ||= collapse(node.textContent).slice(0, KEPT_LENGTH);
+  if (name === "html") page.code += ` ${Object.keys(attributes).join(" ")}`;
   if (name === "body") page.bodyClasses = attributes.class?.split(/\s+/) ?? [];
   if (name === "meta") {
     page.metas.set((attributes.name ?? attributes.property ?? "").toLowerCase(), attributes.content?.trim() ?? "");
   }
-  if (/^(?:script|i?frame)$/.test(name)) page.code += ` ${attributes.src ?? ""} ${node.firstChild?.textContent ?? ""}`;
-  if (APP_ROOT.test(attributes.id ?? name) && !node.firstChild?.nextSibling && !node.firstChild?.firstChild) {
+  if (name === "script" || name === "frame" || name === "iframe") page.code += ` ${attributes.src ?? ""}`;
+  if (name === "script") page.code += ` ${node.textContent}`;
+  if (APP_ROOT.test(attributes.id ?? name) && node.childNodes.every((child) => child.nodeType !== ELEMENT_NODE)) {
     page.isAppShell = true;
   }
 }

@@ -1,4 +1,12 @@
-import { type Claim, describeClaim, isAuthored, isTopicOf, readOpening } from "./claims.ts";
+import {
+  type Claim,
+  describeClaim,
+  isAuthored,
+  isPartOfHeadline,
+  isTopicOf,
+  type Opening,
+  readOpening,
+} from "./claims.ts";
 import { A_DOMAIN_NAME, FOR_SALE_WORDS } from "./for-sale-words.ts";
 import type { Outline } from "./outline.ts";
 import { compileGrammar, type Statement } from "./statements.ts";
@@ -17,6 +25,7 @@ const LANDERS = [
   { service: "ParkingCrew", code: /\/\/(?:\w+\.)?parkingcrew\.net\//, mostProse: MOST_PROSE.lander },
   { service: "Bodis", code: /window\.park\s?=\s?["']ey/, mostProse: MOST_PROSE.notice },
   { service: "ParkLogic", code: /\/\/\w+\.parklogic\.com\b/, mostProse: MOST_PROSE.notice },
+  { service: "an ad-blocker key", code: /^ [\w :-]{0,200}data-adblockkey/, mostProse: MOST_PROSE.notice },
   { service: "AdSense for Domains", code: /\/adsense\/domains\/caf\.js/, mostProse: MOST_PROSE.lander },
 ];
 
@@ -30,11 +39,11 @@ export function mayBeParked(labels: string): boolean {
 /** The evidence that a page stands on a parked, lapsed or for-sale domain, or null. */
 export function findParkedSign(page: Outline, url: URL): string | null {
   const lander = LANDERS.find(({ code, mostProse }) => page.proseLength <= mostProse && code.test(page.code));
-  if (lander) return `The page does little but load a parking script (${lander.service}).`;
+  if (lander) return `The page holds little but a parking service's code (${lander.service}).`;
 
-  const opening = readOpening(page, readOffer);
-  if (isAuthored(page, opening)) return null;
-  const claim = opening.claims.find((each) => page.proseLength <= allowedProse(each, url));
+  const opening = readOpening(page, url, readOffer);
+  if (isAuthored(page, opening) || isPartOfHeadline(page, opening)) return null;
+  const claim = opening.claims.find((each) => page.proseLength <= allowedProse(each, url, opening));
   return claim ? describeClaim(claim, "the domain is parked or for sale") : null;
 }
 
@@ -44,7 +53,7 @@ function readOffer(text: string): Statement | null {
   return statement?.hasSubject ? statement : null;
 }
 
-function allowedProse(claim: Claim, url: URL): number {
+function allowedProse(claim: Claim, url: URL, { passage }: Opening): number {
   const name = claim.text
     .match(DOMAIN_NAME)?.[0]
     .toLowerCase()
@@ -53,5 +62,8 @@ function allowedProse(claim: Claim, url: URL): number {
   // A marketplace, to which the domain redirected, has the name in its address.
   if (name && claim.isLeading && url.href.toLowerCase().includes(name)) return MOST_PROSE.named;
   if (isTopicOf(url, claim)) return -1;
-  return claim.isLeading && !name ? MOST_PROSE.lander : MOST_PROSE.notice;
+  const isOfThisDomain = grammar.findSubject(toWords(claim.text.replace(DOMAIN_NAME, " "))) !== undefined;
+  if (isOfThisDomain) return claim.isLeading ? MOST_PROSE.lander : MOST_PROSE.notice;
+  // Some other domain is for sale. That is news, unless the page takes offers.
+  return passage.some((block) => grammar.findAppeal(toWords(block.text))) ? MOST_PROSE.notice : -1;
 }

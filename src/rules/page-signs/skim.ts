@@ -1,12 +1,13 @@
 import { Parser } from "htmlparser2";
 
 // Each ends at the end of the text too, so an unclosed element is not searched for again and again.
-const NOT_TEXT = /<(script|style|svg)\b[\s\S]*?(?:<\/\1|$)[^<>]*>?|<!--[\s\S]*?(?:-->|$)|<[^<>]*>?/gi;
+const NOT_TEXT =
+  /<(script|style|svg|a|nav|footer|aside|select)\b[\s\S]*?(?:<\/\1\b|$)[^<>]*>?|<!--[\s\S]*?(?:-->|$)|<[^<>]*>?/gi;
 const LABEL_START = /<(?:title|h[1-4]|(?:div|p|span) [^<>]{0,80}(?:error|404|not-?found))[^<>]{0,400}>/gi;
 const LABEL_LENGTH = 400;
 const MOST_LABELS = 12;
 
-/** Whether a page shows fewer than `limit` characters, judged roughly and without a tree. */
+/** Whether a page shows fewer than `limit` characters outside its links and menus, judged roughly and without a tree. */
 export function showsLessThan(html: string, limit: number): boolean {
   let shown = 0;
   let position = 0;

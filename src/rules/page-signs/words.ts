@@ -15,7 +15,7 @@ export function toWords(text: string): string {
     .normalize("NFC")
     .replaceAll("ı", "i")
     .replace(UNSPACED_CHARACTER, " $& ")
-    .match(/[\p{L}\p{N}]+/gu);
+    .match(/\p{L}+|\p{N}+/gu);
   return words ? ` ${words.join(" ")} ` : " ";
 }
 
