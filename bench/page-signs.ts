@@ -3,9 +3,11 @@ import { globSync } from "tinyglobby";
 import { findDeadPageSign } from "../src/rules/page-signs.ts";
 import { findWall } from "../src/rules/walls.ts";
 
-// Runs the content rules over the HTML files under the current folder. They are live pages, so any sign is false.
+// Runs the content rules over the HTML files under the folders given. They are live pages, so any sign is false.
 const HEAD_LENGTH = 256 * 1024;
-const files = globSync("**/*.html");
+const files = process.argv
+  .slice(2)
+  .flatMap((cwd) => globSync("**/*.html", { cwd, absolute: true, followSymbolicLinks: false }));
 const headers = new Headers();
 const timesMs: number[] = [];
 let alarms = 0;
