@@ -14,9 +14,9 @@ export function encodingOf(start: Uint8Array, about: { contentType?: string | nu
 }
 
 /** A WHATWG decoder that is the same on workerd and on every build of Node. */
-export function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+export function decoderFor(encoding: string, options?: { ignoreBOM: boolean }): InstanceType<typeof TextDecoder> {
   // No decoder may be made for this one: it stands for the encodings that browsers refuse to read.
-  return new TextDecoder(encoding === "replacement" ? "UTF-8" : encoding);
+  return new TextDecoder(encoding === "replacement" ? "UTF-8" : encoding, options);
 }
 
 export interface Piece {
@@ -49,7 +49,10 @@ export async function* piecesOf(body: AsyncIterable<Uint8Array>, limitBytes: num
   yield { bytes: piece.subarray(0, filled), end: allowedBytes < 0 ? "cut" : "whole" };
 }
 
-/** A copy to keep. V8 makes a substring a view, which would keep the whole piece that it came from alive. */
+/**
+ * A copy to keep. V8 makes a substring a view, which keeps the whole piece that it came from alive, and at two bytes
+ * a character if any character of that piece needs them. Parsed JSON is flat and as narrow as it can be.
+ */
 export function detached(text: string): string {
-  return ` ${text}`.slice(1);
+  return JSON.parse(JSON.stringify(text));
 }

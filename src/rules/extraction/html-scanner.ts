@@ -42,7 +42,7 @@ export class HtmlScanner implements TagListener {
   /** The open `a`, whose text is being gathered. */
   private link: { source: Source; depth: number; text: string } | null = null;
   /** The open element whose text is not for readers. */
-  private code: { name: "script" | "style" | "other"; css: CssScanner | null } | null = null;
+  private code: { isCss: boolean; css: CssScanner | null } | null = null;
 
   constructor(
     private readonly about: { page: string; isXhtml: boolean },
@@ -75,7 +75,7 @@ export class HtmlScanner implements TagListener {
     if (tag.name === "a") this.endLink();
     if (!isEmpty && (tag.name === "script" || tag.name === "style")) {
       const isCss = tag.name === "style" && context.templates === 0 && /^(text\/css)?$/.test(keywordOf(tag, "type"));
-      this.code = { name: isCss ? "style" : "other", css: null };
+      this.code = { isCss, css: null };
     }
     if (this.link && BREAKS_TEXT.test(tag.name)) this.addToLabel(" ");
     if (tag.attributes.size === 0) return;
@@ -109,7 +109,7 @@ export class HtmlScanner implements TagListener {
   }
 
   wantsText(): boolean {
-    if (this.code) return this.code.name === "style" && this.findings.onReference !== undefined;
+    if (this.code) return this.code.isCss && this.findings.onReference !== undefined;
     return this.link !== null && this.link.text.length <= LIMITS.labelLength;
   }
 
@@ -123,7 +123,7 @@ export class HtmlScanner implements TagListener {
         ...url,
         start: start + url.start,
         end: start + url.end,
-        inAttribute: false,
+        quote: null,
         role: "asset",
         source: { page: this.about.page, line: urlLine, element: "style", label: "" },
       });
@@ -148,7 +148,7 @@ export class HtmlScanner implements TagListener {
         start: offsetIn(attribute, start),
         end: offsetIn(attribute, end),
         syntax,
-        inAttribute: true,
+        quote: attribute.quote,
         role: roleOf(use, context),
         source,
       });

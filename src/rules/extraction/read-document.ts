@@ -68,7 +68,7 @@ class DocumentReader {
     } else if (kind === "css" && wantLinks) {
       this.scanner = new CssScanner((url, line) => {
         const source = { page, line, element: "style", label: "" };
-        this.collector.add({ ...url, inAttribute: false, role: "asset", source });
+        this.collector.add({ ...url, quote: null, role: "asset", source });
       });
     }
   }

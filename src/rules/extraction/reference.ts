@@ -12,8 +12,8 @@ export interface WrittenUrl {
 
 /** One use of a URL in a document. Offsets count the document's UTF-16 units. */
 export interface Reference extends WrittenUrl {
-  /** Whether it stands in an attribute's value, where entities apply. */
-  inAttribute: boolean;
+  /** The quotation mark of the attribute that holds it: empty if it has none, null outside an attribute. */
+  quote: string | null;
   role: Role;
   /** An anchor's label is filled in later, when its end tag is read. */
   source: Source;

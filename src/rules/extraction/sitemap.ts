@@ -3,6 +3,7 @@ import { Tokenizer } from "htmlparser2";
 import { LIMITS } from "../limits.ts";
 import { decoderFor, detached, encodingOf, piecesOf } from "./decode.ts";
 import { cleanUrl, parsed, resolveUrl } from "./resolve.ts";
+import { TextWindow } from "./text-window.ts";
 
 /** The limits of https://www.sitemaps.org/protocol.html. */
 const MOST_URLS = 50_000;
@@ -10,7 +11,6 @@ const MOST_BYTES = 50 * 1024 * 1024;
 /** Deflate can grow a thousandfold, so it is fed in small steps. */
 const INFLATE_STEP_BYTES = 1024;
 const LONGEST_ENTRY = 2 * LIMITS.urlLength;
-const LOOK_BACK = 32 * 1024;
 
 export interface Sitemap {
   pages: string[];
@@ -102,13 +102,10 @@ function listReader(onEntry: OnEntry): EntryReader {
 
 /** Takes each `loc` that has the prefix of the `url` or `sitemap` around it, which `image:loc` has not. */
 function xmlReader(onEntry: OnEntry): EntryReader {
-  let window = "";
-  let windowStart = 0;
+  const window = new TextWindow();
   let depth = 0;
   let entry: { list: "pages" | "sitemaps"; locName: string; depth: number } | null = null;
   let loc: string | null = null;
-  const slice = (start: number, end: number): string =>
-    window.slice(Math.max(0, start - windowStart), Math.max(0, end - windowStart));
   const addText = (text: string): void => {
     if (loc !== null && loc.length < LONGEST_ENTRY) loc = (loc + text).trimStart();
   };
@@ -123,16 +120,16 @@ function xmlReader(onEntry: OnEntry): EntryReader {
     {
       onopentagname(start, end) {
         depth++;
-        const name = slice(start, end).toLowerCase();
+        const name = window.slice(start, end).toLowerCase();
         const [, prefix = "", kind] = /^([^:]*:)?(url|sitemap)$/.exec(name) ?? [];
         if (kind && !entry) entry = { list: kind === "url" ? "pages" : "sitemaps", locName: `${prefix}loc`, depth };
         else if (name === entry?.locName && depth === entry.depth + 1) loc = "";
       },
       onclosetag: close,
       onselfclosingtag: close,
-      ontext: (start, end) => addText(slice(start, end)),
+      ontext: (start, end) => addText(window.slice(start, end)),
       ontextentity: (codePoint) => addText(String.fromCodePoint(codePoint)),
-      oncdata: (start, end, closerLength) => addText(slice(start, end - closerLength)),
+      oncdata: (start, end, closerLength) => addText(window.slice(start, end - closerLength)),
       onattribdata: ignore,
       onattribend: ignore,
       onattribentity: ignore,
@@ -146,9 +143,7 @@ function xmlReader(onEntry: OnEntry): EntryReader {
   );
   return {
     write(text) {
-      const kept = window.slice(-LOOK_BACK);
-      windowStart += window.length - kept.length;
-      window = kept + text;
+      window.write(text);
       tokenizer.write(text);
     },
     end: () => tokenizer.end(),

@@ -1,9 +1,9 @@
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import { LineCounter } from "./line-counter.ts";
+import { TextWindow } from "./text-window.ts";
 
-/** The tokenizer gives offsets only, and they may point back into earlier pieces. */
-const LOOK_BACK = 32 * 1024;
 const LONGEST_VALUE = 256 * 1024;
+const MOST_ENTITIES = 10_000;
 
 export interface Attribute {
   /** With entities undone. */
@@ -12,6 +12,7 @@ export interface Attribute {
   isCut: boolean;
   line: number;
   start: number;
+  quote: string;
   /** For each entity: the index in `value` after it, and the document's offset there. */
   entityEnds: [index: number, offset: number][];
 }
@@ -53,12 +54,9 @@ export function offsetIn(attribute: Attribute, index: number): number {
 export class TagReader implements TokenizerCallbacks {
   private readonly tokenizer: Tokenizer;
   private readonly lines = new LineCounter();
-  private window = "";
-  private windowStart = 0;
+  private readonly window = new TextWindow();
   private tag: Tag = { name: "", attributes: new Map(), selfClosing: false };
   private attribute: Attribute | null = null;
-  /** Where the last token ended. */
-  private position = 0;
 
   constructor(
     private readonly listener: TagListener,
@@ -68,10 +66,8 @@ export class TagReader implements TokenizerCallbacks {
   }
 
   write(text: string): void {
-    const kept = this.window.slice(-LOOK_BACK);
-    this.windowStart += this.window.length - kept.length;
-    this.window = kept + text;
-    this.lines.lineAt(this.windowStart);
+    this.window.write(text);
+    this.lines.lineAt(this.window.start);
     this.lines.write(text);
     this.tokenizer.write(text);
   }
@@ -80,60 +76,55 @@ export class TagReader implements TokenizerCallbacks {
     this.tokenizer.end();
   }
 
-  private slice(start: number, end: number): string {
-    return this.window.slice(Math.max(0, start - this.windowStart), Math.max(0, end - this.windowStart));
-  }
-
   onopentagname(start: number, end: number): void {
-    this.tag = { name: this.slice(start, end).toLowerCase(), attributes: new Map(), selfClosing: false };
+    this.tag = { name: this.window.slice(start, end).toLowerCase(), attributes: new Map(), selfClosing: false };
   }
 
   onattribname(start: number, end: number): void {
-    const name = this.slice(start, end).toLowerCase();
+    const name = this.window.slice(start, end).toLowerCase();
     this.attribute = null;
     if (!this.listener.attributeNames.has(name) || this.tag.attributes.has(name)) return;
-    this.attribute = { value: "", isCut: false, line: this.lines.lineAt(start), start: -1, entityEnds: [] };
+    this.attribute = { value: "", isCut: false, line: this.lines.lineAt(start), start: -1, quote: "", entityEnds: [] };
     this.tag.attributes.set(name, this.attribute);
   }
 
   onattribdata(start: number, end: number): void {
-    if (this.attribute) this.append(this.attribute, this.slice(start, end), start, end);
+    if (this.attribute) this.append(this.attribute, this.window.slice(start, end), start);
   }
 
   onattribentity(codePoint: number): void {
     if (!this.attribute) return;
     // The tokenizer doesn't pass on where an entity in an attribute stands, though it has just noted that.
     const { entityStart, sectionStart } = this.tokenizer as unknown as { entityStart: number; sectionStart: number };
-    this.append(this.attribute, String.fromCodePoint(codePoint), entityStart, sectionStart);
+    this.append(this.attribute, String.fromCodePoint(codePoint), entityStart);
     if (!this.attribute.isCut) this.attribute.entityEnds.push([this.attribute.value.length, sectionStart]);
   }
 
-  private append(attribute: Attribute, text: string, start: number, end: number): void {
+  private append(attribute: Attribute, text: string, start: number): void {
     if (attribute.start < 0) {
       attribute.start = start;
+      attribute.quote = this.window.slice(start - 1, start).replace(/[^"']/, "");
       attribute.line = this.lines.lineAt(start);
     }
-    if (this.position - attribute.start > LONGEST_VALUE) attribute.isCut = true;
-    else attribute.value += text;
-    this.position = end;
+    attribute.isCut ||= attribute.value.length > LONGEST_VALUE || attribute.entityEnds.length > MOST_ENTITIES;
+    if (!attribute.isCut) attribute.value += text;
   }
 
-  onopentagend(end: number): void {
-    this.position = end + 1;
+  onopentagend(): void {
     this.listener.open(this.tag);
   }
 
-  onselfclosingtag(end: number): void {
+  onselfclosingtag(): void {
     this.tag.selfClosing = true;
-    this.onopentagend(end);
+    this.onopentagend();
   }
 
   onclosetag(start: number, end: number): void {
-    this.listener.close(this.slice(start, end).toLowerCase());
+    this.listener.close(this.window.slice(start, end).toLowerCase());
   }
 
   ontext(start: number, end: number): void {
-    if (this.listener.wantsText()) this.listener.text(this.slice(start, end), start, this.lines.lineAt(start));
+    if (this.listener.wantsText()) this.listener.text(this.window.slice(start, end), start, this.lines.lineAt(start));
   }
 
   ontextentity(codePoint: number, end: number): void {
