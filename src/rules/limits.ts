@@ -32,3 +32,7 @@ export const LIMITS = {
   labelLength: 120,
   errorBodyBytes: 16 * 1024,
 } as const;
+
+export const CRAWL = { defaultPages: 1000, mostPages: 100_000 } as const;
+
+export const PROOF = { lastsMs: 30 * DAY_MS } as const;

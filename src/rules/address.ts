@@ -1,0 +1,72 @@
+import { getDomain } from "tldts";
+
+/** A web address split into the forms that the rest of the product keys on. */
+export interface Address {
+  /** What is requested: no fragment and no credentials. */
+  href: string;
+  host: string;
+}
+
+const BARE_HOST = /^(?:[^\s/:@?#.]+(?:\.[^\s/:@?#.]+)+\.?|localhost|\[[\da-f:.]+\])(:\d+)?(?:[/?#]|$)/i;
+const SERVED_OVER_HTTP = /^(?:localhost|[\d.]+|\[.*\])(?:[:/?#]|$)/i;
+
+/** Reads an address as people type or paste it. Text that is no address comes back trimmed, to be judged as such. */
+export function fromTyped(text: string): string {
+  const trimmed = text.trim().replace(/^<(.*)>$|^"(.*)"$/s, "$1$2");
+  const bare = trimmed.replace(/^\/\//, "");
+  const match = BARE_HOST.exec(bare);
+  const hasOddPort = match?.[1] !== undefined && match[1] !== ":443";
+  const scheme = hasOddPort || SERVED_OVER_HTTP.test(bare) ? "http" : "https";
+  return URL.parse(match ? `${scheme}://${bare}` : trimmed)?.href ?? trimmed;
+}
+
+/** Null unless `url` is an absolute http or https URL. */
+export function parseAddress(url: string): Address | null {
+  const parsed = URL.parse(url);
+  if (parsed?.protocol !== "http:" && parsed?.protocol !== "https:") return null;
+  parsed.username = "";
+  parsed.password = "";
+  parsed.hash = "";
+  return { href: parsed.href, host: hostOf(parsed) };
+}
+
+/** The name that a pace is kept for: lower case, punycode, no trailing dot, whatever the scheme and port. */
+export function hostOf(url: string | URL): string {
+  return new URL(url).hostname.replace(/\.+$/, "");
+}
+
+/**
+ * The registrable domain, or the host itself when it has none. Only ICANN suffixes count, so that all of
+ * `github.io`, which is one operator's servers, shares one ceiling.
+ */
+export function domainOf(host: string): string {
+  return getDomain(host, { validateHostname: false }) ?? host;
+}
+
+/** The host, then each name above it: `a.b.org`, `b.org`, `org`. */
+export function hostAndParents(host: string): string[] {
+  const labels = host.split(".");
+  return labels.map((_, index) => labels.slice(index).join("."));
+}
+
+export function isAtOrUnder(host: string, parent: string): boolean {
+  return host === parent || host.endsWith(`.${parent}`);
+}
+
+export function withoutWww(host: string): string {
+  return host.replace(/^www\d?\./, "");
+}
+
+export function withoutFragment(url: string): string {
+  return url.split("#", 1)[0] ?? url;
+}
+
+/** From the # on, or the empty string. */
+export function fragmentOf(url: string): string {
+  return url.slice(withoutFragment(url).length);
+}
+
+/** A query string may hold a secret, so what is learnt from such an address stays with whoever supplied it. */
+export function hasQuery(url: string): boolean {
+  return withoutFragment(url).includes("?");
+}

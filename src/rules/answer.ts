@@ -1,0 +1,84 @@
+import type { Finding } from "./reasons.ts";
+
+/** The few facts that are taken from a site's reply. */
+export interface Reply<Reading = unknown> {
+  kind: "reply";
+  status: number;
+  /** The Location header as sent. */
+  location: string | null;
+  contentType: string | null;
+  setsCookie: boolean;
+  /** The name of the bot wall that answered in the site's place. */
+  wall: string | null;
+  /** Cloudflare's own error code, when its edge answered because it could not reach the site. */
+  edgeCode: number | null;
+  retryAfterMs: number | null;
+  /** What the chosen reader made of a 2xx body. Lives in memory only. */
+  reading: Reading | null;
+}
+
+/** An attempt that brought nothing back. */
+export interface Silence {
+  kind: "silence";
+  reason: "timeout" | "unavailable" | "checker-error";
+  evidence?: string;
+}
+
+/** A request that was not made, and why. */
+export interface Refusal extends Finding {
+  kind: "refusal";
+}
+
+/** What came of one request. */
+export type Outcome<Reading = unknown> = Reply<Reading> | Silence | Refusal;
+
+/** An address that answered with a redirect. */
+export interface Hop {
+  url: string;
+  status: number;
+}
+
+/** What happened when an address was followed to its end. It passes no judgement. */
+export interface Answer<Reading = unknown> {
+  redirects: Hop[];
+  /** The last address reached, with the fragment that a redirect gave it, if any. */
+  finalUrl: string;
+  outcome: Outcome<Reading>;
+}
+
+/** What a page that was read says about itself. */
+export interface PageFacts {
+  /** A sign that the page is dead although it answered 2xx. */
+  deadSign: Finding | null;
+  /** Null when a missing anchor would prove nothing. */
+  anchors: Pick<ReadonlySet<string>, "has"> | null;
+}
+
+export function refusal(finding: Finding): Refusal {
+  return { kind: "refusal", ...finding };
+}
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}
+
+/** Browsers follow these statuses only, and show the body when there is nowhere to go. */
+export function isRedirect(outcome: Outcome): outcome is Reply & { location: string } {
+  if (outcome.kind !== "reply" || outcome.wall !== null) return false;
+  return [301, 302, 303, 307, 308].includes(outcome.status) && Boolean(outcome.location);
+}
+
+/** Cloudflare's edge reports a site that it cannot reach with these statuses. The site itself said nothing. */
+export function isEdgeFailure(status: number): boolean {
+  return status >= 520 && status <= 524;
+}
+
+export function isSilent(outcome: Outcome): boolean {
+  if (outcome.kind === "silence") return outcome.reason !== "checker-error";
+  return outcome.kind === "reply" && isEdgeFailure(outcome.status);
+}
+
+/** What was read of the page at an answer's end. */
+export function readingOf<Reading>({ outcome }: Answer<Reading>): Reading | null {
+  return outcome.kind === "reply" ? outcome.reading : null;
+}

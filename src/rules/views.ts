@@ -1,0 +1,85 @@
+/** A check and a link as the API shows them. The pages, the exports and the command use the same shapes. */
+
+import { z } from "zod";
+import { LIMITS } from "./limits.ts";
+import { REASONS, type Reason, VERDICTS } from "./reasons.ts";
+import { DEPTHS } from "./result.ts";
+
+/** Why a check holds fewer links than it might have. */
+export const CUTS = {
+  "page-size": `A page is larger than ${LIMITS.pageBytes / 2 ** 20} MB, and only its start was read.`,
+  "page-time": "A page took too long to arrive, and only its start was read.",
+  "link-count": `A page has more than ${LIMITS.links} links, and the rest were left out.`,
+  quota: "The account's quota ran out, and the remaining links were left out.",
+  "max-pages": "The crawl reached its limit of pages, and the links on further pages were left out.",
+  "endless-paths": "Some pages look like an endless series, and the links on them were left out.",
+  "sitemap-size": "A sitemap is too large, and only its start was read.",
+} as const;
+export type Cut = keyof typeof CUTS;
+
+export const Timestamp = z.iso.datetime();
+
+export function timestamp(time: number): string {
+  return new Date(time).toISOString();
+}
+
+export const SUGGESTED_ON_REQUEST = ["https", "archive"] as const;
+
+export const Suggestion = z
+  .object({ kind: z.enum([...SUGGESTED_ON_REQUEST, "moved", "rewritten"]), url: z.string() })
+  .meta({ id: "Suggestion" });
+export type Suggestion = z.infer<typeof Suggestion>;
+
+export const LinkView = z
+  .object({
+    url: z.string().describe("One distinct resolved URL, fragment included."),
+    verdict: z.enum(VERDICTS),
+    reason: z.enum(Object.keys(REASONS) as Reason[]),
+    message: z.string().describe("The reason in plain words."),
+    advice: z.string(),
+    evidence: z.string().nullable().describe("How we know, when the reason alone does not say."),
+    status: z.int().nullable().describe("The last HTTP status, if there was one."),
+    finalUrl: z.string().describe("Where a reader ends up."),
+    redirects: z.array(z.object({ url: z.string(), status: z.int() })).describe("Each address that redirected."),
+    depth: z.enum(DEPTHS),
+    checkedAt: Timestamp,
+    cached: z.boolean().describe("Whether an earlier check's answer was used."),
+    sources: z
+      .array(z.object({ page: z.string(), line: z.int(), element: z.string(), label: z.string() }))
+      .describe(`Where the link stands: the first ${LIMITS.sourcesPerLink} places at most.`),
+    sourceCount: z.int(),
+    suggestions: z.array(Suggestion),
+  })
+  .meta({ id: "Link" });
+export type LinkView = z.infer<typeof LinkView>;
+
+export const CheckView = z
+  .object({
+    id: z.string(),
+    state: z.enum(["running", "done", "failed", "cancelled"]),
+    kind: z.enum(["page", "urls", "site"]),
+    target: z.string().nullable().describe("The page or site that was checked."),
+    depth: z.enum(DEPTHS),
+    counts: z.object({
+      total: z.int(),
+      pending: z.int(),
+      ok: z.int(),
+      broken: z.int(),
+      blocked: z.int(),
+      unknown: z.int(),
+      skipped: z.int(),
+    }),
+    error: z.string().nullable().describe("Why the check failed."),
+    cutShort: z
+      .object({ limit: z.enum(Object.keys(CUTS) as Cut[]), message: z.string() })
+      .nullable()
+      .describe("The limit that kept links out of the check."),
+    leftOut: z.int().describe("Links beyond a free check's allowance."),
+    secondsLeft: z.int().nullable().describe("An estimate, while links are pending."),
+    createdAt: Timestamp,
+    endedAt: Timestamp.nullable(),
+    expiresAt: Timestamp.describe("When the check and its results are deleted."),
+  })
+  .meta({ id: "Check" });
+export type CheckView = z.infer<typeof CheckView>;
+export type Counts = CheckView["counts"];
