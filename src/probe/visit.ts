@@ -1,0 +1,77 @@
+import { fragmentOf, parseAddress, withoutFragment } from "../rules/address.ts";
+import { type Answer, type Hop, isRedirect, type Outcome, type Refusal } from "../rules/answer.ts";
+import { LIMITS, POLITENESS } from "../rules/limits.ts";
+import { verdictOf } from "../rules/result.ts";
+import { isTemporary, judge } from "../rules/verdict.ts";
+import type { Ask, Knock } from "./gate.ts";
+import type { ReaderName, Readings } from "./readers.ts";
+
+type Manner<Reader extends ReaderName> = Partial<Omit<Knock<Reader>, "url" | "method">>;
+
+export interface VisitPlan<Reader extends ReaderName> extends Manner<Reader> {
+  read: Reader;
+  /** Consulted for every address on the way. It can refuse the hop, or change how it is asked. */
+  atHop?: (url: string) => Refusal | Manner<Reader> | null | Promise<Refusal | Manner<Reader> | null>;
+}
+
+/** Whether a link answers: HEAD, and GET only when HEAD fails in any way. */
+export async function visitStatus(ask: Ask, url: string, plan: VisitPlan<"nothing">): Promise<Answer<never>> {
+  const head = await follow(ask, "HEAD", plan, { url: addressOf(url), redirects: [] });
+  const wasNotAsked = head.outcome.kind === "refusal" && head.redirects.length === 0;
+  const isEndless = head.redirects.length >= LIMITS.redirects && isRedirect(head.outcome);
+  if (wasNotAsked || isEndless || ["ok", "skipped"].includes(verdictOf(judge(head)))) return head;
+  // From the start, since some sites redirect HEAD alone to an error.
+  const get = await visit(ask, url, { ...plan, isFollowUp: true });
+  // When HEAD's answer is why GET was not made, HEAD's tells more.
+  return get.outcome.kind === "refusal" && get.outcome.reason === judge(head).reason ? head : get;
+}
+
+/** GETs an address and follows it to its end, with one retry after a temporary failure. */
+export async function visit<Reader extends ReaderName>(
+  ask: Ask,
+  url: string,
+  plan: VisitPlan<Reader>,
+): Promise<Answer<Readings[Reader]>> {
+  const first = await follow(ask, "GET", plan, { url: addressOf(url), redirects: [] });
+  if (!isTemporary(first.outcome)) return first;
+  await scheduler.wait(POLITENESS.retryDelayMs);
+  const since = Date.now();
+  const askAfresh: Ask = (knock) => ask({ ...knock, isFollowUp: true, isLastTry: true }, since);
+  return follow(askAfresh, "GET", plan, { url: first.finalUrl, redirects: first.redirects });
+}
+
+/** Follows redirects hop by hop, each through its own host's gate. */
+async function follow<Reader extends ReaderName>(
+  ask: Ask,
+  method: "HEAD" | "GET",
+  { atHop, ...manner }: VisitPlan<Reader>,
+  from: { url: string; redirects: Hop[] },
+): Promise<Answer<Readings[Reader]>> {
+  const redirects = [...from.redirects];
+  let finalUrl = from.url;
+  let setsCookie = false;
+  for (;;) {
+    const url = addressOf(finalUrl);
+    const change = await atHop?.(url);
+    const outcome: Outcome<Readings[Reader]> =
+      change && "kind" in change
+        ? change
+        : await ask({ isFollowUp: redirects.length > 0, ...manner, ...change, url, method });
+    if (!isRedirect(outcome)) return { redirects, finalUrl, outcome };
+
+    setsCookie ||= outcome.setsCookie;
+    const target = URL.parse(outcome.location, url)?.href ?? outcome.location;
+    const hasBeenThere = [url, ...redirects.map((hop) => hop.url)].includes(addressOf(target));
+    if (hasBeenThere || redirects.length >= LIMITS.redirects) {
+      return { redirects, finalUrl, outcome: { ...outcome, setsCookie } };
+    }
+    // A fragment that a redirect named is carried along until another names one.
+    const carried = fragmentOf(target) === "" ? fragmentOf(finalUrl) : "";
+    redirects.push({ url, status: outcome.status });
+    finalUrl = (target + carried).slice(0, LIMITS.urlLength + 1);
+  }
+}
+
+function addressOf(url: string): string {
+  return parseAddress(url)?.href ?? withoutFragment(url);
+}
