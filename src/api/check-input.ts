@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { NewLink } from "../checks/add-links.ts";
+import { KEEP_ANSWERS_MS } from "../checks/answers.ts";
+import { DEFAULT_TERMS } from "../checks/check.ts";
+import type { Subject } from "../checks/start.ts";
+import { Problem } from "../problem.ts";
+import { fromTyped, parseAddress } from "../rules/address.ts";
+import { looksLikeRegExp } from "../rules/excludes.ts";
+import { CRAWL, DAY_MS, LIMITS } from "../rules/limits.ts";
+import { DEPTHS } from "../rules/result.ts";
+import { SUGGESTED_ON_REQUEST } from "../rules/views.ts";
+
+/** The fields that say what to check and how. Checks and monitors share them. */
+
+/** One of `words`, in any letter case. */
+export function word<const Words extends readonly string[]>(words: Words): z.ZodType<Words[number]> {
+  return z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(words));
+}
+
+export const PageAddress = z
+  .string()
+  .max(LIMITS.urlLength, `An address has at most ${LIMITS.urlLength} characters.`)
+  .transform(fromTyped)
+  .refine((url) => parseAddress(url) !== null, "Give a web address, such as https://example.org/page.");
+
+const CitedAt = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "Give a date such as 2019-03-28.");
+
+const Urls = z
+  .array(
+    z.union(
+      [z.string(), z.strictObject({ url: z.string(), citedAt: CitedAt.optional() })],
+      "Give a URL as a string, or as {url, citedAt} with a date such as 2019-03-28.",
+    ),
+  )
+  .transform((entries) => entries.map(toNewLink).filter((link) => link.url !== ""))
+  .refine((links) => links.length > 0, "Give at least one URL.")
+  .refine((links) => links.length <= LIMITS.links, `A list has at most ${LIMITS.links} URLs. Split it.`);
+
+export const SUBJECT_FIELDS = {
+  page: PageAddress.optional().describe("Checks the links on this page."),
+  urls: Urls.optional().describe("Checks these links. `citedAt` helps to choose an archive copy."),
+  site: PageAddress.optional().describe("Crawls the site from this page. Needs proof of control."),
+};
+
+const ExcludePattern = z
+  .string()
+  .trim()
+  .max(500)
+  .refine((pattern) => !looksLikeRegExp(pattern), "Give plain text with * for anything, not a regular expression.");
+
+export const TERMS_FIELDS = {
+  depth: word(DEPTHS).default(DEFAULT_TERMS.depth).describe("`content` also reads each page."),
+  maxAge: z
+    .int()
+    .min(0)
+    .default(DEFAULT_TERMS.maxAge)
+    .describe(`Seconds for which an earlier ok answer will do. None is kept over ${KEEP_ANSWERS_MS / DAY_MS} days.`),
+  exclude: z
+    .array(ExcludePattern)
+    .max(100)
+    .transform((patterns) => patterns.filter(Boolean))
+    .default([])
+    .describe("Addresses that contain one of these are skipped. `*` stands for any text."),
+  suggest: z.array(word(SUGGESTED_ON_REQUEST)).max(10).default([]).describe("Repairs that take further requests."),
+  maxPages: z.int().min(1).max(CRAWL.mostPages).optional().describe(`For a crawl: ${CRAWL.defaultPages} by default.`),
+};
+
+export function toSubject({ page, urls, site }: { page?: string; urls?: NewLink[]; site?: string }): Subject {
+  const subjects: Subject[] = [];
+  if (page !== undefined) subjects.push({ kind: "page", target: page });
+  if (urls !== undefined) subjects.push({ kind: "urls", links: urls });
+  if (site !== undefined) subjects.push({ kind: "site", target: site });
+  if (subjects.length === 1 && subjects[0]) return subjects[0];
+  const message = "Give exactly one of page, urls and site.";
+  throw new Problem("invalid-request", message, {
+    errors: ["page", "urls", "site"].map((field) => ({ field, message })),
+  });
+}
+
+/** A bad URL stays in the list and gets its own verdict. An overlong one keeps just enough to show that it is. */
+function toNewLink(entry: string | { url: string; citedAt?: string }): NewLink {
+  const { url, citedAt } = typeof entry === "string" ? { url: entry, citedAt: undefined } : entry;
+  return {
+    url: fromTyped(url)
+      .slice(0, LIMITS.urlLength + 1)
+      .toWellFormed(),
+    citedAt: citedAt === undefined ? undefined : Date.parse(citedAt),
+  };
+}

@@ -1,0 +1,40 @@
+import { createRoute } from "@hono/zod-openapi";
+import { createMiddleware } from "hono/factory";
+import { z } from "zod";
+import { version } from "../../package.json";
+import { isStopped } from "../checks/halts.ts";
+import { Problem } from "../problem.ts";
+import { findFaultySettings } from "../settings.ts";
+import { type ApiEnv, createRouter, jsonReply } from "./router.ts";
+
+/** Without its settings the service takes no work: a request would go out under a name that leads nowhere. */
+export const requireSettings = createMiddleware<ApiEnv>(async (c, next) => {
+  const faulty = findFaultySettings(c.env);
+  if (faulty.length > 0)
+    throw new Problem("unavailable", `These settings are missing or malformed: ${faulty.join(", ")}.`);
+  await next();
+});
+
+export const health = createRouter();
+
+health.openapi(
+  createRoute({
+    method: "get",
+    path: "/health",
+    summary: "Whether the service takes work",
+    tags: ["Service"],
+    responses: {
+      200: jsonReply(
+        "It does.",
+        z.object({ version: z.string(), stopped: z.boolean().describe("The operator's stop.") }),
+      ),
+      503: { description: "It does not. The problem names the setting or the step that is missing." },
+    },
+  }),
+  async (c) => {
+    const stopped = await isStopped(c.env.DB).catch(() => {
+      throw new Problem("unavailable", "D1 does not answer, or its migrations have not been applied.");
+    });
+    return c.json({ version, stopped }, 200);
+  },
+);

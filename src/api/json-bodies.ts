@@ -1,0 +1,25 @@
+import { bodyLimit } from "hono/body-limit";
+import { every } from "hono/combine";
+import { createMiddleware } from "hono/factory";
+import { Problem } from "../problem.ts";
+
+/** Room for 20,000 links of 400 characters each. */
+export const BODY_BYTES = 8 * 1024 * 1024;
+
+const limitSize = bodyLimit({
+  maxSize: BODY_BYTES,
+  onError: () => {
+    throw new Problem("too-large", `body: it is larger than ${BODY_BYTES / 2 ** 20} MB.`);
+  },
+});
+
+/** The API takes nothing but JSON, and `curl -d` labels that as a form. */
+const takeAsJson = createMiddleware(async (c, next) => {
+  if (c.req.raw.body !== null) {
+    c.req.raw = new Request(c.req.raw);
+    c.req.raw.headers.set("content-type", "application/json");
+  }
+  await next();
+});
+
+export const jsonBodies = every(limitSize, takeAsJson);

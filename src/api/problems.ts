@@ -1,0 +1,67 @@
+import type { Context } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { z } from "zod";
+import { logError } from "../log.ts";
+import { PROBLEMS, Problem } from "../problem.ts";
+import { SECOND_MS } from "../rules/limits.ts";
+import { Timestamp, timestamp } from "../rules/views.ts";
+
+const MOST_ERRORS = 20;
+
+export const ProblemView = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string(),
+    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+    limit: z.string().optional().describe("Which limit was reached."),
+    liftsAt: Timestamp.optional().describe("When that limit lifts."),
+  })
+  .meta({ id: "Problem" });
+
+/** Anything thrown, as a problem that is safe to show. What was not foreseen is logged. */
+export function toProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof HTTPException && error.status < 500) {
+    return new Problem(error.status === 403 ? "forbidden" : "invalid-request", error.message || "It was refused.");
+  }
+  logError("request-failed", error);
+  return new Problem("internal-error", "The fault is logged. Try again in a moment.");
+}
+
+export function answerWithProblem(error: unknown, c: Context): Response {
+  const { code, message, extras } = toProblem(error);
+  const { status, title } = PROBLEMS[code];
+  const { liftsAt } = extras;
+  if (status === 401) c.header("www-authenticate", "Bearer");
+  if (liftsAt) c.header("retry-after", String(Math.ceil((liftsAt - Date.now()) / SECOND_MS)));
+  const view: z.infer<typeof ProblemView> = {
+    type: `urn:doorknock:problem:${code}`,
+    title,
+    status,
+    detail: message,
+    ...extras,
+    liftsAt: liftsAt === undefined ? undefined : timestamp(liftsAt),
+  };
+  return c.json(view, status, { "content-type": "application/problem+json" });
+}
+
+export function noSuchRoute(c: Context): Response {
+  return answerWithProblem(new Problem("not-found", `Nothing answers ${c.req.method} at this path.`), c);
+}
+
+/** Names each field that a schema refused. `whole` names the input itself. */
+export function invalidInput({ issues }: z.ZodError, whole: string): Problem {
+  const errors = issues
+    .slice(0, MOST_ERRORS)
+    .flatMap(({ path, ...issue }) =>
+      issue.code === "unrecognized_keys"
+        ? issue.keys
+            .slice(0, MOST_ERRORS)
+            .map((key) => ({ field: z.core.toDotPath([...path, key]), message: "There is no such field." }))
+        : [{ field: z.core.toDotPath(path) || whole, message: issue.message }],
+    );
+  const detail = errors.map(({ field, message }) => `${field}: ${message}`).join("; ");
+  return new Problem("invalid-request", detail, { errors });
+}

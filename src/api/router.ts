@@ -1,0 +1,38 @@
+import { OpenAPIHono } from "@hono/zod-openapi";
+import { z } from "zod";
+import type { Env } from "../env.ts";
+import { invalidInput, ProblemView } from "./problems.ts";
+
+export type ApiEnv = { Bindings: Env };
+
+/** One resource's routes. Input that a schema refuses becomes a problem that names the field. */
+export function createRouter(): OpenAPIHono<ApiEnv> {
+  return new OpenAPIHono<ApiEnv>({
+    defaultHook: (result) => {
+      if (!result.success) throw invalidInput(result.error, result.target === "json" ? "body" : result.target);
+    },
+  });
+}
+
+export const IdParams = z.object({ id: z.string() });
+
+type JsonContent<Schema> = { content: { "application/json": { schema: Schema } } };
+
+export function jsonBody<Schema extends z.ZodType>(schema: Schema): JsonContent<Schema> & { required: true } {
+  return { required: true, content: { "application/json": { schema } } };
+}
+
+export function jsonReply<Schema extends z.ZodType>(
+  description: string,
+  schema: Schema,
+): JsonContent<Schema> & { description: string } {
+  return { description, content: { "application/json": { schema } } };
+}
+
+/** Spread into every route's `responses`. */
+export const REFUSALS = {
+  "4XX": {
+    description: "A refusal, with its cause.",
+    content: { "application/problem+json": { schema: ProblemView } },
+  },
+} as const;

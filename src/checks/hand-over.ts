@@ -1,0 +1,76 @@
+import { type Env, gateOf } from "../env.ts";
+import type { ErrandsWork } from "../jobs.ts";
+import type { Errand, Report } from "../probe/gate.ts";
+import { hostOf, parseAddress } from "../rules/address.ts";
+import { findAddressFault } from "../rules/address-guard.ts";
+import { isExcluded } from "../rules/excludes.ts";
+import { groupBy } from "../rules/groups.ts";
+import type { Finding } from "../rules/reasons.ts";
+import { type Result, unasked } from "../rules/result.ts";
+import { planCrawling } from "../sites/crawl-frontier.ts";
+import { provenScopes } from "../sites/proven.ts";
+import { findReusable } from "./answers.ts";
+import { type Check, findRunningCheck } from "./check.ts";
+import type { LinkBatch } from "./link-batches.ts";
+import { linkErrand } from "./link-errand.ts";
+import { recordReports, settled } from "./record.ts";
+
+/** Settles the links of a batch that need no request, and hands the others to their gates. */
+export async function handOverLinks({ checkId, urls }: LinkBatch, env: Env): Promise<void> {
+  const { DB: db } = env;
+  const [check, pending] = await Promise.all([findRunningCheck(db, checkId), stillPending(db, checkId, urls)]);
+  if (!check) return;
+  const proven = await provenScopes(db, check.accountId, Date.now());
+
+  const results = new Map<string, Result>();
+  const open = (): string[] => pending.filter((url) => !results.has(url));
+  for (const url of pending) {
+    const finding = findWithoutAsking(env, check, url);
+    if (finding) results.set(url, unasked(finding, Date.now()));
+  }
+  const crawl = await planCrawling(env, check, proven, open());
+  const outside = open().filter((url) => !crawl.urls.has(url));
+  for (const [url, result] of await findReusable(db, check, proven, outside)) results.set(url, result);
+  for (const [url, result] of crawl.results) results.set(url, result);
+
+  const byAddress = groupBy(
+    outside.filter((url) => !results.has(url)),
+    (url) => parseAddress(url)?.href ?? url,
+  );
+  const errands = [...byAddress].map(([address, links]) => linkErrand(check, proven, address, links));
+  await Promise.all([
+    handOver(env, [...crawl.errands, ...errands]),
+    recordReports(
+      env,
+      [...results].map(([url, result]) => settled(checkId, url, result)),
+    ),
+  ]);
+}
+
+export async function handOverErrands({ errands }: ErrandsWork, env: Env): Promise<void> {
+  await handOver(env, errands);
+}
+
+/** One gate's failure loses none of the others' reports. It fails the message afterwards, to be tried again. */
+async function handOver(env: Env, errands: Errand[]): Promise<void> {
+  const byHost = [...groupBy(errands, (errand) => hostOf(errand.url))];
+  const calls = await Promise.allSettled(byHost.map(([host, own]) => gateOf(env, host).accept(own)));
+  await recordReports(
+    env,
+    calls.flatMap((call): Report[] => (call.status === "fulfilled" ? call.value : [])),
+  );
+  const failure = calls.find((call) => call.status === "rejected");
+  if (failure) throw failure.reason;
+}
+
+function findWithoutAsking(env: Env, check: Check, url: string): Finding | null {
+  return isExcluded(url, check.terms.exclude) ? { reason: "excluded" } : findAddressFault(url, env.OWN_HOSTS ?? []);
+}
+
+async function stillPending(db: D1Database, checkId: string, urls: string[]): Promise<string[]> {
+  const { results } = await db
+    .prepare("SELECT url FROM json_each(?2) CROSS JOIN links ON check_id = ?1 AND url = value WHERE verdict IS NULL")
+    .bind(checkId, JSON.stringify(urls))
+    .all<{ url: string }>();
+  return results.map((row) => row.url);
+}

@@ -1,0 +1,68 @@
+import { REASONS, type Verdict } from "../rules/reasons.ts";
+import { destinationOf, type Result } from "../rules/result.ts";
+import { type LinkView, timestamp } from "../rules/views.ts";
+import type { Check } from "./check.ts";
+
+export const MOST_LINKS_A_PAGE = 500;
+
+interface LinkRow {
+  url: string;
+  result: string;
+  sources: string;
+  source_count: number;
+}
+
+export interface LinkQuery {
+  /** All of them when absent. */
+  verdicts?: readonly Verdict[];
+  limit: number;
+  /** The last URL of the page before. */
+  after?: string;
+}
+
+/** A page of a check's links that have a result, in the order of their URLs. */
+export async function listLinks(db: D1Database, check: Check, query: LinkQuery): Promise<LinkView[]> {
+  const { verdicts, limit, after = "" } = query;
+  // Problems are few and have an index of their own, which spares reading past all that is ok.
+  const table =
+    verdicts && !verdicts.includes("ok")
+      ? "links INDEXED BY links_with_problems WHERE verdict <> 'ok'"
+      : "links WHERE verdict IS NOT NULL";
+  const filter = verdicts ? `AND verdict IN (${verdicts.map(() => "?")})` : "";
+  const { results } = await db
+    .prepare(`SELECT * FROM ${table} AND check_id = ? AND url > ? ${filter} ORDER BY url LIMIT ?`)
+    .bind(check.id, after, ...(verdicts ?? []), limit)
+    .all<LinkRow>();
+  return results.map((row) => viewLink(row, check));
+}
+
+/** Every link with one of the verdicts, read a page at a time. */
+export async function* eachLink(db: D1Database, check: Check, verdicts?: readonly Verdict[]): AsyncGenerator<LinkView> {
+  let page: LinkView[] = [];
+  do {
+    page = await listLinks(db, check, { verdicts, limit: MOST_LINKS_A_PAGE, after: page.at(-1)?.url });
+    yield* page;
+  } while (page.length === MOST_LINKS_A_PAGE);
+}
+
+function viewLink(row: LinkRow, check: Check): LinkView {
+  const result: Result = JSON.parse(row.result);
+  const { verdict, message, advice } = REASONS[result.reason];
+  return {
+    url: row.url,
+    verdict,
+    reason: result.reason,
+    message,
+    advice,
+    evidence: result.evidence ?? null,
+    status: result.status,
+    finalUrl: destinationOf(row.url, result),
+    redirects: result.redirects,
+    depth: check.terms.depth,
+    checkedAt: timestamp(result.checkedAt),
+    cached: result.cached ?? false,
+    sources: JSON.parse(row.sources),
+    sourceCount: row.source_count,
+    suggestions: [],
+  };
+}

@@ -1,0 +1,63 @@
+import type { Env } from "../env.ts";
+import type { ErrandContext } from "../jobs.ts";
+import type { Errand } from "../probe/gate.ts";
+import type { PageReading } from "../probe/readers.ts";
+import { visit } from "../probe/visit.ts";
+import { withoutFragment } from "../rules/address.ts";
+import { type Answer, readingOf } from "../rules/answer.ts";
+import { isExcluded } from "../rules/excludes.ts";
+import { toResult } from "../rules/result.ts";
+import { dueTime, insertLinks, linkChunks, noteCut } from "./add-links.ts";
+import { type Check, findRunningCheck } from "./check.ts";
+import { concludeChecks } from "./conclude.ts";
+import { sendLinks } from "./link-batches.ts";
+import { recordReports, settled } from "./record.ts";
+import { failUnreadable } from "./start-page.ts";
+import { finishTask, isTaskOpen } from "./tasks.ts";
+
+/** Reads the page of a page check, and sets its links going. */
+export async function readCheckedPage(errand: Errand, { env, ask }: ErrandContext): Promise<void> {
+  const [check, isOpen] = await Promise.all([findRunningCheck(env.DB, errand.caller.lane), isTaskOpen(env.DB, errand)]);
+  if (!check || !isOpen) return;
+  const answer = await visit(ask, errand.url, { read: "links" });
+  const reading = readingOf(answer);
+  if ((await failUnreadable(env, check, answer)) || reading === null) return;
+
+  const { DB: db } = env;
+  const { links, cutShort } = reading;
+  const now = Date.now();
+  for (const chunk of linkChunks(links)) await db.batch(insertLinks(db, check.id, chunk, now));
+  const urls = links.map((link) => link.url);
+  const judged = await judgeLinksToItself(env, check, answer, urls);
+  await db.batch([
+    db
+      .prepare("UPDATE checks SET final_url = ?, due_at = ? WHERE id = ?")
+      .bind(answer.finalUrl, dueTime(env, urls, now), check.id),
+    noteCut(db, check.id, cutShort),
+    finishTask(db, errand),
+  ]);
+  await sendLinks(
+    env,
+    check.id,
+    urls.filter((url) => !judged.has(url)),
+  );
+  await concludeChecks(env, [check.id]);
+}
+
+/** The page has just been read, so links into it need no request. Returns those links. */
+async function judgeLinksToItself(
+  env: Env,
+  check: Check,
+  answer: Answer<PageReading>,
+  urls: string[],
+): Promise<Set<string>> {
+  const address = withoutFragment(answer.finalUrl);
+  const direct = { ...answer, redirects: [], finalUrl: address };
+  const page = { deadSign: null, anchors: readingOf(answer)?.anchors ?? null };
+  const own = urls.filter((url) => withoutFragment(url) === address && !isExcluded(url, check.terms.exclude));
+  await recordReports(
+    env,
+    own.map((url) => settled(check.id, url, toResult(url, direct, page, Date.now()))),
+  );
+  return new Set(own);
+}

@@ -1,0 +1,3 @@
+import type { Jobs } from "../jobs.ts";
+
+export const siteJobs: Jobs = {};

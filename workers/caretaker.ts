@@ -1,0 +1,32 @@
+interface CaretakerEnv {
+  DB: D1Database;
+  MIGRATIONS: { name: string; sql: string }[];
+  SERVICE: { scheduled(options: { cron: string; scheduledTime: Date }): Promise<{ outcome: string }> };
+}
+
+/**
+ * Never deployed. In a local run it does what Wrangler and Cloudflare do for a deployment: it applies the
+ * migrations and fires the cron trigger. It takes no input, and both are safe to repeat.
+ */
+export default {
+  async fetch(request, env): Promise<Response> {
+    if (new URL(request.url).pathname === "/migrate") await migrate(env);
+    else await env.SERVICE.scheduled({ cron: "* * * * *", scheduledTime: new Date() });
+    return new Response(null, { status: 204 });
+  },
+} satisfies ExportedHandler<CaretakerEnv>;
+
+/** Keeps Wrangler's own record, so that an exported local database can be imported into D1. */
+async function migrate({ DB: db, MIGRATIONS }: CaretakerEnv): Promise<void> {
+  const [, applied] = await db.batch<{ name: string }>([
+    db.prepare(`CREATE TABLE IF NOT EXISTS d1_migrations (
+      id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, applied_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP NOT NULL)`),
+    db.prepare("SELECT name FROM d1_migrations"),
+  ]);
+  const done = new Set(applied?.results.map((row) => row.name));
+  const statements = MIGRATIONS.filter(({ name }) => !done.has(name)).flatMap(({ name, sql }) => [
+    db.prepare(sql),
+    db.prepare("INSERT INTO d1_migrations (name) VALUES (?)").bind(name),
+  ]);
+  if (statements.length > 0) await db.batch(statements);
+}
