@@ -1,14 +1,19 @@
 import { defineConfig } from "vitest/config";
 
+const shared = { testTimeout: 120_000, hookTimeout: 120_000, maxConcurrency: 40 };
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    // These need Chromium, WordPress or MediaWiki, and have scripts of their own.
-    exclude: ["test/browser/**", "test/integrations/**"],
-    // Service tests mostly wait for politeness, so many run at once and each may take a while.
+    globalSetup: "test/support/build.ts",
+    // Service tests mostly wait for politeness, so more of them run at once than there are cores.
     maxWorkers: 4,
-    maxConcurrency: 40,
-    testTimeout: 120_000,
-    hookTimeout: 60_000,
+    projects: [
+      {
+        test: { ...shared, name: "core", include: ["test/**/*.test.ts"], exclude: ["test/{browser,integrations}/**"] },
+      },
+      // These need Chromium, and WordPress and MediaWiki.
+      { test: { ...shared, name: "browser", include: ["test/browser/**/*.test.ts"] } },
+      { test: { ...shared, name: "integrations", include: ["test/integrations/**/*.test.ts"] } },
+    ],
   },
 });

@@ -1,0 +1,3 @@
+import { Command } from "commander";
+
+export const sitesCommand = new Command("sites");

@@ -1,0 +1,5 @@
+import { buildAll, buildInstrumentedWorker } from "../../scripts/build.mjs";
+
+export async function setup() {
+  await Promise.all([buildAll(), buildInstrumentedWorker()]);
+}
