@@ -26,7 +26,7 @@ export interface Visit {
   body: string;
 }
 
-export type Route = Reply | ((visit: Visit) => Route);
+export type Route = Reply | ((visit: Visit) => Route | Promise<Route>);
 /** By path and query, or `*` for any other. */
 export type Routes = Record<string, Route>;
 /** Records by type, or a DNS status to fail with, or no answer from the resolver at all. */
@@ -82,7 +82,7 @@ export class Web {
       headers,
       body,
     };
-    const reply = visit.host === RESOLVER ? this.#resolve(url.searchParams) : this.#route(visit);
+    const reply = visit.host === RESOLVER ? this.#resolve(url.searchParams) : await this.#route(visit);
     if (reply.delayMs) await new Promise((resolve) => setTimeout(resolve, reply.delayMs));
     if (reply.fault === "hang") return;
     if (reply.fault === "drop") return request.socket.destroy();
@@ -142,11 +142,11 @@ export class Web {
     this.#server.close();
   }
 
-  #route(visit: Visit): Reply {
+  async #route(visit: Visit): Promise<Reply> {
     this.log.push(visit);
     const routes = this.sites.get(visit.host);
     let route = routes ? (routes[visit.path] ?? routes["*"] ?? status(404)) : { fault: "drop" as const };
-    while (typeof route === "function") route = route(visit);
+    while (typeof route === "function") route = await route(visit);
     return route;
   }
 
