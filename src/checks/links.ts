@@ -1,3 +1,4 @@
+import { findMove } from "../rules/moved.ts";
 import { REASONS, type Verdict } from "../rules/reasons.ts";
 import { destinationOf, type Result } from "../rules/result.ts";
 import { type LinkView, timestamp } from "../rules/views.ts";
@@ -48,6 +49,7 @@ export async function* eachLink(db: D1Database, check: Check, verdicts?: readonl
 function viewLink(row: LinkRow, check: Check): LinkView {
   const result: Result = JSON.parse(row.result);
   const { verdict, message, advice } = REASONS[result.reason];
+  const moved = findMove(row.url, result);
   return {
     url: row.url,
     verdict,
@@ -63,6 +65,7 @@ function viewLink(row: LinkRow, check: Check): LinkView {
     cached: result.cached ?? false,
     sources: JSON.parse(row.sources),
     sourceCount: row.source_count,
-    suggestions: [],
+    suggestions: moved === null ? [] : [{ kind: "moved", url: moved }],
+    unsuggested: [],
   };
 }

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { LIMITS } from "./limits.ts";
 import { REASONS, type Reason, VERDICTS } from "./reasons.ts";
+import { OBSTACLES, type Obstacle } from "./repairs.ts";
 import { DEPTHS } from "./result.ts";
 
 /** Why a check holds fewer links than it might have. */
@@ -23,12 +24,22 @@ export function timestamp(time: number): string {
   return new Date(time).toISOString();
 }
 
-export const SUGGESTED_ON_REQUEST = ["https", "archive"] as const;
+/** These take requests of their own, so a check makes them only when asked to. */
+export const SUGGESTED_ON_REQUEST = ["https", "archive", "rewritten"] as const;
 
 export const Suggestion = z
-  .object({ kind: z.enum([...SUGGESTED_ON_REQUEST, "moved", "rewritten"]), url: z.string() })
+  .object({ kind: z.enum([...SUGGESTED_ON_REQUEST, "moved"]), url: z.string() })
   .meta({ id: "Suggestion" });
 export type Suggestion = z.infer<typeof Suggestion>;
+
+export const Unsuggested = z
+  .object({
+    kind: z.enum(SUGGESTED_ON_REQUEST),
+    reason: z.enum(Object.keys(OBSTACLES) as Obstacle[]),
+    why: z.string().describe("The reason in plain words."),
+  })
+  .meta({ id: "Unsuggested" });
+export type Unsuggested = z.infer<typeof Unsuggested>;
 
 export const LinkView = z
   .object({
@@ -48,7 +59,8 @@ export const LinkView = z
       .array(z.object({ page: z.string(), line: z.int(), element: z.string(), label: z.string() }))
       .describe(`Where the link stands: the first ${LIMITS.sourcesPerLink} places at most.`),
     sourceCount: z.int(),
-    suggestions: z.array(Suggestion),
+    suggestions: z.array(Suggestion).describe("Addresses to put in its place, the best first."),
+    unsuggested: z.array(Unsuggested).describe("Why a repair that was asked for is not offered."),
   })
   .meta({ id: "Link" });
 export type LinkView = z.infer<typeof LinkView>;

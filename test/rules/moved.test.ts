@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { findMove } from "../../src/rules/moved.ts";
+import type { Reason } from "../../src/rules/reasons.ts";
+
+const move = (url: string, finalUrl: string, statuses = [301], reason: Reason = "redirected") =>
+  findMove(url, {
+    reason,
+    status: 200,
+    finalUrl,
+    redirects: statuses.map((status) => ({ url, status })),
+    checkedAt: 0,
+  });
+
+test.each([
+  ["http://a.test/old", "https://b.test/new", "https://b.test/new"],
+  ["https://a.test/old#part", "https://a.test/new", "https://a.test/new#part"],
+  ["https://a.test/old#part", "https://a.test/all#old", "https://a.test/all#old"],
+  ["https://a.test/12", "https://a.test/view?id=12", "https://a.test/view?id=12"],
+  ["https://a.test/a?token=1", "https://a.test/b?token=1", "https://a.test/b?token=1"],
+  ["http://a.test/login", "https://a.test/signin", "https://a.test/signin"],
+  ["https://a.test/a", "https://a.test/login/how-it-works", "https://a.test/login/how-it-works"],
+  ["http://dx.doi.org/10.1/x", "https://doi.org/10.1/x", "https://doi.org/10.1/x"],
+])("%s that moved to %s becomes %s", (url, end, wanted) => {
+  expect(move(url, end, [301, 308])).toBe(wanted);
+});
+
+test.each([
+  ["https://doi.org/10.1/x", "https://journal.test/x"],
+  ["https://a.test/report", "https://a.test/users/sign_in"],
+  ["https://a.test/report", "https://a.test/Login.aspx"],
+  ["https://a.test/report", "https://consent.a.test/"],
+  ["https://a.test/report", "https://a.test/anmelden?weiter=%2Freport"],
+  ["https://a.test/report", "https://id.test/in?to=https://a.test/report"],
+  ["https://a.test/a", "https://a.test/b?PHPSESSID=8f2"],
+  ["https://a.test/a", "https://a.test/b;jsessionid=8f2"],
+  ["https://a.test/a", "https://a.test/(S(lit3py55t21z5v55vlm25s55))/b"],
+  ["https://a.test/a.zip", "https://files.test/a.zip?X-Amz-Signature=8f2"],
+  ["https://a.test/a", "http://a.test/b"],
+  ["https://me:secret@a.test/a", "https://a.test/b"],
+])("%s is not replaced by %s", (url, end) => {
+  expect(move(url, end)).toBeNull();
+});
+
+test("one temporary hop, or an end that is not ok, is no move", () => {
+  expect(move("https://a.test/a", "https://a.test/b", [301, 302])).toBeNull();
+  expect(move("https://a.test/a", "https://a.test/", [301], "redirected-to-home")).toBeNull();
+  expect(move("https://a.test/a#x", "https://a.test/b", [301], "missing-fragment")).toBeNull();
+});
