@@ -1,0 +1,38 @@
+import type { Context } from "hono";
+import { createMiddleware } from "hono/factory";
+import { encodeBase64Url } from "hono/utils/encode";
+import ipaddr from "ipaddr.js";
+import type { Env } from "../env.ts";
+import { Problem } from "../problem.ts";
+import { dayOf } from "../rules/days.ts";
+
+const HMAC = { name: "HMAC", hash: "SHA-256" };
+
+/** All that is known of someone without an account: a keyed hash of their address, which changes every day. */
+export async function visitorOf<App extends { Bindings: Env }>(c: Context<App>, now = Date.now()): Promise<string> {
+  const encoder = new TextEncoder();
+  const key = await crypto.subtle.importKey("raw", encoder.encode(c.env.VISITOR_SECRET), HMAC, false, ["sign"]);
+  const network = networkOf(c.req.header("cf-connecting-ip") ?? "");
+  return encodeBase64Url(await crypto.subtle.sign(HMAC, key, encoder.encode(`${dayOf(now)} ${network}`)));
+}
+
+/** One subscriber has a whole IPv6 /64 to move about in. Whatever is no address counts as one visitor. */
+function networkOf(text: string): string {
+  if (!ipaddr.isValid(text)) return "";
+  return ipaddr.process(text).toByteArray().slice(0, 8).join(".");
+}
+
+/**
+ * Keeps other sites' pages from posting in a visitor's name. Browsers always say where a post comes from, so a client
+ * that does not say, such as curl, speaks for itself. Hono's own `csrf` would turn those away.
+ */
+export const refuseCrossSite = createMiddleware(async (c, next) => {
+  const [site, origin] = [c.req.header("sec-fetch-site"), c.req.header("origin")];
+  const isForeign = site
+    ? !["same-origin", "none"].includes(site)
+    : origin !== undefined && URL.parse(origin)?.host !== new URL(c.req.url).host;
+  if (isForeign && !["GET", "HEAD"].includes(c.req.method)) {
+    throw new Problem("forbidden", "This was sent from another site's page. Use the form on this site instead.");
+  }
+  await next();
+});

@@ -1,0 +1,37 @@
+import { every } from "hono/combine";
+import { createMiddleware } from "hono/factory";
+import { secureHeaders } from "hono/secure-headers";
+
+/** Nothing inline and nothing from another site: no `style` attribute, and no script but our own files. */
+const strictPolicy = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: ["'none'"],
+    styleSrc: ["'self'"],
+    scriptSrc: ["'self'"],
+    imgSrc: ["'self'"],
+    connectSrc: ["'self'"],
+    formAction: ["'self'"],
+    baseUri: ["'none'"],
+    frameAncestors: ["'none'"],
+  },
+  // A report's address is its secret, and it links to other people's sites.
+  referrerPolicy: "same-origin",
+  xFrameOptions: "DENY",
+  // Badges are shown on customers' own sites.
+  crossOriginResourcePolicy: false,
+  // The operator's other subdomains are not ours to bind.
+  strictTransportSecurity: "max-age=15552000",
+});
+
+const keepOutOfCaches = createMiddleware(async (c, next) => {
+  await next();
+  if (!c.res.headers.has("cache-control")) c.header("cache-control", "private, no-cache");
+});
+
+export const pageHeaders = every(strictPolicy, keepOutOfCaches);
+
+/** For routes whose address is a secret. */
+export const unlisted = createMiddleware(async (c, next) => {
+  c.header("x-robots-tag", "noindex, nofollow");
+  await next();
+});
