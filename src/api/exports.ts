@@ -1,3 +1,39 @@
-import { createRouter } from "./router.ts";
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { exportCheck } from "../checks/export.ts";
+import { FORMAT_NAMES, FORMATS } from "../rules/formats/formats.ts";
+import { word } from "./check-input.ts";
+import { FOR_READERS, readableCheck, VerdictFilter } from "./checks.ts";
+import { optionalParameter } from "./paging.ts";
+import { createRouter, IdParams, REFUSALS } from "./router.ts";
 
 export const exportRoutes = createRouter();
+
+exportRoutes.openapi(
+  createRoute({
+    method: "get",
+    path: "/v1/checks/{id}/export",
+    summary: "Download a check's results",
+    description: "Problems come first. While the check runs, these are the links that have a verdict so far.",
+    tags: ["Checks"],
+    ...FOR_READERS,
+    request: {
+      params: IdParams,
+      query: z.object({
+        format: optionalParameter(word(FORMAT_NAMES)).describe("`csv` by default."),
+        verdict: VerdictFilter,
+      }),
+    },
+    responses: {
+      200: {
+        description: "The results as a file.",
+        content: Object.fromEntries(Object.values(FORMATS).map(({ mediaType }) => [mediaType, { schema: {} }])),
+      },
+      ...REFUSALS,
+    },
+  }),
+  async (c) => {
+    const { format = "csv", verdict } = c.req.valid("query");
+    return exportCheck(c.env.DB, await readableCheck(c, c.req.valid("param").id), format, verdict);
+  },
+);
