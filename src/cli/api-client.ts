@@ -1,0 +1,151 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
+import type { Verdict } from "../rules/reasons.ts";
+import type { Depth } from "../rules/result.ts";
+import type { CheckView, LinkView, SUGGESTED_ON_REQUEST } from "../rules/views.ts";
+
+export interface CheckTerms {
+  depth?: Depth;
+  maxAge?: number;
+  exclude?: string[];
+  suggest?: (typeof SUGGESTED_ON_REQUEST)[number][];
+  maxPages?: number;
+}
+
+export type CheckSubject =
+  { page: string } | { site: string } | { urls: (string | { url: string; citedAt?: string })[] };
+export type CheckRequest = CheckSubject & CheckTerms;
+
+export interface Waiting {
+  onProgress?(check: CheckView): void;
+  /** Cancels the check, which is then returned in the state `cancelled`. */
+  signal?: AbortSignal;
+}
+
+const RETRY_DELAYS_MS = [100, SECOND_MS, 3 * SECOND_MS];
+const TRANSIENT_STATUSES = [500, 502, 503, 504];
+const POLL_MS = { least: 50, most: SECOND_MS };
+const LINKS_A_PAGE = 500;
+
+/** A request that failed, in words for the user. */
+export class ApiError extends Error {
+  /** Null when no answer came. */
+  readonly status: number | null;
+
+  constructor(message: string, status: number | null) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** A client of Doorknock's API, deployed or embedded. */
+export class ApiClient {
+  readonly url: string;
+  readonly #key: string;
+
+  constructor(url: string, key: string) {
+    this.url = url.replace(/\/+$/, "");
+    this.#key = key;
+  }
+
+  /** Repeats after a passing failure, unless that could do something twice. A 204 gives undefined. */
+  async request<T>(method: string, path: string, body?: unknown, headers: Record<string, string> = {}): Promise<T> {
+    const isRepeatable = method !== "POST" || "idempotency-key" in headers;
+    for (const delayMs of isRepeatable ? RETRY_DELAYS_MS : []) {
+      try {
+        return await this.#send<T>(method, path, body, headers);
+      } catch (error) {
+        if (!isTransient(error)) throw error;
+        await sleep(delayMs);
+      }
+    }
+    return this.#send<T>(method, path, body, headers);
+  }
+
+  /** For a POST that does no harm when it arrives twice. */
+  postRepeatable<T>(path: string, body?: unknown): Promise<T> {
+    return this.request<T>("POST", path, body, { "idempotency-key": randomUUID() });
+  }
+
+  /** Every item of a list that comes in `{items, next}` pages. `path` may have a query. */
+  async *items<T>(path: string): AsyncGenerator<T> {
+    let query = "";
+    do {
+      const { items, next } = await this.request<{ items: T[]; next?: string | null }>("GET", path + query);
+      yield* items;
+      query = next ? `${path.includes("?") ? "&" : "?"}cursor=${encodeURIComponent(next)}` : "";
+    } while (query);
+  }
+
+  /** Returns the check's id. */
+  async startCheck(request: CheckRequest): Promise<string> {
+    return (await this.postRepeatable<{ id: string }>("/v1/checks", request)).id;
+  }
+
+  /** Returns the check once it is no longer running, whatever became of it. */
+  async waitForCheck(id: string, { onProgress, signal }: Waiting = {}): Promise<CheckView> {
+    const startedAt = Date.now();
+    while (!signal?.aborted) {
+      const check = await this.request<CheckView>("GET", `/v1/checks/${id}`);
+      if (check.state !== "running") return check;
+      onProgress?.(check);
+      // A short check is seen to end at once, and a long one is not asked about too often.
+      await sleep(Math.min(POLL_MS.most, POLL_MS.least + (Date.now() - startedAt) / 30));
+    }
+    return this.postRepeatable<CheckView>(`/v1/checks/${id}/cancel`);
+  }
+
+  /** A check's links, in the order of their URLs. */
+  links(id: string, verdicts: readonly Verdict[] = []): AsyncGenerator<LinkView> {
+    return this.items<LinkView>(`/v1/checks/${id}/links?limit=${LINKS_A_PAGE}&verdict=${verdicts.join(",")}`);
+  }
+
+  async #send<T>(method: string, path: string, body: unknown, headers: Record<string, string>): Promise<T> {
+    const { status, text, location } = await fetch(this.url + path, {
+      method,
+      body: JSON.stringify(body),
+      headers: {
+        authorization: `Bearer ${this.#key}`,
+        // Local workerd can drop an idle connection just as it is used again, and a POST cannot always be repeated.
+        connection: "close",
+        ...(body !== undefined && { "content-type": "application/json" }),
+        ...headers,
+      },
+      redirect: "manual",
+      signal: AbortSignal.timeout(2 * MINUTE_MS),
+    })
+      .then(async (reply) => ({
+        status: reply.status,
+        location: reply.headers.get("location"),
+        text: await reply.text(),
+      }))
+      .catch((error: Error) => {
+        const cause = (error.cause ?? error) as NodeJS.ErrnoException;
+        throw new ApiError(`No answer from ${this.url}: ${cause.message || cause.code}`, null);
+      });
+    if (status === 204) return undefined as T;
+    const json = parseObject(text);
+    if (json && status < 300) return json as T;
+    if (typeof json?.detail === "string") throw new ApiError(describeProblem(json), status);
+    const answer = location ? `a redirect to ${location}` : `status ${status}`;
+    throw new ApiError(`${this.url} answered with ${answer}, and not as Doorknock's API does.`, status);
+  }
+}
+
+function isTransient(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === null || TRANSIENT_STATUSES.includes(error.status));
+}
+
+function parseObject(text: string): Record<string, unknown> | null {
+  try {
+    const value = JSON.parse(text);
+    return typeof value === "object" ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+function describeProblem({ title, detail, liftsAt }: Record<string, unknown>): string {
+  return `${title ?? "Refused"}. ${detail}${liftsAt ? ` The limit lifts at ${liftsAt}.` : ""}`;
+}

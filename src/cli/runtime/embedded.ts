@@ -1,0 +1,55 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { CheckView } from "../../rules/views.ts";
+import { ApiClient, ApiError } from "../api-client.ts";
+import { say } from "../terminal.ts";
+import { type LocalOptions, startLocalService } from "./local-service.ts";
+
+/** The user's own machine needs no protection from its user. The limits that protect sites still hold. */
+const NO_QUOTAS = { dailyLinks: Number.MAX_SAFE_INTEGER, storedLinks: Number.MAX_SAFE_INTEGER };
+
+/** Runs the Worker for as long as `work` takes, with one account that lives in the state folder. */
+export async function withEmbeddedService<T>(
+  options: Pick<LocalOptions, "stateDir" | "upstream" | "ownHosts">,
+  work: (client: ApiClient) => Promise<T>,
+): Promise<T> {
+  const adminToken = randomUUID();
+  const service = await startLocalService({ ...options, vars: { ADMIN_TOKEN: adminToken }, onLog: showError });
+  try {
+    const client = await openAccount(new ApiClient(service.url, adminToken), join(options.stateDir, "key"));
+    // Cron starts only now, or it would resume what a killed run left behind.
+    const firstCron = service.startCron();
+    const result = await work(client);
+    await Promise.all([firstCron, deleteChecks(client)]);
+    return result;
+  } finally {
+    await service.stop();
+  }
+}
+
+/** A client of the folder's account, which is made if need be and has no checks. */
+async function openAccount(admin: ApiClient, keyPath: string): Promise<ApiClient> {
+  if (existsSync(keyPath)) {
+    const client = new ApiClient(admin.url, readFileSync(keyPath, "utf8"));
+    try {
+      await deleteChecks(client);
+      return client;
+    } catch (error) {
+      // The key outlives a database that was deleted.
+      if (!(error instanceof ApiError && error.status === 401)) throw error;
+    }
+  }
+  const account = { name: "embedded", quotas: NO_QUOTAS };
+  const { apiKey } = await admin.postRepeatable<{ apiKey: string }>("/admin/accounts", account);
+  writeFileSync(keyPath, apiKey, { mode: 0o600 });
+  return new ApiClient(admin.url, apiKey);
+}
+
+async function deleteChecks(client: ApiClient): Promise<void> {
+  for await (const { id } of client.items<CheckView>("/v1/checks")) await client.request("DELETE", `/v1/checks/${id}`);
+}
+
+function showError(line: string): void {
+  if (line.startsWith('{"level":"error"')) say(line);
+}

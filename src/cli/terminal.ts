@@ -1,0 +1,26 @@
+import pc from "picocolors";
+
+/** Control characters, which start escape sequences, and the marks that reorder text or break a line. */
+const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** Other people's text as one line that a terminal shows and does not obey. */
+export function plain(text: string): string {
+  return text.replace(/[\t\n\r]+/g, " ").replace(UNSAFE, "\ufffd");
+}
+
+/** The same for text whose lines and tabs matter. */
+export function plainLines(text: string): string {
+  return text.replace(/[^\t\n\r]+|\r(?!\n)/g, plain);
+}
+
+/** Tells the user something on stderr, which keeps stdout for results. */
+export function say(message: string): void {
+  console.error(plain(message));
+}
+
+export type Colors = ReturnType<typeof pc.createColors>;
+
+/** Colours for a terminal, and none for a pipe or a file, also in CI. */
+export function colorsFor(stream: NodeJS.WriteStream): Colors {
+  return pc.createColors(pc.isColorSupported && (stream.isTTY === true || Boolean(process.env.FORCE_COLOR)));
+}
