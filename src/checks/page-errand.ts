@@ -1,4 +1,7 @@
 import type { Env } from "../env.ts";
+import { isFreeCheck } from "../free-checks/allowance.ts";
+import { chooseLinks } from "../free-checks/choose-links.ts";
+import { visitFreePage } from "../free-checks/visit-page.ts";
 import type { ErrandContext } from "../jobs.ts";
 import type { Errand } from "../probe/gate.ts";
 import type { PageReading } from "../probe/readers.ts";
@@ -19,21 +22,24 @@ import { finishTask, isTaskOpen } from "./tasks.ts";
 export async function readCheckedPage(errand: Errand, { env, ask }: ErrandContext): Promise<void> {
   const [check, isOpen] = await Promise.all([findRunningCheck(env.DB, errand.caller.lane), isTaskOpen(env.DB, errand)]);
   if (!check || !isOpen) return;
-  const answer = await visit(ask, errand.url, { read: "links" });
+  const answer = isFreeCheck(check)
+    ? await visitFreePage(env.DB, ask, errand)
+    : await visit(ask, errand.url, { read: "links" });
   const reading = readingOf(answer);
   if ((await failUnreadable(env, check, answer)) || reading === null) return;
 
   const { DB: db } = env;
-  const { links, cutShort } = reading;
+  const { maxLinks } = check.terms;
+  const links = maxLinks === undefined ? reading.links : chooseLinks(reading.links, answer.finalUrl, maxLinks);
   const now = Date.now();
   for (const chunk of linkChunks(links)) await db.batch(insertLinks(db, check.id, chunk, now));
   const urls = links.map((link) => link.url);
   const judged = await judgeLinksToItself(env, check, answer, urls);
   await db.batch([
     db
-      .prepare("UPDATE checks SET final_url = ?, due_at = ? WHERE id = ?")
-      .bind(answer.finalUrl, dueTime(env, urls, now), check.id),
-    noteCut(db, check.id, cutShort),
+      .prepare("UPDATE checks SET final_url = ?, due_at = ?, left_out = ? WHERE id = ?")
+      .bind(answer.finalUrl, dueTime(env, urls, now), reading.links.length - links.length, check.id),
+    noteCut(db, check.id, reading.cutShort),
     finishTask(db, errand),
   ]);
   await sendLinks(
