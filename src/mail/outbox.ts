@@ -1,0 +1,40 @@
+import { takeOneToday } from "../accounts/daily-counts.ts";
+import type { Env } from "../env.ts";
+import { randomId, sha256 } from "../ids.ts";
+import { enqueue } from "../jobs.ts";
+import { logError } from "../log.ts";
+import { isMailAddress, mailboxOf } from "./address.ts";
+
+/** To one mailbox, of the mails that anyone can cause by typing its address. */
+export const MAILS_A_DAY = 5;
+const SUBJECT_LENGTH = 200;
+
+export interface Mail {
+  to: string;
+  subject: string;
+  /** Plain text. */
+  text: string;
+  /** A second mail with this key is dropped, for as long as the outbox remembers the first. */
+  key?: string;
+}
+
+/** For the caller's own batch, so that the mail exists exactly when its cause does. Then call `sendMailSoon`. */
+export function queueMail(db: D1Database, { to, subject, text, key = randomId("mail") }: Mail): D1PreparedStatement {
+  if (!isMailAddress(to)) throw new Error("A mail's recipient must be one bare address.");
+  const oneLine = subject.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return db
+    .prepare(
+      "INSERT OR IGNORE INTO mails (key, recipient, subject, text, created_at, due_at) VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
+    )
+    .bind(key, to, [...oneLine].slice(0, SUBJECT_LENGTH).join(""), text, Date.now());
+}
+
+/** Spares queued mail the wait for cron. Never throws, since cron sends it in any case. */
+export async function sendMailSoon(env: Env): Promise<void> {
+  await enqueue(env.WORK, [{ kind: "mail" }]).catch((error: unknown) => logError("mail-unannounced", error));
+}
+
+/** Uses one of a mailbox's mails for today. False when it has had them all: then queue nothing. */
+export async function takeMailAllowance(db: D1Database, address: string): Promise<boolean> {
+  return takeOneToday(db, `mailbox:${await sha256(mailboxOf(address))}`, MAILS_A_DAY, Date.now());
+}
