@@ -1,3 +1,11 @@
 import type { Jobs } from "../jobs.ts";
+import { catchUpGates, pushListings } from "./push.ts";
+import { eraseReporters } from "./reports.ts";
 
-export const doNotCrawlJobs: Jobs = {};
+export const doNotCrawlJobs: Jobs = {
+  work: { "push-listings": pushListings },
+  cron: {
+    "catch-up-gates": catchUpGates,
+    "erase-reporters": (env, now) => eraseReporters(env.DB, now),
+  },
+};

@@ -1,0 +1,97 @@
+import { takeOneToday } from "../accounts/daily-counts.ts";
+import type { Env } from "../env.ts";
+import { randomId } from "../ids.ts";
+import { log } from "../log.ts";
+import { queueMail, sendMailSoon, takeMailAllowance } from "../mail/outbox.ts";
+import { Problem } from "../problem.ts";
+import { domainOf } from "../rules/address.ts";
+import { startOfNextDay } from "../rules/days.ts";
+import { DAY_MS } from "../rules/limits.ts";
+import { provenScopesWithin } from "../sites/proven.ts";
+import { type Entry, entryFor, scopesLeftOpen } from "./coverage.ts";
+import { confirmation } from "./letters.ts";
+import { type EntryRow, insertEntry, selectEntriesWithin, toEntry } from "./listings.ts";
+import { protectedScopesWithin } from "./protected-hosts.ts";
+import { changeListings } from "./push.ts";
+import { requireHost } from "./require-host.ts";
+
+/** From one visitor. */
+export const REPORTS_A_DAY = 10;
+export const MESSAGE_LENGTH = 2000;
+/** From when a report is handled until the reporter's address and message are erased. */
+export const REPORTER_KEPT_MS = 90 * DAY_MS;
+/** A gate stores its domain's list as one value of at most 2 MB. Past this, the operator decides what is added. */
+const ENTRIES_A_DOMAIN = 5000;
+
+export interface NewReport {
+  /** As it was typed. */
+  host: string;
+  email: string;
+  message?: string;
+  /** The keyed hash of the reporter's network address. */
+  visitor: string;
+}
+
+export interface FiledReport {
+  state: "listed" | "review";
+  host: string;
+  /** The scopes that stay open until the operator has decided. */
+  held: string[];
+}
+
+/** Lists a host and its subdomains at once, but for what is proven or protected, which waits for review. */
+export async function fileReport(env: Env, { email, message, visitor, ...typed }: NewReport): Promise<FiledReport> {
+  const { DB: db } = env;
+  const now = Date.now();
+  const host = requireHost(typed.host);
+  await takeReportAllowance(db, visitor, now);
+  const [{ entry, held }, mayMail] = await Promise.all([planListing(db, host, now), takeMailAllowance(db, email)]);
+
+  const id = randomId("rep");
+  const state = held.length === 0 ? "listed" : "review";
+  const statements = [
+    db
+      .prepare(
+        "INSERT INTO reports (id, host, state, held, email, message, created_at, handled_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      )
+      .bind(id, host, state, JSON.stringify(held), email, message || null, now, state === "listed" ? now : null),
+  ];
+  if (entry) statements.push(insertEntry(db, entry, { reportId: id }));
+  if (mayMail) statements.push(queueMail(db, { to: email, ...confirmation(env.PUBLIC_URL, host, held) }));
+  await changeListings(env, host, statements);
+  log("report-filed", { id, host, state });
+  if (mayMail) await sendMailSoon(env);
+  return { state, host, held };
+}
+
+async function takeReportAllowance(db: D1Database, visitor: string, now: number): Promise<void> {
+  if (await takeOneToday(db, `reporter:${visitor}`, REPORTS_A_DAY, now)) return;
+  const detail = `One visitor can send ${REPORTS_A_DAY} reports a day. A report covers all subdomains. For more hosts, write to the operator.`;
+  throw new Problem("over-limit", detail, { limit: "daily-reports", liftsAt: startOfNextDay(now) });
+}
+
+/** The entry depends on no other entry, so reports that race need no lock. */
+async function planListing(
+  db: D1Database,
+  host: string,
+  now: number,
+): Promise<{ entry: Entry | null; held: string[] }> {
+  const domain = domainOf(host);
+  const [proven, protectedScopes, { results }] = await Promise.all([
+    provenScopesWithin(db, domain, now),
+    protectedScopesWithin(db, domain),
+    selectEntriesWithin(db, domain).all<EntryRow>(),
+  ]);
+  const entry = results.length < ENTRIES_A_DOMAIN ? entryFor(host, [...proven, ...protectedScopes]) : null;
+  return { entry, held: scopesLeftOpen(host, results.map(toEntry).concat(entry ?? [])) };
+}
+
+export async function eraseReporters(db: D1Database, now: number): Promise<void> {
+  await db
+    .prepare(
+      `UPDATE reports SET email = NULL, message = NULL
+       WHERE id IN (SELECT id FROM reports WHERE email IS NOT NULL AND handled_at <= ? LIMIT 5000)`,
+    )
+    .bind(now - REPORTER_KEPT_MS)
+    .run();
+}
