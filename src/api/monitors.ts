@@ -1,3 +1,132 @@
-import { createRouter } from "./router.ts";
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { changeMonitor, createMonitor, deleteMonitor, runMonitor } from "../monitors/manage.ts";
+import { listMonitors, viewMonitor } from "../monitors/monitor.ts";
+import { MonitorView, SCHEDULES } from "../rules/monitor-views.ts";
+import { Name } from "./account.ts";
+import { SUBJECT_FIELDS, TERMS_FIELDS, toSubject, word } from "./check-input.ts";
+import { LinkList, MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";
+import { monitorLinks } from "./monitor-links.ts";
+import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
+import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const monitors = createRouter();
+
+const { depth, exclude, suggest, maxPages } = TERMS_FIELDS;
+const Schedule = word(SCHEDULES).describe("How often the source is read. For a page, `daily` needs proof of control.");
+
+const NewMonitor = z.strictObject({
+  name: Name.optional(),
+  page: SUBJECT_FIELDS.page.describe("Watches the links on this page."),
+  urls: LinkList.optional().describe("Watches these links. The list can be empty, and changed later."),
+  site: SUBJECT_FIELDS.site.describe("Watches the links on this site. Needs proof of control."),
+  schedule: Schedule.default("weekly"),
+  depth,
+  exclude,
+  suggest,
+  maxPages,
+});
+
+const Changes = z
+  .strictObject({ name: Name, schedule: Schedule, exclude: exclude.unwrap(), suggest: suggest.unwrap(), maxPages })
+  .partial();
+
+monitors.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/monitors",
+    summary: "Create a monitor",
+    description: "Give one of `page`, `urls` and `site`. The first run starts at once.",
+    ...MONITOR_ROUTE,
+    request: { body: jsonBody(NewMonitor.meta({ example: { page: "https://example.org/" } })) },
+    responses: { 201: jsonReply("The monitor.", MonitorView), ...REFUSALS },
+  }),
+  async (c) => {
+    const { name, page, urls, site, schedule, ...terms } = c.req.valid("json");
+    const subject = toSubject({ page, urls, site });
+    const id = await createMonitor(c.env, c.var.account, { name, subject, terms, schedule });
+    return c.json(await showMonitor(c.env, c.var.account, id), 201, { location: `/v1/monitors/${id}` });
+  },
+);
+
+monitors.openapi(
+  createRoute({
+    method: "get",
+    path: "/v1/monitors",
+    summary: "List your monitors, oldest first",
+    ...MONITOR_ROUTE,
+    request: {
+      query: z.object({ limit: limitParameter(100), cursor: cursorParameter(z.tuple([z.int(), z.string()])) }),
+    },
+    responses: { 200: jsonReply("A page of monitors.", pageOf(MonitorView)), ...REFUSALS },
+  }),
+  async (c) => {
+    const { limit, cursor } = c.req.valid("query");
+    const rows = await listMonitors(c.env.DB, c.var.account.id, { limit: limit + 1, after: cursor });
+    const { items, next } = toPage(rows, limit, (monitor) => [monitor.createdAt, monitor.id]);
+    return c.json({ items: items.map((monitor) => viewMonitor(monitor, c.env.PUBLIC_URL)), next }, 200);
+  },
+);
+
+monitors.openapi(
+  createRoute({
+    method: "get",
+    path: "/v1/monitors/{id}",
+    summary: "Read a monitor's state and counts",
+    ...MONITOR_ROUTE,
+    request: { params: IdParams },
+    responses: { 200: jsonReply("The monitor.", MonitorView), ...REFUSALS },
+  }),
+  async (c) => c.json(await showMonitor(c.env, c.var.account, c.req.valid("param").id), 200),
+);
+
+monitors.openapi(
+  createRoute({
+    method: "patch",
+    path: "/v1/monitors/{id}",
+    summary: "Change a monitor",
+    description: "Its source and depth are fixed, since its history belongs to them.",
+    ...MONITOR_ROUTE,
+    request: { params: IdParams, body: jsonBody(Changes.meta({ example: { schedule: "monthly" } })) },
+    responses: { 200: jsonReply("The monitor.", MonitorView), ...REFUSALS },
+  }),
+  async (c) => {
+    const monitor = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
+    await changeMonitor(c.env, monitor, c.req.valid("json"));
+    return c.json(await showMonitor(c.env, c.var.account, monitor.id), 200);
+  },
+);
+
+monitors.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/monitors/{id}/run",
+    summary: "Run a monitor now",
+    description: "Reads the source and tests the links on your own hosts. Other links keep their own schedule.",
+    ...MONITOR_ROUTE,
+    request: { params: IdParams },
+    responses: { 202: jsonReply("The monitor.", MonitorView), ...REFUSALS },
+  }),
+  async (c) => {
+    const monitor = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
+    await runMonitor(c.env, monitor);
+    return c.json(await showMonitor(c.env, c.var.account, monitor.id), 202);
+  },
+);
+
+monitors.openapi(
+  createRoute({
+    method: "delete",
+    path: "/v1/monitors/{id}",
+    summary: "Delete a monitor and its history",
+    ...MONITOR_ROUTE,
+    request: { params: IdParams },
+    responses: { 204: { description: "It is deleted, and its links are no longer requested for you." }, ...REFUSALS },
+  }),
+  async (c) => {
+    await deleteMonitor(c.env, await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id));
+    return c.body(null, 204);
+  },
+);
+
+monitors.route("/", monitorLinks);

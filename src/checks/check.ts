@@ -15,6 +15,8 @@ export interface Terms {
   maxPages?: number;
   /** For a free check. */
   maxLinks?: number;
+  /** For a monitor's run or batch of tests. */
+  monitorId?: string;
 }
 
 export const DEFAULT_TERMS: Terms = { depth: "status", maxAge: DAY_MS / SECOND_MS, exclude: [], suggest: [] };
@@ -68,7 +70,7 @@ export async function findRunningCheck(db: D1Database, id: string): Promise<Chec
   return check?.state === "running" ? check : null;
 }
 
-/** Newest first, from just after the check with `createdAt` and `id`. */
+/** Newest first, from just after the check with `createdAt` and `id`. A monitor's checks are reached through it. */
 export async function listChecks(
   db: D1Database,
   accountId: string,
@@ -77,6 +79,7 @@ export async function listChecks(
   const { results } = await db
     .prepare(
       `SELECT * FROM checks WHERE account_id = ? AND (created_at, id) < (?, ?) AND expires_at > ?
+         AND terms ->> 'monitorId' IS NULL
        ORDER BY created_at DESC, id DESC LIMIT ?`,
     )
     .bind(accountId, ...(after ?? [Number.MAX_SAFE_INTEGER, ""]), Date.now(), limit)

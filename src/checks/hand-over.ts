@@ -1,5 +1,6 @@
 import { type Env, gateOf } from "../env.ts";
 import type { ErrandsWork } from "../jobs.ts";
+import { findResting } from "../monitors/resting.ts";
 import type { Errand, Report } from "../probe/gate.ts";
 import { hostOf, parseAddress } from "../rules/address.ts";
 import { findAddressFault } from "../rules/address-guard.ts";
@@ -30,7 +31,9 @@ export async function handOverLinks({ checkId, urls }: LinkBatch, env: Env): Pro
   }
   const crawl = await planCrawling(env, check, proven, open());
   const outside = open().filter((url) => !crawl.urls.has(url));
-  for (const [url, result] of await findReusable(db, check, proven, outside)) results.set(url, result);
+  for (const [url, result] of await findResting(env, check, proven, outside)) results.set(url, result);
+  const due = outside.filter((url) => !results.has(url));
+  for (const [url, result] of await findReusable(db, check, proven, due)) results.set(url, result);
   for (const [url, result] of crawl.results) results.set(url, result);
 
   const byAddress = groupBy(
