@@ -1,3 +1,88 @@
-import { createRouter } from "./router.ts";
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import type { Env } from "../env.ts";
+import { addPattern, listPatterns, removePattern } from "../repairs/patterns.ts";
+import { RewriteView } from "../rules/views.ts";
+import { FOR_ADMIN, FOR_CUSTOMERS } from "./auth.ts";
+import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
+import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const rewrites = createRouter();
+
+const Pattern = z
+  .strictObject({
+    from: z.string().trim().describe("The old address, with up to nine `*` after its host. Its scheme is ignored."),
+    to: z.string().trim().describe("The new address. `$1` is what the first `*` matched, and so on."),
+  })
+  .meta({ example: { from: "example.org/blog/*.html", to: "https://blog.example.org/$1/" } });
+
+const Paging = z.object({ limit: limitParameter(100), cursor: cursorParameter(z.tuple([z.string(), z.string()])) });
+
+const ADD = {
+  method: "post",
+  request: { body: jsonBody(Pattern) },
+  responses: { 201: jsonReply("The pattern. It replaces yours with the same `from`.", RewriteView), ...REFUSALS },
+} as const;
+const LIST = {
+  method: "get",
+  request: { query: Paging },
+  responses: { 200: jsonReply("A page of patterns, by host.", pageOf(RewriteView)), ...REFUSALS },
+} as const;
+const REMOVE = {
+  method: "delete",
+  request: { params: IdParams },
+  responses: { 204: { description: "It is removed." }, ...REFUSALS },
+} as const;
+
+const OWNERS = { tags: ["Rewrites"], ...FOR_CUSTOMERS };
+const OPERATOR = { tags: ["Operator"], ...FOR_ADMIN };
+
+async function pageOfPatterns(
+  env: Env,
+  author: string | null,
+  { limit, cursor }: z.infer<typeof Paging>,
+): Promise<{ items: RewriteView[]; next: string | null }> {
+  const rows = await listPatterns(env, author, { limit: limit + 1, after: cursor });
+  return toPage(rows, limit, ({ host, id }) => [host, id]);
+}
+
+rewrites.openapi(
+  createRoute({
+    ...ADD,
+    ...OWNERS,
+    path: "/v1/rewrites",
+    summary: "Say where your site's old addresses have gone",
+    description: "Needs proof of the old host. The pattern serves every customer's broken links while the proof lasts.",
+  }),
+  async (c) => c.json(await addPattern(c.env, c.var.account.id, c.req.valid("json")), 201),
+);
+
+rewrites.openapi(createRoute({ ...LIST, ...OWNERS, path: "/v1/rewrites", summary: "List your patterns" }), async (c) =>
+  c.json(await pageOfPatterns(c.env, c.var.account.id, c.req.valid("query")), 200),
+);
+
+rewrites.openapi(
+  createRoute({ ...REMOVE, ...OWNERS, path: "/v1/rewrites/{id}", summary: "Remove a pattern" }),
+  async (c) => {
+    await removePattern(c.env.DB, c.var.account.id, c.req.valid("param").id);
+    return c.body(null, 204);
+  },
+);
+
+rewrites.openapi(
+  createRoute({ ...ADD, ...OPERATOR, path: "/admin/rewrites", summary: "Add a pattern for any host" }),
+  async (c) => c.json(await addPattern(c.env, null, c.req.valid("json")), 201),
+);
+
+rewrites.openapi(
+  createRoute({ ...LIST, ...OPERATOR, path: "/admin/rewrites", summary: "List everyone's patterns" }),
+  async (c) => c.json(await pageOfPatterns(c.env, null, c.req.valid("query")), 200),
+);
+
+rewrites.openapi(
+  createRoute({ ...REMOVE, ...OPERATOR, path: "/admin/rewrites/{id}", summary: "Remove anyone's pattern" }),
+  async (c) => {
+    await removePattern(c.env.DB, null, c.req.valid("param").id);
+    return c.body(null, 204);
+  },
+);

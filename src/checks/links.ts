@@ -1,6 +1,6 @@
-import { findMove } from "../rules/moved.ts";
 import { REASONS, type Verdict } from "../rules/reasons.ts";
 import { destinationOf, type Result } from "../rules/result.ts";
+import { viewRepairs } from "../rules/suggestions.ts";
 import { type LinkView, timestamp } from "../rules/views.ts";
 import type { Check } from "./check.ts";
 
@@ -11,6 +11,7 @@ interface LinkRow {
   result: string;
   sources: string;
   source_count: number;
+  repairs: string | null;
 }
 
 export interface LinkQuery {
@@ -49,7 +50,7 @@ export async function* eachLink(db: D1Database, check: Check, verdicts?: readonl
 function viewLink(row: LinkRow, check: Check): LinkView {
   const result: Result = JSON.parse(row.result);
   const { verdict, message, advice } = REASONS[result.reason];
-  const moved = findMove(row.url, result);
+  const found = JSON.parse(row.repairs ?? "{}");
   return {
     url: row.url,
     verdict,
@@ -65,7 +66,6 @@ function viewLink(row: LinkRow, check: Check): LinkView {
     cached: result.cached ?? false,
     sources: JSON.parse(row.sources),
     sourceCount: row.source_count,
-    suggestions: moved === null ? [] : [{ kind: "moved", url: moved }],
-    unsuggested: [],
+    ...viewRepairs(row.url, result, { suggest: check.terms.suggest, found, isDone: check.state === "done" }),
   };
 }

@@ -1,3 +1,4 @@
+import { hostOf } from "./address.ts";
 import { LIMITS } from "./limits.ts";
 import { matchWildcards } from "./wildcards.ts";
 
@@ -47,6 +48,12 @@ export function rewrite(url: string, { from, to }: RewritePattern): string | nul
   return result.href === link.href || result.href.length > LIMITS.urlLength ? null : result.href;
 }
 
+/** The host, with its port if it names one, under which a sound pattern is filed and a link finds it. */
+export function oldHostOf(from: string): string {
+  const address = parseAddress(from, "https:");
+  return address ? toHost(address) : "";
+}
+
 function findAddressFault(text: string, which: "old" | "new"): string | null {
   if (text.length > LONGEST_PATTERN) return `The ${which} address is longer than ${LONGEST_PATTERN} characters.`;
   const address = parseAddress(text, "https:");
@@ -76,5 +83,5 @@ function isWeb(url: URL): boolean {
 }
 
 function toHost(url: URL): string {
-  return `${url.hostname.replace(/\.$/, "")}:${url.port}`;
+  return url.port === "" ? hostOf(url) : `${hostOf(url)}:${url.port}`;
 }

@@ -1,4 +1,4 @@
-/** A check and a link as the API shows them. The pages, the exports and the command use the same shapes. */
+/** Checks, links and patterns as the API shows them. Pages, exports and the command use the same shapes. */
 
 import { z } from "zod";
 import { LIMITS } from "./limits.ts";
@@ -26,6 +26,7 @@ export function timestamp(time: number): string {
 
 /** These take requests of their own, so a check makes them only when asked to. */
 export const SUGGESTED_ON_REQUEST = ["https", "archive", "rewritten"] as const;
+export type RepairKind = (typeof SUGGESTED_ON_REQUEST)[number];
 
 export const Suggestion = z
   .object({ kind: z.enum([...SUGGESTED_ON_REQUEST, "moved"]), url: z.string() })
@@ -95,3 +96,16 @@ export const CheckView = z
   .meta({ id: "Check" });
 export type CheckView = z.infer<typeof CheckView>;
 export type Counts = CheckView["counts"];
+
+export const RewriteView = z
+  .object({
+    id: z.string(),
+    accountId: z.string().nullable().describe("Null for one of the operator's."),
+    host: z.string().describe("The old address's host."),
+    from: z.string(),
+    to: z.string(),
+    active: z.boolean().describe("False while its account has no current proof for the host, or is suspended."),
+    createdAt: Timestamp,
+  })
+  .meta({ id: "Rewrite" });
+export type RewriteView = z.infer<typeof RewriteView>;

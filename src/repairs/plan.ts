@@ -1,0 +1,128 @@
+import { QUERY_LIMIT } from "../checks/add-links.ts";
+import { type Check, callerOf, findRunningCheck } from "../checks/check.ts";
+import { addTasks } from "../checks/tasks.ts";
+import type { Env } from "../env.ts";
+import { sendErrands } from "../jobs.ts";
+import { log } from "../log.ts";
+import type { Errand } from "../probe/gate.ts";
+import { chunks } from "../rules/chunks.ts";
+import type { RepairKind } from "../rules/views.ts";
+import { WAYBACK_HOST } from "../rules/wayback.ts";
+import { provenScopes } from "../sites/proven.ts";
+
+/** A host's twins are compared one at a time, so this also bounds the pages that a check holds in memory. */
+export const HOSTS_AT_ONCE = 50;
+/** Fewer than the sweep allows before it fails a check: verdicts are worth having without their repairs. */
+const MOST_RESENDS = 3;
+
+/** Makes one kind of repair for those links of a check that begin with `prefix`. */
+export interface RepairErrand extends Errand {
+  kind: "repair";
+  repair: RepairKind;
+  prefix: string;
+}
+
+type Stretch = Pick<RepairErrand, "repair" | "prefix" | "url">;
+
+interface Progress {
+  id: string;
+  after: string | null;
+  resends: number;
+  openTasks: number;
+}
+
+/** Sorts after any text that can follow a prefix. */
+export const LAST_CHARACTER = "\u{10FFFF}";
+/** SQL for a link's scheme and host, up to and with the first slash of its path. */
+const ORIGIN = "substr(url, 1, 8 + instr(substr(url, 9), '/'))";
+
+/**
+ * Hands out the next repairs of those checks whose links all have their verdicts. Returns the checks that have none
+ * left to hand out or to wait for. Safe to run twice at once: an errand passes over what is already repaired.
+ */
+export async function advanceRepairs(env: Env, checkIds: string[]): Promise<string[]> {
+  const { results } = await env.DB.prepare(
+    `SELECT id, repairs_after AS after, resends, (SELECT count(*) FROM tasks WHERE check_id = id) AS openTasks
+     FROM checks WHERE id IN (SELECT value FROM json_each(?)) AND state = 'running' AND pending = 0
+       AND json_array_length(terms, '$.suggest') > 0
+       AND NOT EXISTS (SELECT 1 FROM tasks WHERE check_id = id AND errand ->> 'kind' <> 'repair')`,
+  )
+    .bind(JSON.stringify(checkIds))
+    .all<Progress>();
+  const through: string[] = [];
+  for (const progress of results) {
+    if (progress.resends > MOST_RESENDS) await giveUp(env.DB, progress.id);
+    else if ((await handOut(env, progress)) + progress.openTasks > 0) continue;
+    through.push(progress.id);
+  }
+  return through;
+}
+
+async function giveUp(db: D1Database, checkId: string): Promise<void> {
+  log("repairs-given-up", { check: checkId });
+  await db.prepare("DELETE FROM tasks WHERE check_id = ?").bind(checkId).run();
+}
+
+/** Returns how many errands there were to hand out. */
+async function handOut(env: Env, { id, after, openTasks }: Progress): Promise<number> {
+  const { DB: db } = env;
+  const check = await findRunningCheck(db, id);
+  if (!check) return 0;
+  const room = check.terms.suggest.includes("https") ? HOSTS_AT_ONCE - openTasks : 0;
+  const origins = room > 0 ? await listHttpOrigins(db, id, after, room) : [];
+  const stretches = [
+    ...(after === null ? await planForBroken(db, check) : []),
+    ...origins.map((origin): Stretch => ({ repair: "https", prefix: origin, url: origin })),
+  ];
+  if (stretches.length === 0) return 0;
+
+  const caller = callerOf(check, await provenScopes(db, check.accountId, Date.now()));
+  const errands = stretches.map(
+    (stretch): RepairErrand => ({ kind: "repair", key: `${stretch.repair} ${stretch.prefix}`, caller, ...stretch }),
+  );
+  await db.batch([
+    ...[...chunks(errands, QUERY_LIMIT)].map((chunk) => addTasks(db, id, chunk)),
+    db
+      .prepare("UPDATE checks SET repairs_after = max(coalesce(repairs_after, ''), ?), moved_at = ? WHERE id = ?")
+      .bind(origins.at(-1) ?? "", Date.now(), id),
+  ]);
+  await sendErrands(env, errands);
+  return errands.length;
+}
+
+/** One errand for the Archive, whose pace is the same for any number, and one for each host that has patterns. */
+async function planForBroken(db: D1Database, check: Check): Promise<Stretch[]> {
+  if (check.counts.broken === 0) return [];
+  const { results } = await db
+    .prepare(
+      `SELECT DISTINCT ${ORIGIN} AS origin FROM links INDEXED BY links_with_problems
+       WHERE verdict <> 'ok' AND check_id = ? AND verdict = 'broken' AND (url GLOB 'http://*' OR url GLOB 'https://*')
+         AND rtrim(substr(origin, instr(origin, '//') + 2), './') IN (SELECT host FROM rewrites)`,
+    )
+    .bind(check.id)
+    .all<{ origin: string }>();
+  const rewritten = results.map(({ origin }): Stretch => ({ repair: "rewritten", prefix: origin, url: origin }));
+  const archive: Stretch = { repair: "archive", prefix: "", url: `https://${WAYBACK_HOST}/` };
+  return check.terms.suggest.includes("archive") ? [archive, ...rewritten] : rewritten;
+}
+
+/**
+ * The next origins with a working http link that does not simply redirect to its twin. Each step leaps to the end
+ * of an origin, so the cost follows the number of hosts and not of links.
+ */
+async function listHttpOrigins(db: D1Database, checkId: string, after: string | null, most: number): Promise<string[]> {
+  const firstFrom = (start: string): string =>
+    `(SELECT ${ORIGIN} FROM links WHERE check_id = ?1 AND url > ${start} AND url < 'http:0' AND verdict = 'ok'
+        AND NOT (json_array_length(result, '$.redirects') = 1 AND result ->> 'finalUrl' = 'https' || substr(url, 5))
+      ORDER BY url LIMIT 1)`;
+  const { results } = await db
+    .prepare(
+      `WITH RECURSIVE origins (origin) AS (
+         SELECT ${firstFrom("?2")}
+         UNION ALL SELECT ${firstFrom("origin || ?3")} FROM origins WHERE origin IS NOT NULL LIMIT ?4)
+       SELECT origin FROM origins WHERE origin IS NOT NULL`,
+    )
+    .bind(checkId, after ? after + LAST_CHARACTER : "http://", LAST_CHARACTER, most)
+    .all<{ origin: string }>();
+  return results.map((row) => row.origin);
+}
