@@ -32,6 +32,7 @@ export class ErrandDesk {
   readonly #askAt: AskAt;
   /** By lane: the keys of its running errands. */
   readonly #running = new Map<string, Set<string>>();
+  readonly #shared = new Map<string, Promise<unknown>>();
   #weight = 0;
   #reports: Report[] = [];
   #listeners = 0;
@@ -93,7 +94,18 @@ export class ErrandDesk {
       }
       return outcome;
     };
-    return { env: this.#env, ask: ask as Ask, report: (report) => this.#report(report) };
+    return {
+      env: this.#env,
+      ask: ask as Ask,
+      report: (report) => this.#report(report),
+      once: (key, work) => this.#once(`${caller.lane} ${key}`, work),
+    };
+  }
+
+  #once<Value>(key: string, work: () => Promise<Value>): Promise<Value> {
+    const run = this.#shared.get(key) ?? work().finally(() => this.#shared.delete(key));
+    this.#shared.set(key, run);
+    return run as Promise<Value>;
   }
 
   #report(report: Report): void {

@@ -14,23 +14,33 @@ export interface StandingOrders {
 
 const REFRESH_AFTER_MS = SECOND_MS / 2;
 const STALE_AFTER_MS = SECOND_MS;
+/** A read that takes longer than this has probably died with its object. */
+const LONGEST_READ_MS = 3 * SECOND_MS;
+const GLANCE_MS = 20;
 
 // Shared by the gates of one isolate, so that a thousand busy gates make two reads a second between them.
 let orders: StandingOrders = { halted: new Set(), spent: new Map() };
 let readAt = 0;
-let askedAt = 0;
+let readingSince = 0;
 
+/** One gate reads ahead while the others go by what is known, or wait for it when that is too old. */
 export async function standingOrders(env: Env): Promise<StandingOrders> {
-  const now = Date.now();
-  if (now - readAt < STALE_AFTER_MS && now - askedAt < REFRESH_AFTER_MS) return orders;
-  // One gate reads ahead while the others go by what is known. A promise could not be shared: it dies with its object.
-  askedAt = now;
+  const askedAt = Date.now();
+  // They glance rather than share the reader's promise, which would never settle if its object were reset.
+  while (Date.now() - readingSince < LONGEST_READ_MS) {
+    if (askedAt - readAt < STALE_AFTER_MS) return orders;
+    await scheduler.wait(GLANCE_MS);
+  }
+  if (askedAt - readAt < REFRESH_AFTER_MS) return orders;
+
+  readingSince = Date.now();
   try {
-    const [halted, spent] = await Promise.all([listHalts(env.DB), listSpentHosts(env.DB, now)]);
+    const [halted, spent] = await Promise.all([listHalts(env.DB), listSpentHosts(env.DB, askedAt)]);
     orders = { halted: new Set(halted), spent };
   } catch (error) {
     logError("standing-orders-unread", error);
   }
   readAt = Date.now();
+  readingSince = 0;
   return orders;
 }

@@ -14,27 +14,43 @@ CREATE TABLE sites (
   domain TEXT NOT NULL,
   -- When cron next looks for the token.
   renew_at INTEGER,
-  -- The last attempt at a proof.
-  attempt_id TEXT,
+  -- What cron found instead, the last time that it looked.
+  renewal_failure TEXT,
+  -- The customer's last attempt at a proof, once it has ended.
+  attempt_method TEXT,
+  attempt_at INTEGER,
   attempt_failure TEXT,
   UNIQUE (account_id, host)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX sites_by_domain ON sites (domain);
 CREATE INDEX sites_to_renew ON sites (renew_at) WHERE renew_at IS NOT NULL;
 
--- The addresses of a site that a running crawl has met. Deleted when the crawl ends.
-CREATE TABLE crawled (
-  check_id TEXT NOT NULL REFERENCES checks (id) ON DELETE CASCADE,
-  address TEXT NOT NULL,
-  -- Null until it has been fetched.
-  result TEXT,
-  -- Short hashes of its anchors, so that fragments are judged without keeping any of the page.
-  anchors TEXT,
-  PRIMARY KEY (check_id, address)
-) STRICT, WITHOUT ROWID;
+-- The tables below hold a running crawl's state, and are emptied when it ends.
 
 CREATE TABLE crawls (
   check_id TEXT PRIMARY KEY REFERENCES checks (id) ON DELETE CASCADE,
-  -- Pages that have been read, or are about to be.
   pages INTEGER NOT NULL DEFAULT 0
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE crawl_pages (
+  check_id TEXT NOT NULL REFERENCES checks (id) ON DELETE CASCADE,
+  url TEXT NOT NULL,
+  -- How many pages of one series, such as a calendar's months, led to this one.
+  run INTEGER NOT NULL DEFAULT 0,
+  -- Whether it has one of the crawl's maxPages.
+  is_admitted INTEGER NOT NULL DEFAULT 0,
+  PRIMARY KEY (check_id, url)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER crawl_pages_count AFTER UPDATE OF is_admitted ON crawl_pages WHEN NEW.is_admitted > OLD.is_admitted
+BEGIN
+  UPDATE crawls SET pages = pages + 1 WHERE check_id = NEW.check_id;
+END;
+
+-- What each request to the site came to, so that none is made twice. Anchors are kept as hashes only.
+CREATE TABLE crawl_outcomes (
+  check_id TEXT NOT NULL REFERENCES checks (id) ON DELETE CASCADE,
+  request TEXT NOT NULL,
+  outcome TEXT NOT NULL,
+  PRIMARY KEY (check_id, request)
 ) STRICT, WITHOUT ROWID;

@@ -8,6 +8,8 @@ export interface ErrandContext {
   ask: Ask;
   /** Sent on to D1 in bulk, a moment later. */
   report(report: Report): void;
+  /** Errands in this gate that ask for the same key at the same time share one run of `work`. */
+  once<Value>(key: string, work: () => Promise<Value>): Promise<Value>;
 }
 
 /** A message on the work queue. */

@@ -1,3 +1,111 @@
-import { createRouter } from "./router.ts";
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { invalidField } from "../problem.ts";
+import { PROOF_METHODS } from "../rules/proofs.ts";
+import { SiteView } from "../rules/site-views.ts";
+import { readTypedHost } from "../rules/typed-host.ts";
+import { stopUnprovenCrawls } from "../sites/crawl/lifecycle.ts";
+import { verifySite } from "../sites/proofs.ts";
+import { claimSite, deleteSite, listSites, ownSite, viewSite } from "../sites/sites.ts";
+import { FOR_CUSTOMERS } from "./auth.ts";
+import { word } from "./check-input.ts";
+import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
+import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const sites = createRouter();
+
+const tags = ["Sites"];
+
+sites.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/sites",
+    summary: "Claim a host",
+    description:
+      "Put the token in place as `instructions` say, then verify. Claiming a host again gives the same site.",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: {
+      body: jsonBody(z.strictObject({ host: z.string().max(2000) }).meta({ example: { host: "example.org" } })),
+    },
+    responses: { 201: jsonReply("The site, with its token.", SiteView), ...REFUSALS },
+  }),
+  async (c) => {
+    const typed = readTypedHost(c.req.valid("json").host);
+    if ("fault" in typed) throw invalidField("host", typed.fault);
+    return c.json(viewSite(await claimSite(c.env.DB, c.var.account.id, typed.host), Date.now()), 201);
+  },
+);
+
+sites.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/sites/{id}/verify",
+    summary: "Prove control of a host",
+    description: "Looks for the token now. If it is not there, the problem says what was found instead.",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { params: IdParams, body: jsonBody(z.strictObject({ method: word(PROOF_METHODS) })) },
+    responses: { 200: jsonReply("The site is proven.", SiteView), ...REFUSALS },
+  }),
+  async (c) => {
+    const site = await ownSite(c.env.DB, c.var.account.id, c.req.valid("param").id);
+    await verifySite(c.env, site, c.req.valid("json").method);
+    return c.json(viewSite(await ownSite(c.env.DB, site.accountId, site.id), Date.now()), 200);
+  },
+);
+
+sites.openapi(
+  createRoute({
+    method: "get",
+    path: "/v1/sites",
+    summary: "List your sites",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { query: z.object({ limit: limitParameter(500), cursor: cursorParameter(z.string()) }) },
+    responses: { 200: jsonReply("A page of sites.", pageOf(SiteView)), ...REFUSALS },
+  }),
+  async (c) => {
+    const { limit, cursor } = c.req.valid("query");
+    const rows = await listSites(c.env.DB, c.var.account.id, { limit: limit + 1, after: cursor });
+    return c.json(
+      toPage(
+        rows.map((site) => viewSite(site, Date.now())),
+        limit,
+        (site) => site.host,
+      ),
+      200,
+    );
+  },
+);
+
+sites.openapi(
+  createRoute({
+    method: "get",
+    path: "/v1/sites/{id}",
+    summary: "Read a site",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { params: IdParams },
+    responses: { 200: jsonReply("The site.", SiteView), ...REFUSALS },
+  }),
+  async (c) => c.json(viewSite(await ownSite(c.env.DB, c.var.account.id, c.req.valid("param").id), Date.now()), 200),
+);
+
+sites.openapi(
+  createRoute({
+    method: "delete",
+    path: "/v1/sites/{id}",
+    summary: "Give up a site",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { params: IdParams },
+    responses: { 204: { description: "The proof is gone, and crawls that relied on it have stopped." }, ...REFUSALS },
+  }),
+  async (c) => {
+    const site = await ownSite(c.env.DB, c.var.account.id, c.req.valid("param").id);
+    await deleteSite(c.env.DB, site.id);
+    await stopUnprovenCrawls(c.env, [site.accountId], Date.now());
+    return c.body(null, 204);
+  },
+);

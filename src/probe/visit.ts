@@ -6,7 +6,7 @@ import { isTemporary, judge } from "../rules/verdict.ts";
 import type { Ask, Knock } from "./gate.ts";
 import type { ReaderName, Readings } from "./readers.ts";
 
-type Manner<Reader extends ReaderName> = Partial<Omit<Knock<Reader>, "url" | "method">>;
+export type Manner<Reader extends ReaderName> = Partial<Omit<Knock<Reader>, "url" | "method">>;
 
 export interface VisitPlan<Reader extends ReaderName> extends Manner<Reader> {
   read: Reader;

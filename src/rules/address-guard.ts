@@ -54,7 +54,8 @@ export function isLoopback(host: string): boolean {
 }
 
 export function isIpAddress(host: string): boolean {
-  return ipaddr.isValid(unbracketed(host));
+  // The library finds out by throwing, which is slow, so names are not put to it.
+  return /^[\d.]+$|:/.test(host) && ipaddr.isValid(unbracketed(host));
 }
 
 /** For a URL's host, which the URL parser has already brought to one spelling, and for a DNS answer. */

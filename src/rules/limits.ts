@@ -35,4 +35,4 @@ export const LIMITS = {
 
 export const CRAWL = { defaultPages: 1000, mostPages: 100_000 } as const;
 
-export const PROOF = { lastsMs: 30 * DAY_MS } as const;
+export const PROOF = { lastsMs: 30 * DAY_MS, renewAfterMs: 7 * DAY_MS, retryAfterMs: DAY_MS } as const;

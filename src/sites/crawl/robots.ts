@@ -1,0 +1,66 @@
+import robotsParser from "robots-parser";
+import type { ErrandContext } from "../../jobs.ts";
+import { visit } from "../../probe/visit.ts";
+import { isRedirect, readingOf } from "../../rules/answer.ts";
+import { HOUR_MS, SECOND_MS } from "../../rules/limits.ts";
+import { describeResult, toResult } from "../../rules/result.ts";
+
+const TOKEN = "Doorknock";
+/** RFC 9309 asks for at least this much to be read. */
+const ROBOTS_BYTES = 500 * 1024;
+/** With the hours that a page may wait its turn, this stays within the RFC's day. */
+const KEEP_MS = 6 * HOUR_MS;
+const MOST_KEPT = 32;
+
+export interface Robots {
+  /** Why it could not be read, which forbids everything. */
+  fault: string | null;
+  allows(url: string): boolean;
+  crawlDelayMs: number;
+  sitemaps: string[];
+}
+
+// In the isolate's memory only, as no page content may be stored. One that is lost is fetched again.
+const kept = new Map<string, { robots: Robots; until: number }>();
+
+/** The robots.txt that governs `url`, fetched once for each crawl and origin. */
+export async function robotsFor(context: ErrandContext, checkId: string, url: string): Promise<Robots> {
+  const address = new URL("/robots.txt", new URL(url).origin).href;
+  const key = `${checkId} ${address}`;
+  const known = kept.get(key);
+  const entry =
+    known && known.until > Date.now()
+      ? known
+      : await context.once(`robots ${address}`, () => fetchRobots(context, address));
+  kept.delete(key);
+  kept.set(key, entry);
+  const [leastRecent] = kept.keys();
+  if (kept.size > MOST_KEPT && leastRecent !== undefined) kept.delete(leastRecent);
+  return entry.robots;
+}
+
+async function fetchRobots({ ask }: ErrandContext, address: string): Promise<{ robots: Robots; until: number }> {
+  // Any spacing marks this as the crawl's request, so that the first page keeps its Crawl-delay from it.
+  const answer = await visit(ask, address, { read: "bytes", isFollowUp: true, spacingMs: 1 });
+  const { outcome } = answer;
+  const reading = readingOf(answer);
+  const until = Date.now() + KEEP_MS;
+  // A 4xx or endless redirects mean that there is none. A 429 is the server's trouble, like a 5xx.
+  const isAbsent =
+    isRedirect(outcome) ||
+    (outcome.kind === "reply" && outcome.status >= 300 && outcome.status < 500 && outcome.status !== 429);
+  const isRead = reading !== null && (reading.isWhole || reading.bytes.length >= ROBOTS_BYTES);
+  if (!isAbsent && !isRead) {
+    const cause = reading ? "It broke off." : describeResult(toResult(address, answer, null, Date.now()));
+    const fault = `${address} could not be read, and that forbids crawling. ${cause}`;
+    return { robots: { fault, allows: () => false, crawlDelayMs: 0, sitemaps: [] }, until };
+  }
+  const rules = robotsParser(address, new TextDecoder().decode(reading?.bytes.subarray(0, ROBOTS_BYTES)));
+  const robots: Robots = {
+    fault: null,
+    allows: (url) => rules.isAllowed(url, TOKEN) !== false,
+    crawlDelayMs: (rules.getCrawlDelay(TOKEN) ?? 0) * SECOND_MS,
+    sitemaps: rules.getSitemaps().flatMap((sitemap) => URL.parse(sitemap, address)?.href ?? []),
+  };
+  return { robots, until };
+}
