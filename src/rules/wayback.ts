@@ -49,8 +49,8 @@ export function readCapture(answer: Answer<{ bytes: Uint8Array }>): Repair | nul
     return { obstacle: obstacleFor(finding, isWithheld ? "withheld" : "archive-silent") };
   }
   const [names = [], values] = rows;
-  if (values === undefined) return null;
-  const { data } = Capture.safeParse(Object.fromEntries(names.map((name, column) => [name, values[column]])));
+  if (values === undefined && (rows.length === 0 || names.includes("timestamp"))) return null;
+  const { data } = Capture.safeParse(Object.fromEntries(names.map((name, column) => [name, values?.[column]])));
   if (!data) return { obstacle: "archive-silent" };
   return { url: new URL(`https://${WAYBACK_HOST}/web/${data.timestamp}/${withoutFragment(data.original)}`).href };
 }
