@@ -32,12 +32,12 @@ export class RewriteRepairer implements Repairer {
 
   /** Checks an address as a link of this check would be, but takes the result instead of recording it. */
   #check(url: string): Promise<Result> {
-    const { check, errand, env, ask } = this.#context;
+    const { check, errand, ...context } = this.#context;
     return new Promise((resolve, reject) => {
       const report = (one: Report): void => {
         if (one.kind === "settled") resolve(one.result);
       };
-      checkLinks(linkErrand(check, errand.caller.proven, withoutFragment(url), [url]), { env, ask, report }).catch(
+      checkLinks(linkErrand(check, errand.caller.proven, withoutFragment(url), [url]), { ...context, report }).catch(
         reject,
       );
     });
