@@ -1,14 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+let pollers = 0;
+
 /** Polls until `probe` gives something truthy, and returns that. */
 export async function until<T>(probe: () => T | Promise<T>, seconds = 100): Promise<NonNullable<Exclude<T, false>>> {
   const start = performance.now();
   for (;;) {
+    const askedAt = performance.now();
     const value = await probe();
     if (value) return value as any;
-    const waitedMs = performance.now() - start;
-    if (waitedMs > seconds * 1000) throw new Error(`Not there after ${seconds} s: ${probe}`);
-    await sleep(Math.min(250, 25 + waitedMs / 20));
+    const now = performance.now();
+    if (now - start > seconds * 1000) throw new Error(`Not there after ${seconds} s: ${probe}`);
+    // The more tests poll, and the slower the answers, the longer each waits: polling must not crowd out the work.
+    await sleep(Math.min(2000, 40 * ++pollers + (now - start) / 50 + 4 * (now - askedAt)));
+    pollers--;
   }
 }
 
