@@ -17,7 +17,7 @@ import {
 } from "../rules/twins.ts";
 import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
 
-export const SPARE_HOST_MS = DAY_MS;
+const SPARE_HOST_MS = DAY_MS;
 
 /** Compares the http links of one origin with their https twins. It holds three pages at most, and stores none. */
 export class HttpsRepairer implements Repairer {

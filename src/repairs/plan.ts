@@ -11,7 +11,7 @@ import { WAYBACK_HOST } from "../rules/wayback.ts";
 import { provenScopes } from "../sites/proven.ts";
 
 /** A host's twins are compared one at a time, so this also bounds the pages that a check holds in memory. */
-export const HOSTS_AT_ONCE = 50;
+export const HOSTS_AT_ONCE = 25;
 /** Fewer than the sweep allows before it fails a check: verdicts are worth having without their repairs. */
 const MOST_RESENDS = 3;
 
@@ -33,12 +33,14 @@ interface Progress {
 
 /** Sorts after any text that can follow a prefix. */
 export const LAST_CHARACTER = "\u{10FFFF}";
+/** Sorts just after every http link. */
+const PAST_HTTP = "http:0";
 /** SQL for a link's scheme and host, up to and with the first slash of its path. */
 const ORIGIN = "substr(url, 1, 8 + instr(substr(url, 9), '/'))";
 
 /**
  * Hands out the next repairs of those checks whose links all have their verdicts. Returns the checks that have none
- * left to hand out or to wait for. Safe to run twice at once: an errand passes over what is already repaired.
+ * left to hand out or to wait for. Safe to run twice at once: an errand passes over what is repaired.
  */
 export async function advanceRepairs(env: Env, checkIds: string[]): Promise<string[]> {
   const { results } = await env.DB.prepare(
@@ -70,11 +72,13 @@ async function handOut(env: Env, { id, after, openTasks }: Progress): Promise<nu
   if (!check) return 0;
   const room = check.terms.suggest.includes("https") ? HOSTS_AT_ONCE - openTasks : 0;
   const origins = room > 0 ? await listHttpOrigins(db, id, after, room) : [];
+  // Noting the end spares each errand that finishes a search through all the links that need nothing.
+  const reached = origins.length < room ? PAST_HTTP : (origins.at(-1) ?? "");
   const stretches = [
     ...(after === null ? await planForBroken(db, check) : []),
     ...origins.map((origin): Stretch => ({ repair: "https", prefix: origin, url: origin })),
   ];
-  if (stretches.length === 0) return 0;
+  if (stretches.length === 0 && (openTasks === 0 || reached <= (after ?? ""))) return 0;
 
   const caller = callerOf(check, await provenScopes(db, check.accountId, Date.now()));
   const errands = stretches.map(
@@ -84,7 +88,7 @@ async function handOut(env: Env, { id, after, openTasks }: Progress): Promise<nu
     ...[...chunks(errands, QUERY_LIMIT)].map((chunk) => addTasks(db, id, chunk)),
     db
       .prepare("UPDATE checks SET repairs_after = max(coalesce(repairs_after, ''), ?), moved_at = ? WHERE id = ?")
-      .bind(origins.at(-1) ?? "", Date.now(), id),
+      .bind(reached, Date.now(), id),
   ]);
   await sendErrands(env, errands);
   return errands.length;
@@ -112,7 +116,7 @@ async function planForBroken(db: D1Database, check: Check): Promise<Stretch[]> {
  */
 async function listHttpOrigins(db: D1Database, checkId: string, after: string | null, most: number): Promise<string[]> {
   const firstFrom = (start: string): string =>
-    `(SELECT ${ORIGIN} FROM links WHERE check_id = ?1 AND url > ${start} AND url < 'http:0' AND verdict = 'ok'
+    `(SELECT ${ORIGIN} FROM links WHERE check_id = ?1 AND url > ${start} AND url < '${PAST_HTTP}' AND verdict = 'ok'
         AND NOT (json_array_length(result, '$.redirects') = 1 AND result ->> 'finalUrl' = 'https' || substr(url, 5))
       ORDER BY url LIMIT 1)`;
   const { results } = await db

@@ -77,7 +77,8 @@ function save(db: D1Database, { caller, repair }: RepairErrand, found: Found[]):
     db
       .prepare(
         `UPDATE links SET repairs = json_insert(coalesce(repairs, '{}'), '$.' || ?2, json(found.repair))
-         FROM (SELECT url, value -> 1 AS repair FROM json_each(?3) CROSS JOIN links ON check_id = ?1 AND url = value ->> 0) AS found
+         FROM (SELECT url, value -> 1 AS repair
+               FROM json_each(?3) CROSS JOIN links ON check_id = ?1 AND url = value ->> 0) AS found
          WHERE check_id = ?1 AND links.url = found.url`,
       )
       .bind(caller.lane, repair, JSON.stringify(found)),

@@ -7,7 +7,7 @@ import { type RewritePattern, rewrite } from "../rules/rewrites.ts";
 import { listPatternsInForce } from "./patterns.ts";
 import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
 
-export const ADDRESSES_TRIED = 3;
+const ADDRESSES_TRIED = 3;
 
 /** Tries one host's patterns on its broken links. */
 export class RewriteRepairer implements Repairer {
@@ -33,13 +33,12 @@ export class RewriteRepairer implements Repairer {
   /** Checks an address as a link of this check would be, but takes the result instead of recording it. */
   #check(url: string): Promise<Result> {
     const { check, errand, ...context } = this.#context;
+    const asLink = linkErrand(check, errand.caller.proven, withoutFragment(url), [url]);
     return new Promise((resolve, reject) => {
       const report = (one: Report): void => {
         if (one.kind === "settled") resolve(one.result);
       };
-      checkLinks(linkErrand(check, errand.caller.proven, withoutFragment(url), [url]), { ...context, report }).catch(
-        reject,
-      );
+      checkLinks(asLink, { ...context, report }).catch(reject);
     });
   }
 }
