@@ -1,0 +1,50 @@
+import type { MonitorView, WatchedLinkView } from "../../rules/monitor-views.ts";
+import { figure, minute, table } from "../admin/layout.ts";
+
+export function describeMonitors(monitors: MonitorView[]): string[] {
+  if (monitors.length === 0) return ["You have no monitors. Add one: doorknock monitors add <page>"];
+  return table([
+    ["NAME", "LINKS", "DEAD", "FAILING", "UNREACHABLE", "NEXT RUN", "ID"],
+    ...monitors.map((monitor) => {
+      const { total, dead, failing, unreachable } = monitor.counts;
+      const name = monitor.sourceError === null ? monitor.name : `${monitor.name} (unreadable)`;
+      return [name, ...[total, dead, failing, unreachable].map(figure), describeNextRun(monitor), monitor.id];
+    }),
+  ]);
+}
+
+export function describeMonitor(monitor: MonitorView): string[] {
+  const { kind, target, lastRunAt } = monitor;
+  const { total, ...parts } = monitor.counts;
+  const shares = Object.entries(parts).flatMap(([name, count]) => (count === 0 ? [] : `${figure(count)} ${name}`));
+  const facts = Object.entries({
+    Monitor: `${monitor.name} (${monitor.id})`,
+    Watches: `${kind === "urls" ? "a list" : `the ${kind} ${target}`}, ${monitor.schedule}`,
+    Links: total === 0 ? "none so far" : `${figure(total)}: ${shares.join(", ")}`,
+    "Last run": lastRunAt && minute(lastRunAt),
+    "Next run": describeNextRun(monitor),
+    Paused: monitor.pausedBecause,
+    Unreadable: monitor.sourceError,
+    "Cut short": monitor.cutShort?.message,
+    Report: monitor.reportUrl,
+    Badge: monitor.badgeUrl,
+  });
+  return table(facts.flatMap(([label, fact]) => (fact ? [[label, fact]] : [])));
+}
+
+export function describeLinks(links: WatchedLinkView[]): string[] {
+  return links.flatMap(({ url, health, since, message, sources: [source], sourceCount, suggestions }) => [
+    "",
+    url,
+    `  ${message}`,
+    // A missing fragment is a problem, although the page's health is good.
+    ...(since === null || health === "alive" ? [] : [`  Health: ${health} since ${minute(since)}`]),
+    ...(source ? [`  On ${source.page}, line ${source.line}${sourceCount > 1 ? ` (1 of ${sourceCount} places)` : ""}`] : []),
+    ...suggestions.map((suggestion) => `  Suggested (${suggestion.kind}): ${suggestion.url}`),
+  ]);
+}
+
+function describeNextRun({ running, pausedBecause, nextRunAt }: MonitorView): string {
+  if (running) return "running now";
+  return pausedBecause === null ? minute(nextRunAt) : "paused";
+}
