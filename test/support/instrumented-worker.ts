@@ -1,7 +1,7 @@
 // The real Worker, with what tests need around it: a clock that can skip, a door to D1 and to the cron handler,
 // and bindings that are metered, held to Cloudflare's limits and able to fail.
 import worker, { HostGate as RealHostGate } from "../../workers/index.ts";
-import { controls, instrument, meter, sentMails } from "./instruments.ts";
+import { controls, instrument, instrumentObject, meter, sentMails } from "./instruments.ts";
 
 const realNow = Date.now;
 let skippedMs = 0;
@@ -24,8 +24,25 @@ const commands = {
 };
 
 export class HostGate extends RealHostGate {
+  #whileBusy;
+
   constructor(ctx, env) {
-    super(ctx, instrument(env));
+    super(ctx, instrument(env, { isObject: true }));
+    this.#whileBusy = instrumentObject(ctx);
+  }
+
+  ask(knock, caller) {
+    return this.#whileBusy(super.ask(knock, caller));
+  }
+
+  lease(host, lane) {
+    return this.#whileBusy(super.lease(host, lane));
+  }
+
+  async alarm() {
+    meter.objectRequests++;
+    if (controls.alarms !== "never") await super.alarm();
+    if (controls.alarms === "twice") await super.alarm();
   }
 }
 

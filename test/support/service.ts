@@ -56,10 +56,13 @@ export async function startService(options: Pick<LocalOptions, "vars" | "ownHost
     send: (queue: "WORK" | "RESULTS", body: unknown) => command("send", { queue, body }),
     /** The errors that the Worker has logged. */
     errors: () => logs.filter((line) => line.startsWith('{"level":"error"')).map((line) => JSON.parse(line)),
+    /** Throws if the Worker went beyond a limit that Cloudflare enforces and local workerd does not. */
     async stop() {
+      const { brokenLimits } = await command("meter");
       await local.stop();
       web.stop();
       rmSync(stateDir, { recursive: true, force: true });
+      if (brokenLimits.length > 0) throw new Error(`Beyond Cloudflare's limits: ${brokenLimits.join(", ")}`);
     },
   };
 }

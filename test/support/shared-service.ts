@@ -1,0 +1,23 @@
+import { afterAll, expect } from "vitest";
+import { startService } from "./service.ts";
+
+/** One service for a file's tests, each of which brings sites of its own. None may be asked too soon. */
+export async function sharedService(options?: Parameters<typeof startService>[0]) {
+  const service = await startService(options);
+  afterAll(async () => {
+    await service.stop();
+    expect(service.web.tooSoon()).toEqual([]);
+    expect(service.errors()).toEqual([]);
+  });
+  return service;
+}
+
+/** Claims a site of the simulated web, and proves it by file. */
+export async function prove(customer, site) {
+  const claim = await customer.must("POST", "/v1/sites", { host: site.host });
+  site.routes["/.well-known/doorknock.txt"] = { body: claim.token };
+  return customer.must("POST", `/v1/sites/${claim.id}/verify`, { method: "file" });
+}
+
+/** The milliseconds between one request and the next. */
+export const gapsOf = (visits) => visits.slice(1).map((visit, index) => visit.at - visits[index].at);
