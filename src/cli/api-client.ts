@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ProblemCode } from "../problem.ts";
 import { MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
 import type { Verdict } from "../rules/reasons.ts";
 import type { Depth } from "../rules/result.ts";
@@ -23,7 +24,8 @@ export interface Waiting {
   signal?: AbortSignal;
 }
 
-const RETRY_DELAYS_MS = [100, SECOND_MS, 3 * SECOND_MS];
+/** A wrong address should be told quickly, but a long check should outlast a hiccup. */
+const RETRY_DELAYS_MS = { atFirst: [100, 1000], later: [100, 500, 1000, 1000, 2000, 4000, 8000, 15_000] };
 const TRANSIENT_STATUSES = [500, 502, 503, 504];
 const POLL_MS = { least: 50, most: SECOND_MS };
 const LINKS_A_PAGE = 500;
@@ -32,10 +34,13 @@ const LINKS_A_PAGE = 500;
 export class ApiError extends Error {
   /** Null when no answer came. */
   readonly status: number | null;
+  /** The kind of problem, if the API named one. */
+  readonly code: ProblemCode | undefined;
 
-  constructor(message: string, status: number | null) {
+  constructor(message: string, status: number | null, code?: ProblemCode) {
     super(message);
     this.status = status;
+    this.code = code;
   }
 }
 
@@ -43,6 +48,7 @@ export class ApiError extends Error {
 export class ApiClient {
   readonly url: string;
   readonly #key: string;
+  #delaysMs = RETRY_DELAYS_MS.atFirst;
 
   constructor(url: string, key: string) {
     this.url = url.replace(/\/+$/, "");
@@ -52,7 +58,7 @@ export class ApiClient {
   /** Repeats after a passing failure, unless that could do something twice. A 204 gives undefined. */
   async request<T>(method: string, path: string, body?: unknown, headers: Record<string, string> = {}): Promise<T> {
     const isRepeatable = method !== "POST" || "idempotency-key" in headers;
-    for (const delayMs of isRepeatable ? RETRY_DELAYS_MS : []) {
+    for (const delayMs of isRepeatable ? this.#delaysMs : []) {
       try {
         return await this.#send<T>(method, path, body, headers);
       } catch (error) {
@@ -124,10 +130,13 @@ export class ApiClient {
         const cause = (error.cause ?? error) as NodeJS.ErrnoException;
         throw new ApiError(`No answer from ${this.url}: ${cause.message || cause.code}`, null);
       });
+    if (status < 300) this.#delaysMs = RETRY_DELAYS_MS.later;
     if (status === 204) return undefined as T;
     const json = parseObject(text);
     if (json && status < 300) return json as T;
-    if (typeof json?.detail === "string") throw new ApiError(describeProblem(json), status);
+    if (typeof json?.detail === "string") {
+      throw new ApiError(describeProblem(json), status, String(json.type).split(":").at(-1) as ProblemCode);
+    }
     const answer = location ? `a redirect to ${location}` : `status ${status}`;
     throw new ApiError(`${this.url} answered with ${answer}, and not as Doorknock's API does.`, status);
   }

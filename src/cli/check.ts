@@ -1,3 +1,42 @@
 import { Command } from "commander";
+import { FORMAT_NAMES, type FormatName } from "../rules/formats/formats.ts";
+import { CRAWL } from "../rules/limits.ts";
+import { addSharedOptions, PARSERS, type Settings } from "./check/settings.ts";
+import { addConnectionOptions, type ConnectionOptions } from "./connection.ts";
+import { oneOf } from "./option-values.ts";
 
-export const checkCommand = new Command("check");
+export interface CheckOptions extends Settings, ConnectionOptions {
+  urls?: string[];
+  site?: boolean;
+  format?: FormatName | "text";
+  output?: string;
+  verbose?: boolean;
+  writeBaseline?: boolean;
+  config?: string;
+}
+
+const formats = ["text" as const, ...FORMAT_NAMES];
+
+export const checkCommand = new Command("check")
+  .description("check the links on pages, in HTML and Markdown files, or in a list")
+  .argument("[targets...]", "web pages, files or folders")
+  .option("--urls <file>", "check the URLs in this list; - reads stdin", (path, all: string[] = []) => [...all, path])
+  .option("--site", "crawl the whole site from each page")
+  .option(
+    "--max-pages <number>",
+    `end a crawl after this many pages (default: ${CRAWL.defaultPages})`,
+    PARSERS.maxPages,
+  )
+  .option("--root <folder>", "the folder that / stands for in files")
+  .option("--suggest <kinds>", "also look for these repairs: https, archive", PARSERS.suggest);
+addSharedOptions(checkCommand)
+  .option("--format <name>", `${formats.join(", ")} (default: text)`, oneOf(formats))
+  .option("--output <file>", "write that format to this file, and text to stdout")
+  .option("--verbose", "list every link and every place in the text")
+  .option("--fail-on <verdicts>", "also fail on these: blocked, unknown, skipped", PARSERS.failOn)
+  .option("--baseline <file>", "fail only on links that are not in this file")
+  .option("--write-baseline", "save the links that fail now as that baseline");
+addConnectionOptions(checkCommand).action(async (targets: string[], options: CheckOptions) => {
+  const { check } = await import("./check/check.ts");
+  process.exitCode = await check(targets, options);
+});

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { fromTyped, parseAddress } from "../rules/address.ts";
 import { ApiClient } from "./api-client.ts";
-import { hostAndPort, listOf } from "./option-values.ts";
+import { hostAndPort, listOf, loopbackHost } from "./option-values.ts";
 
 export interface NetworkOptions {
   upstream?: string;
@@ -27,7 +27,7 @@ export function addApiOptions(command: Command): Command {
 /** Adds `--upstream` and `--allow-host`. */
 export function addNetworkOptions(command: Command): Command {
   return command
-    .option("--allow-host <host>", "a server on this machine that may be requested", listOf(hostAndPort))
+    .option("--allow-host <host>", "a server on this machine that may be requested", listOf(loopbackHost))
     .option("--upstream <host:port>", "send every other request to this HTTP server, in proxy style", hostAndPort);
 }
 
@@ -56,7 +56,6 @@ export async function withService<T>(options: ConnectionOptions, work: (client: 
     if (upstream || allowHost) throw new Error("--upstream and --allow-host have no effect on the service at --api.");
     return work(connect(options));
   }
-  // Miniflare is slow to load, and most commands never need it.
   const { withEmbeddedService } = await import("./runtime/embedded.ts");
   return withEmbeddedService({ stateDir: state, upstream, ownHosts: allowHost }, work);
 }

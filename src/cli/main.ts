@@ -26,6 +26,8 @@ function fail(error: unknown): void {
   process.exitCode = isTold && error.exitCode === 0 ? EXIT.clean : EXIT.notChecked;
 }
 
+// write-file-atomic reads this CommonJS name, which an ES module lacks.
+globalThis.__filename = import.meta.filename;
 process.on("uncaughtException", (error) => {
   fail(error);
   process.exit();

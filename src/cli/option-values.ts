@@ -1,6 +1,12 @@
 /** Parsers of option values, for commander. Each says what it wants when it refuses. */
 
 import { InvalidArgumentError } from "commander";
+import { hostOf } from "../rules/address.ts";
+import { isLoopback } from "../rules/address-guard.ts";
+import { looksLikeRegExp } from "../rules/excludes.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
+
+const UNITS_MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -32,4 +38,26 @@ export function hostAndPort(text: string): string {
   const host = URL.parse(`http://${typed}`)?.hostname;
   if (!host) throw new InvalidArgumentError("Give a host and its port, such as localhost:3000.");
   return port ? `${host}:${port}` : host;
+}
+
+export function loopbackHost(text: string): string {
+  const host = hostAndPort(text);
+  if (isLoopback(hostOf(`http://${host}`))) return host;
+  throw new InvalidArgumentError("Only a server on this machine can be allowed, such as localhost:3000.");
+}
+
+/** Seconds, from such as `90`, `30m`, `12h` or `7d`. */
+export function duration(text: string): number {
+  const [, amount, unit] = /^(\d{1,8})\s*([smhd]?)$/.exec(text.trim().toLowerCase()) ?? [];
+  if (amount === undefined) throw new InvalidArgumentError("Give seconds, or a time such as 30m, 12h or 7d.");
+  return (Number(amount) * (UNITS_MS[unit ?? ""] ?? SECOND_MS)) / SECOND_MS;
+}
+
+/** For a repeatable option that takes patterns, in which a comma is just a comma. */
+export function patterns(text: string, earlier: string[] = []): string[] {
+  const pattern = text.trim();
+  if (pattern === "" || looksLikeRegExp(pattern)) {
+    throw new InvalidArgumentError("Give plain text with * for anything, not a regular expression.");
+  }
+  return [...earlier, pattern];
 }

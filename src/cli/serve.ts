@@ -1,20 +1,52 @@
+import { once } from "node:events";
 import { Command } from "commander";
-import { startLocalService } from "./runtime/local-service.ts";
+import { addNetworkOptions, type NetworkOptions } from "./connection.ts";
+import { catchInterrupts, interrupted } from "./interrupt.ts";
+import { wholeNumber } from "./option-values.ts";
+import { showLog } from "./runtime/logs.ts";
+import { say } from "./terminal.ts";
 
+/** The Worker's settings that are taken from the environment. */
 const SETTINGS = ["ADMIN_TOKEN", "DNS_URL", "MAIL_FROM", "OPERATOR_EMAIL", "SIGNUP_URL", "FREE_CHECKS_PER_DAY"];
 
-export const serveCommand = new Command("serve")
-  .description("run the service on this machine")
-  .option("--port <number>", "the port on 127.0.0.1", Number, 8787)
-  .option("--state <folder>", "where its data is kept", ".doorknock")
-  .option("--upstream <host:port>", "send every outbound request to this HTTP server, in proxy style")
-  .option("--allow-host <host...>", "a loopback host that may be requested")
-  .action(async ({ port, state, upstream, allowHost }) => {
-    const vars = Object.fromEntries(SETTINGS.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
-    const onLog = (line: string): void => {
-      if (line.startsWith("{")) console.error(line);
-    };
-    const service = await startLocalService({ port, stateDir: state, upstream, ownHosts: allowHost, vars, onLog });
+export const serveCommand = addNetworkOptions(
+  new Command("serve")
+    .description("run the service on this machine")
+    .option("--port <number>", "the port on 127.0.0.1, or 0 for any free one", wholeNumber(0, 65_535), 8787)
+    .option("--state <folder>", "where its data is kept", ".doorknock"),
+).action(serve);
+
+async function serve({
+  port,
+  state,
+  upstream,
+  allowHost,
+}: NetworkOptions & { port: number; state: string }): Promise<void> {
+  const { startLocalService } = await import("./runtime/local-service.ts");
+  const vars = Object.fromEntries(SETTINGS.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
+  const service = await startLocalService({
+    port,
+    stateDir: state,
+    upstream,
+    ownHosts: allowHost,
+    vars,
+    onLog: showLog,
+  });
+  try {
+    catchInterrupts();
+    await requireHealth(service.url);
     await service.startCron();
     console.log(`Doorknock is at ${service.url}`);
-  });
+    if (!vars.ADMIN_TOKEN) say("ADMIN_TOKEN is not set, so /admin is shut and no account can be made.");
+    if (!interrupted.aborted) await once(interrupted, "abort");
+  } finally {
+    await service.stop();
+  }
+}
+
+/** The Worker judges its own settings. */
+async function requireHealth(url: string): Promise<void> {
+  const reply = await fetch(`${url}/health`, { headers: { connection: "close" } });
+  const { detail } = (await reply.json()) as { detail?: string };
+  if (!reply.ok) throw new Error(detail);
+}

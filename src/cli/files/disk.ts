@@ -1,7 +1,6 @@
 import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { parsed } from "../../rules/extraction/resolve.ts";
 import { isFragmentMissing, percentDecoded } from "../../rules/fragments.ts";
 import { fileKind } from "./file-kind.ts";
 import { FileError, shownPath } from "./find-files.ts";
@@ -49,7 +48,7 @@ export class Disk {
     const steps = (base === null ? [clean] : [base, clean]).map((step) => step.replaceAll("\\", "/"));
     const absolute = steps.findLast((step) => /^([a-z][a-z\d+.-]*:|\/\/)/i.test(step));
     if (absolute !== undefined) {
-      const scheme = parsed(absolute)?.protocol;
+      const scheme = URL.parse(absolute)?.protocol;
       if (!scheme) return { reason: "invalid-url", evidence: "It can't be read as a URL." };
       return { reason: "unsupported", evidence: `Links that start with ${scheme} are not checked.` };
     }

@@ -1,4 +1,3 @@
-import { parsed } from "../../rules/extraction/resolve.ts";
 import type { LocalReference } from "./scan-html.ts";
 
 /** A URL that GFM takes whole without angle brackets: no bracket, entity, emphasis or closing punctuation. */
@@ -12,7 +11,7 @@ const percentEncoded = (character: string): string => `%${character.charCodeAt(0
  * need the least escaping. Null for anything else.
  */
 export function plainUrl(url: string): string | null {
-  const href = parsed(url)?.href;
+  const href = URL.parse(url)?.href;
   return href && /^https?:/.test(href) ? href.replace(/["\\^`{|}]/g, percentEncoded) : null;
 }
 

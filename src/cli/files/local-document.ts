@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { decoderFor, encodingOf } from "../../rules/extraction/decode.ts";
-import { cleanUrl, parsed, resolveUrl } from "../../rules/extraction/resolve.ts";
+import { cleanUrl, resolveUrl } from "../../rules/extraction/resolve.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { fileKind } from "./file-kind.ts";
 import { FileError, fileErrorFor } from "./find-files.ts";
@@ -53,9 +53,9 @@ export function hasPlaceholder(written: string): boolean {
 export function webUrlOf(reference: LocalReference, document: LocalDocument): string | null {
   const clean = cleanUrl(reference.written);
   if (clean === null || hasPlaceholder(clean)) return null;
-  const base = parsed(withScheme(document.base ?? ""))?.href;
+  const base = URL.parse(withScheme(document.base ?? ""))?.href;
   const url = resolveUrl(base ? clean : withScheme(clean), base, document.encoding);
-  return /^https?:/i.test(url) && parsed(url) ? url : null;
+  return /^https?:/i.test(url) && URL.parse(url) ? url : null;
 }
 
 /** A file has no scheme to lend to `//host/path`. The site that is made of it will almost surely have https. */

@@ -3,8 +3,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CheckView } from "../../rules/views.ts";
 import { ApiClient, ApiError } from "../api-client.ts";
+import { interrupted } from "../interrupt.ts";
 import { say } from "../terminal.ts";
 import { type LocalOptions, startLocalService } from "./local-service.ts";
+import { pruneGates } from "./prune-gates.ts";
 
 /** The user's own machine needs no protection from its user. The limits that protect sites still hold. */
 const NO_QUOTAS = { dailyLinks: Number.MAX_SAFE_INTEGER, storedLinks: Number.MAX_SAFE_INTEGER };
@@ -14,16 +16,29 @@ export async function withEmbeddedService<T>(
   options: Pick<LocalOptions, "stateDir" | "upstream" | "ownHosts">,
   work: (client: ApiClient) => Promise<T>,
 ): Promise<T> {
+  // Apart from what `serve` may keep in the same folder, whose checks and gates must be left alone.
+  const stateDir = join(options.stateDir, "embedded");
   const adminToken = randomUUID();
-  const service = await startLocalService({ ...options, vars: { ADMIN_TOKEN: adminToken }, onLog: showError });
+  const service = await startLocalService({
+    ...options,
+    stateDir,
+    vars: { ADMIN_TOKEN: adminToken },
+    onLog: showError,
+    onBusy: () => say(`Waiting for another run that uses ${options.stateDir}, so that no site is asked too often.`),
+  });
+  // A terminal sends Ctrl-C to workerd too. A new one can still cancel the check and hand over its results so far.
+  const revive = (): void => void service.restart();
+  interrupted.addEventListener("abort", revive);
   try {
-    const client = await openAccount(new ApiClient(service.url, adminToken), join(options.stateDir, "key"));
+    pruneGates(join(stateDir, "objects"));
+    const client = await openAccount(new ApiClient(service.url, adminToken), join(stateDir, "key"));
     // Cron starts only now, or it would resume what a killed run left behind.
     const firstCron = service.startCron();
     const result = await work(client);
     await Promise.all([firstCron, deleteChecks(client)]);
     return result;
   } finally {
+    interrupted.removeEventListener("abort", revive);
     await service.stop();
   }
 }

@@ -3,10 +3,11 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
-import { MINUTE_MS } from "../../rules/limits.ts";
+import { MINUTE_MS, SECOND_MS } from "../../rules/limits.ts";
 import { ROOT } from "./project.ts";
-import { startWorkerd } from "./workerd.ts";
+import { startWorkerd, type Workerd } from "./workerd.ts";
 
 export interface LocalOptions {
   /** Any free one when absent or 0. */
@@ -19,58 +20,70 @@ export interface LocalOptions {
   vars?: Record<string, string | number>;
   scriptPath?: string;
   onLog(line: string): void;
+  /** If given, it is called once when another process has the folder, and the start then waits for its turn. */
+  onBusy?(): void;
 }
 
 export interface LocalService {
   url: string;
   /** Runs cron now, which sends on what a predecessor left pending, and then every minute. */
   startCron(): Promise<void>;
+  /** Replaces the runtime, dead or alive, at the same address. Cron stays off, so pending work rests. */
+  restart(): Promise<void>;
   stop(): Promise<void>;
 }
 
 /** A killed process leaves its lock behind. It counts as left when it has not been touched for this long. */
-const STALE_LOCK_MS = 2000;
+const STALE_LOCK_MS = 5000;
+const LOCK_POLL_MS = 100;
 
 /** Runs the deployable Worker on this machine, with all its state in one locked folder. */
 export async function startLocalService(options: LocalOptions): Promise<LocalService> {
   const { stateDir, upstream, ownHosts = [], onLog } = options;
-  const isNew = !existsSync(join(stateDir, "d1"));
-  const unlock = await lockState(stateDir);
+  const unlock = await lockState(stateDir, options.onBusy);
   try {
-    const port = options.port || (await findFreePort());
+    const port = await findFreePort(options.port ?? 0);
     const url = `http://127.0.0.1:${port}`;
-    const workerd = await startWorkerd({
-      port,
-      stateDir,
-      upstream,
-      onLog,
-      reachesOwnMachine: ownHosts.length > 0,
-      scriptPath: options.scriptPath ?? join(ROOT, "dist/worker.js"),
-      vars: {
-        MAIL_FROM: "doorknock@localhost",
-        OPERATOR_EMAIL: "operator@localhost",
-        VISITOR_SECRET: keepSecret(stateDir, "visitor-secret"),
-        ...options.vars,
-        // Never a deployment's: a local run must not pass for one in a site's log.
-        PUBLIC_URL: url,
-        OWN_HOSTS: ownHosts,
-        // A new folder had no predecessor whose last request we would have to keep our distance from.
-        RUNNING_SINCE: isNew ? 1 : Date.now(),
-      },
-    });
-    const runCron = (): Promise<void> => workerd.runCron().catch((error: Error) => onLog(error.message));
+    const start = (): Promise<Workerd> =>
+      startWorkerd({
+        port,
+        stateDir,
+        upstream,
+        onLog,
+        reachesOwnMachine: ownHosts.length > 0,
+        scriptPath: options.scriptPath ?? join(ROOT, "dist/worker.js"),
+        vars: {
+          MAIL_FROM: "doorknock@localhost",
+          OPERATOR_EMAIL: "operator@localhost",
+          VISITOR_SECRET: keepSecret(stateDir, "visitor-secret"),
+          ...options.vars,
+          // Never a deployment's: a local run must not pass for one in a site's log.
+          PUBLIC_URL: url,
+          OWN_HOSTS: ownHosts,
+          // A new folder had no predecessor whose last request we would have to keep our distance from.
+          RUNNING_SINCE: existsSync(join(stateDir, "d1")) ? Date.now() : 1,
+        },
+      });
+    let running = start();
+    await running;
+    const runCron = (): Promise<void> =>
+      running.then((workerd) => workerd.runCron()).catch((error: Error) => onLog(error.message));
     let timer: NodeJS.Timeout | undefined;
+    const halt = (): Promise<void> => {
+      clearInterval(timer);
+      return running.then((workerd) => workerd.stop());
+    };
     return {
       url,
       startCron: () => {
         timer = setInterval(runCron, MINUTE_MS);
         return runCron();
       },
-      stop: async () => {
-        clearInterval(timer);
-        await workerd.stop();
-        await unlock();
+      restart: async () => {
+        running = halt().then(start);
+        await running;
       },
+      stop: () => halt().finally(unlock),
     };
   } catch (error) {
     await unlock();
@@ -79,17 +92,24 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
 }
 
 /** Two processes on one folder would each keep their own pace, and corrupt the databases. */
-async function lockState(stateDir: string): Promise<() => Promise<void>> {
-  mkdirSync(stateDir, { recursive: true, mode: 0o700 });
-  try {
-    return await lock(stateDir, {
-      lockfilePath: join(stateDir, "lock"),
-      stale: STALE_LOCK_MS,
-      retries: { retries: 35, minTimeout: 100, maxTimeout: 100 },
-    });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
-    throw new Error(`Another Doorknock is using ${stateDir}. Wait for it, or name another folder with --state.`);
+async function lockState(stateDir: string, onBusy?: () => void): Promise<() => Promise<void>> {
+  const tryLock = async (): Promise<() => Promise<void>> => {
+    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+    return lock(stateDir, { lockfilePath: join(stateDir, "lock"), stale: STALE_LOCK_MS });
+  };
+  for (let waitedMs = 0; ; waitedMs += LOCK_POLL_MS) {
+    try {
+      return await tryLock();
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code !== "ELOCKED")
+        throw new Error(`${stateDir} cannot hold the state (${code}). Name a folder with --state.`);
+    }
+    if (onBusy && waitedMs === 5 * LOCK_POLL_MS) onBusy();
+    if (!onBusy && waitedMs > STALE_LOCK_MS + SECOND_MS) {
+      throw new Error(`Another Doorknock is using ${stateDir}. Wait for it, or name another folder with --state.`);
+    }
+    await sleep(LOCK_POLL_MS);
   }
 }
 
@@ -100,9 +120,12 @@ function keepSecret(stateDir: string, name: string): string {
 }
 
 /** The Worker names its own address in its user agent, so the port must be known before it starts. */
-async function findFreePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
+async function findFreePort(wanted: number): Promise<number> {
+  const server = createServer().listen(wanted, "127.0.0.1");
+  await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {
+    const cause = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`;
+    throw new Error(`Port ${wanted} ${cause}. Name another with --port.`);
+  });
   const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return port;

@@ -26,7 +26,7 @@ export function cleanUrl(written: string): string | null {
 
 /** Resolves a `cleanUrl`. One that can't be parsed is returned as it is, and a long one is cut to just too long. */
 export function resolveUrl(clean: string, base: string | undefined, encoding: string): string {
-  const url = parsed(clean, base);
+  const url = URL.parse(clean, base);
   if (!url) return clean;
   // The path and the fragment are always UTF-8, but a query is sent in the encoding of its page.
   const query = encoding.startsWith("UTF-") ? undefined : /^[^?#]*\?([^#]*)/.exec(clean)?.[1];
@@ -41,14 +41,6 @@ export function resolveUrl(clean: string, base: string | undefined, encoding: st
 
 /** The address that `<base href>` gives a page's relative links. */
 export function resolveBase(href: string, pageUrl: string): string {
-  const base = parsed(href.slice(0, LIMITS.urlLength + 1), pageUrl)?.href;
+  const base = URL.parse(href.slice(0, LIMITS.urlLength + 1), pageUrl)?.href;
   return base === undefined || NOT_A_LINK.test(base) ? pageUrl : base;
-}
-
-export function parsed(url: string, base?: string): URL | null {
-  try {
-    return new URL(url, base);
-  } catch {
-    return null;
-  }
 }

@@ -2,7 +2,7 @@ import { Gunzip } from "fflate";
 import { Tokenizer } from "htmlparser2";
 import { LIMITS } from "../limits.ts";
 import { decoderFor, detached, encodingOf, piecesOf } from "./decode.ts";
-import { cleanUrl, parsed, resolveUrl } from "./resolve.ts";
+import { cleanUrl, resolveUrl } from "./resolve.ts";
 import { TextWindow } from "./text-window.ts";
 
 /** The limits of https://www.sitemaps.org/protocol.html. */
@@ -38,7 +38,7 @@ export async function readSitemap(body: AsyncIterable<Uint8Array>, url: string):
   const onEntry: OnEntry = (list, written) => {
     const clean = cleanUrl(written);
     const entry = clean && resolveUrl(detached(clean), url, "UTF-8");
-    if (!entry || entry.length > LIMITS.urlLength || !/^https?:/.test(entry) || !parsed(entry)) return;
+    if (!entry || entry.length > LIMITS.urlLength || !/^https?:/.test(entry) || !URL.parse(entry)) return;
     if (found[list].has(entry)) return;
     characters += entry.length;
     if (found.pages.size + found.sitemaps.size === MOST_URLS || characters > LIMITS.pageBytes) cutShort = true;

@@ -1,13 +1,21 @@
 import type { Verdict } from "../reasons.ts";
 import type { LinkView } from "../views.ts";
-import { describeFinding, describePlaces, describeShortfall, type Report, SUGGESTION_NAMES } from "./report.ts";
+import {
+  describeFinding,
+  describePlaces,
+  describeShortfall,
+  isFailure,
+  type Report,
+  SUGGESTION_NAMES,
+} from "./report.ts";
 
 const MOST_PLACES = 20;
 /** What XML 1.0 cannot hold, even as a character reference, and the other control characters. */
 const NOT_XML = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 
 /** One test case a link. A check that is not whole adds an error, so that CI does not show it as a pass. */
-export async function* writeJunit({ summary, links, verdicts, failOn }: Report): AsyncGenerator<string> {
+export async function* writeJunit(report: Report): AsyncGenerator<string> {
+  const { summary, links, verdicts, failOn, excused = new Set() } = report;
   const count = (isCounted: (verdict: Verdict) => boolean): number =>
     verdicts.filter(isCounted).reduce((sum, verdict) => sum + summary.counts[verdict], 0);
   const shortfall = describeShortfall(summary);
@@ -15,9 +23,9 @@ export async function* writeJunit({ summary, links, verdicts, failOn }: Report):
   const suite = attributes({
     name: summary.target ?? "Links",
     tests: count(() => true) + errors,
-    failures: count((verdict) => failOn.includes(verdict)),
+    failures: count((verdict) => failOn.includes(verdict)) - excused.size,
     errors,
-    skipped: count((verdict) => verdict !== "ok" && !failOn.includes(verdict)),
+    skipped: count((verdict) => verdict !== "ok" && !failOn.includes(verdict)) + excused.size,
   });
   yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n<testsuite ${suite}>\n`;
   if (shortfall !== null) {
@@ -25,15 +33,15 @@ export async function* writeJunit({ summary, links, verdicts, failOn }: Report):
   }
   for await (const link of links) {
     const names = attributes({ name: link.url, classname: link.sources[0]?.page ?? "doorknock" });
-    yield `<testcase ${names}>${toOutcome(link, failOn.includes(link.verdict))}</testcase>\n`;
+    yield `<testcase ${names}>${toOutcome(link, isFailure(link, report))}</testcase>\n`;
   }
   yield "</testsuite>\n</testsuites>\n";
 }
 
-function toOutcome(link: LinkView, isFailure: boolean): string {
+function toOutcome(link: LinkView, hasFailed: boolean): string {
   const message = describeFinding(link);
   const suggestions = link.suggestions.map(({ kind, url }) => `${SUGGESTION_NAMES[kind]}: ${url}`);
-  if (isFailure) {
+  if (hasFailed) {
     const details = [...describePlaces(link, MOST_PLACES), link.advice, ...suggestions].join("\n");
     return `<failure ${attributes({ type: link.reason, message })}>${toXml(details)}</failure>`;
   }

@@ -19,7 +19,7 @@ const HEADINGS: Record<Verdict, string> = {
 };
 
 /** For an issue or a CI summary: the links that need attention, under a heading for each verdict. */
-export async function* writeMarkdown({ summary, links }: Report): AsyncGenerator<string> {
+export async function* writeMarkdown({ summary, links, excused }: Report): AsyncGenerator<string> {
   yield `# Link check${summary.target === null ? "" : ` of ${code(summary.target)}`}\n\n${describeCounts(summary.counts)}.\n`;
   const shortfall = describeShortfall(summary);
   if (shortfall !== null) yield `\n**Not complete:** ${code(shortfall)}\n`;
@@ -28,18 +28,18 @@ export async function* writeMarkdown({ summary, links }: Report): AsyncGenerator
     if (link.verdict === "ok" && link.suggestions.length === 0) continue;
     if (link.verdict !== verdict) yield `\n## ${HEADINGS[link.verdict]}\n\n`;
     verdict = link.verdict;
-    yield toItem(link);
+    yield toItem(link, excused?.has(link.url) ? ", in the baseline" : "");
   }
 }
 
-function toItem(link: LinkView): string {
+function toItem(link: LinkView, remark: string): string {
   const details = [
     ...(link.verdict === "ok" ? [] : [`${link.message} ${link.advice}`]),
     ...(link.evidence === null ? [] : [`Evidence: ${code(link.evidence)}`]),
     ...link.suggestions.map(({ kind, url }) => `${SUGGESTION_NAMES[kind]}: ${code(url)}`),
     ...describePlaces(link, MOST_PLACES).map(code),
   ];
-  return `- ${code(link.url)} (${describeReason(link)})\n${details.map((detail) => `  - ${detail}\n`).join("")}`;
+  return `- ${code(link.url)} (${describeReason(link)}${remark})\n${details.map((detail) => `  - ${detail}\n`).join("")}`;
 }
 
 /** Only in a code span is other people's text safe from becoming markup, a link, or a mention of someone. */

@@ -15,6 +15,8 @@ export interface Report {
   verdicts: readonly Verdict[];
   /** The verdicts that count as a failed test. */
   failOn: readonly Verdict[];
+  /** The URLs among `links` that would fail, but are in the user's baseline. */
+  excused?: ReadonlySet<string>;
 }
 
 export const SUGGESTION_NAMES: Record<Suggestion["kind"], string> = {
@@ -23,6 +25,10 @@ export const SUGGESTION_NAMES: Record<Suggestion["kind"], string> = {
   rewritten: "New address",
   archive: "Archive copy",
 };
+
+export function isFailure(link: LinkView, { failOn, excused }: Pick<Report, "failOn" | "excused">): boolean {
+  return failOn.includes(link.verdict) && !excused?.has(link.url);
+}
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -54,15 +60,9 @@ export function describeReason({ reason, status }: LinkView): string {
   return status === null ? reason : `${reason}, ${status}`;
 }
 
-export function describePlace({ page, line }: LinkView["sources"][number]): string {
-  return line > 0 ? `${page}:${line}` : page;
-}
-
 /** The first places where a link stands, and then how many more there are. */
 export function describePlaces({ sources, sourceCount }: LinkView, most: number): string[] {
-  const places = sources
-    .slice(0, most)
-    .map((source) => describePlace(source) + (source.label ? ` "${source.label}"` : ""));
+  const places = sources.slice(0, most).map(({ page, line, label }) => `${page}:${line}${label && ` "${label}"`}`);
   const more = sourceCount - places.length;
   return more > 0 ? [...places, `and ${plural(more, "more place")}`] : places;
 }

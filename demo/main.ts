@@ -1,0 +1,75 @@
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { EXIT } from "../src/cli/exit-codes.ts";
+import { catchInterrupts, interrupted } from "../src/cli/interrupt.ts";
+import { say } from "../src/cli/terminal.ts";
+import { groupBy } from "../src/rules/groups.ts";
+import { SECOND_MS } from "../src/rules/limits.ts";
+import type { Visit } from "../test/support/web.ts";
+import { CLUB, NOTES, startSampleWeb } from "./sample-web.ts";
+import { Stage } from "./stage.ts";
+
+const { values } = parseArgs({ options: { serve: { type: "boolean" } } });
+const folder = mkdtempSync(join(tmpdir(), "doorknock-demo-"));
+const { web, publishProof } = await startSampleWeb();
+const stage = await Stage.start(folder, web.address);
+catchInterrupts();
+try {
+  await tour();
+  if (values.serve) await stayUp();
+} catch (error) {
+  if (!interrupted.aborted) say(`The demo stopped. ${(error as Error).message}`);
+  process.exitCode = 1;
+} finally {
+  await stage.stop();
+  web.stop();
+  rmSync(folder, { recursive: true, force: true });
+}
+
+async function tour(): Promise<void> {
+  stage.note("This is the real service and the real command, before a sample web. Nothing leaves this machine.");
+
+  stage.announce("Check a page");
+  await stage.run(`check ${CLUB}/links`, EXIT.problems);
+
+  stage.announce("Read the linked pages too, since some dead ones answer 200");
+  await stage.run(`check ${CLUB}/racing --depth content --suggest https`, EXIT.problems);
+
+  stage.announce("Repair a file");
+  writeFileSync(join(folder, "notes.md"), NOTES);
+  await stage.run("fix notes.md --archive-now");
+
+  stage.announce("Prove that a site is yours, and crawl it");
+  const { id, token } = await stage.post<{ id: string; token: string }>("/v1/sites", { host: CLUB });
+  publishProof(token);
+  stage.note("The club puts the token in a DNS record.");
+  await stage.post(`/v1/sites/${id}/verify`, { method: "dns" });
+  await stage.run(`check ${CLUB} --site`, EXIT.problems);
+
+  stage.announce("A site's owner turns Doorknock away");
+  await stage.post("/v1/do-not-crawl", { host: "tides.test", email: "keeper@tides.test" });
+  await stage.run("check notes.md --exclude ferry.test --max-age 0");
+
+  stage.announce("What the sites' own logs saw");
+  for (const [host, visits] of groupBy(web.log, (visit) => visit.host)) {
+    console.log(`${host.padEnd(18)}${describeVisits(visits)}`);
+  }
+  console.log(`All from ${[...new Set(web.log.map(({ headers }) => headers["user-agent"]))].join(" and ")}`);
+}
+
+function describeVisits(visits: Visit[]): string {
+  const methods = [...groupBy(visits, ({ method }) => method)].map(([method, { length }]) => `${length} ${method}`);
+  const gapsMs = visits.slice(1).map(({ at }, index) => at - (visits[index] as Visit).at);
+  const closest = gapsMs.length === 0 ? "" : `at least ${(Math.min(...gapsMs) / SECOND_MS).toFixed(3)} s apart`;
+  return `${methods.join(", ").padEnd(16)}${closest}`.trimEnd();
+}
+
+async function stayUp(): Promise<void> {
+  stage.announce("Try it yourself, until Ctrl-C");
+  console.log(`Open ${stage.env.DOORKNOCK_API} and check ${CLUB}/links or ${CLUB}/racing. For the API or the command:`);
+  for (const [name, value] of Object.entries(stage.env)) console.log(`  export ${name}=${value}`);
+  if (!interrupted.aborted) await once(interrupted, "abort");
+}

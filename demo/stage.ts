@@ -1,0 +1,69 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { ApiClient } from "../src/cli/api-client.ts";
+import { ROOT } from "../src/cli/runtime/project.ts";
+import { colorsFor } from "../src/cli/terminal.ts";
+
+const COMMAND = join(ROOT, "dist/cli.js");
+const { bold, cyan, dim } = colorsFor(process.stdout);
+
+/** A real `doorknock serve` with one account, and the real command as its client. */
+export class Stage {
+  private constructor(
+    private readonly server: ChildProcess,
+    private readonly folder: string,
+    readonly client: ApiClient,
+    /** What a shell needs in order to use this service. */
+    readonly env: { DOORKNOCK_API: string; DOORKNOCK_KEY: string; ADMIN_TOKEN: string },
+  ) {}
+
+  static async start(folder: string, upstream: string): Promise<Stage> {
+    const adminToken = randomUUID();
+    const server = spawn(process.execPath, [COMMAND, "serve", "--port", "0", "--upstream", upstream], {
+      cwd: folder,
+      env: { ...process.env, ADMIN_TOKEN: adminToken, DNS_URL: "" },
+    });
+    process.on("exit", () => server.kill());
+    let log = "";
+    server.stderr.on("data", (text) => {
+      log += text;
+    });
+    for await (const line of createInterface(server.stdout)) {
+      const url = line.slice(line.indexOf("http"));
+      const admin = new ApiClient(url, adminToken);
+      const { apiKey } = await admin.request<{ apiKey: string }>("POST", "/admin/accounts", { name: "demo" });
+      const env = { DOORKNOCK_API: url, DOORKNOCK_KEY: apiKey, ADMIN_TOKEN: adminToken };
+      return new Stage(server, folder, new ApiClient(url, apiKey), env);
+    }
+    throw new Error(`The service did not start. ${log}`);
+  }
+
+  announce(heading: string): void {
+    console.log(`\n${bold(cyan(`# ${heading}`))}`);
+  }
+
+  note(text: string): void {
+    console.log(dim(text));
+  }
+
+  /** Shows a command line and runs it. No argument holds a space. */
+  async run(line: string, expectedCode = 0): Promise<void> {
+    console.log(bold(`$ doorknock ${line}`));
+    const options = { cwd: this.folder, env: { ...process.env, ...this.env }, stdio: "inherit" } as const;
+    const [code] = await once(spawn(process.execPath, [COMMAND, ...line.split(" ")], options), "close");
+    if (code !== expectedCode) throw new Error(`That ended with ${code}, not ${expectedCode}.`);
+  }
+
+  /** For what people do through the API or a page. */
+  post<Reply>(path: string, body: object): Promise<Reply> {
+    console.log(bold(`POST ${path} ${JSON.stringify(body)}`));
+    return this.client.request<Reply>("POST", path, body);
+  }
+
+  async stop(): Promise<void> {
+    if (this.server.kill()) await once(this.server, "close");
+  }
+}

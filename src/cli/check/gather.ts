@@ -1,0 +1,44 @@
+import { hostOf, parseAddress } from "../../rules/address.ts";
+import { describeShortfall, plural } from "../../rules/formats/report.ts";
+import type { LinkView } from "../../rules/views.ts";
+import { type Findings, toFindings } from "./findings.ts";
+import type { Inputs } from "./inputs.ts";
+import type { Outcome } from "./run-checks.ts";
+
+/** One or two silent sites may well be down. */
+const SILENT_HOSTS_OF_AN_OUTAGE = 3;
+
+/** Joins what was judged here with what the service found. The summary tells of anything that went unchecked. */
+export function gather(inputs: Inputs, { checks, links }: Outcome, target: string | null): Findings {
+  const failed = checks.filter((check) => check.error !== null);
+  const errors = [
+    ...inputs.unread,
+    ...failed.map((check) => (checks.length > 1 && check.target ? `${check.target}: ${check.error}` : check.error)),
+  ];
+  const pending = checks.reduce((sum, { counts }) => sum + counts.pending, 0);
+  const findings = toFindings([...inputs.judged, ...links], pending, {
+    state: checks.find(({ state }) => state !== "done")?.state ?? "done",
+    target,
+    error: errors.join(" ") || null,
+    cutShort: checks.find(({ cutShort }) => cutShort !== null)?.cutShort ?? null,
+    leftOut: 0,
+  });
+  if (describeShortfall(findings.summary) === null) findings.summary.error = findOwnFault(links);
+  return findings;
+}
+
+function findOwnFault(links: LinkView[]): string | null {
+  const faults = links.filter(({ reason }) => reason === "checker-error").length;
+  if (faults > 0) return `A fault on our side kept ${plural(faults, "link")} from being checked.`;
+  const asked = links.filter(({ url, verdict, cached }) => verdict !== "skipped" && !cached && parseAddress(url));
+  const isOutage =
+    asked.every(({ verdict, status }) => verdict === "unknown" && status === null) &&
+    new Set(asked.map(({ url }) => hostOf(url))).size >= SILENT_HOSTS_OF_AN_OUTAGE;
+  return isOutage ? "No site answered at all. The network may be down." : null;
+}
+
+/** Null if at least one link got an answer. */
+export function describeEmptiness({ summary: { counts } }: Findings): string | null {
+  if (counts.total === 0) return "There are no links to check.";
+  return counts.ok + counts.broken + counts.blocked === 0 ? "No link could be checked." : null;
+}

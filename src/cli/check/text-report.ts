@@ -1,0 +1,108 @@
+import { parseAddress } from "../../rules/address.ts";
+import { isLoopback } from "../../rules/address-guard.ts";
+import {
+  describeCounts,
+  describeFinding,
+  describePlaces,
+  describeShortfall,
+  isFailure,
+  plural,
+  type Report,
+  SUGGESTION_NAMES,
+} from "../../rules/formats/report.ts";
+import { groupBy } from "../../rules/groups.ts";
+import { LIMITS } from "../../rules/limits.ts";
+import type { Verdict } from "../../rules/reasons.ts";
+import type { LinkView } from "../../rules/views.ts";
+import { type Colors, plain } from "../terminal.ts";
+
+const MOST_PLACES = 3;
+const LOOKS: Record<Verdict, { heading: string; color: "red" | "yellow" | "dim" | "green" }> = {
+  broken: { heading: "✗ Broken", color: "red" },
+  unknown: { heading: "? Unknown", color: "yellow" },
+  blocked: { heading: "! Blocked", color: "yellow" },
+  skipped: { heading: "- Skipped", color: "dim" },
+  ok: { heading: "✓ Ok", color: "green" },
+};
+
+export interface Style {
+  colors: Colors;
+  /** Lists every link, and every place that is known. */
+  verbose: boolean;
+}
+
+/** For people: problems first, those of one kind together, so that each explanation and its advice stand once. */
+export function toText(report: Report & { links: LinkView[] }, style: Style): string {
+  const { links, excused, summary } = report;
+  const { colors, verbose } = style;
+  const isListed = (link: LinkView): boolean =>
+    verbose || isFailure(link, report) || (!excused?.has(link.url) && ["unknown", "blocked"].includes(link.verdict));
+  const listed = links.filter(isListed);
+  const others = links.filter((link) => !isListed(link) && !excused?.has(link.url));
+  const improvable = others.filter(({ suggestions }) => suggestions.length > 0);
+  const skipped = others.filter(({ verdict }) => verdict === "skipped");
+  const shortfall = describeShortfall(summary);
+  const hasFailed = shortfall !== null || links.some((link) => isFailure(link, report));
+
+  const paragraphs = [
+    ...[...groupBy(listed, ({ message }) => message).values()].map((group) => describeGroup(group, report, style)),
+    improvable.length === 0
+      ? []
+      : [
+          `${colors.cyan(colors.bold("↑ Could be better:"))} The link works, and there is a better address.`,
+          ...improvable.flatMap((link) => describeLink(link, report, style)),
+        ],
+    [
+      ...[...groupBy(skipped, describeSkip)].map(([why, { length }]) => colors.dim(`${length} skipped: ${plain(why)}`)),
+      ...(excused?.size ? [colors.dim(`${plural(excused.size, "failing link")} known from the baseline.`)] : []),
+      colors.bold(colors[hasFailed ? "red" : "green"](`${describeCounts(summary.counts)}.`)),
+      ...(shortfall === null ? [] : [colors.red(`Not complete: ${plain(shortfall)}`)]),
+    ],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
+}
+
+/** Links that share a message. */
+function describeGroup(group: LinkView[], report: Report, style: Style): string[] {
+  const { verdict, message, advice } = group[0] as LinkView;
+  const { colors } = style;
+  const { heading, color } = LOOKS[verdict];
+  return [
+    `${colors[color](colors.bold(`${heading}:`))} ${plain(message)}`,
+    ...group.flatMap((link) => describeLink(link, report, style)),
+    ...(verdict === "ok" ? [] : [`  → ${plain(advice)}`]),
+  ];
+}
+
+function describeLink(link: LinkView, { summary, excused }: Report, { colors, verbose }: Style): string[] {
+  const { url, status, finalUrl, evidence, suggestions, redirects } = link;
+  const remarks = [status, excused?.has(url) && "in the baseline"].filter(Boolean).join(", ");
+  const showsEnd = redirects.length > 0 && !suggestions.some((suggestion) => suggestion.url === finalUrl);
+  const onTarget = `${summary.target}:`;
+  const places = describePlaces(link, verbose ? LIMITS.sourcesPerLink : MOST_PLACES).map((place) =>
+    // A file's name stays, since editors and terminals open `name:line`.
+    place.startsWith(onTarget) && parseAddress(place) ? place.replace(onTarget, "line ") : place,
+  );
+  return [
+    `  ${colors.bold(plain(url))}${remarks && colors.dim(` (${remarks})`)}`,
+    ...places.map((place) => `    ${colors.dim(plain(place))}`),
+    ...(showsEnd ? [`    Leads to ${plain(finalUrl)}`] : []),
+    ...(evidence === null ? [] : [`    ${plain(evidence)}`]),
+    ...suggestions.map(
+      (suggestion) => `    ${SUGGESTION_NAMES[suggestion.kind]}: ${colors.cyan(plain(suggestion.url))}`,
+    ),
+    ...link.unsuggested
+      .filter(({ reason }) => verbose || reason !== "link-fails")
+      .map(({ why }) => `    ${colors.dim(plain(why))}`),
+  ];
+}
+
+function describeSkip(link: LinkView): string {
+  const host = parseAddress(link.url)?.host;
+  const isOwn = link.reason === "private-address" && host !== undefined && isLoopback(host);
+  if (isOwn) return `It is on this machine. To check it, add --allow-host ${new URL(link.url).host}`;
+  return link.reason === "unsupported" ? (link.evidence ?? link.message) : describeFinding(link);
+}

@@ -1,0 +1,85 @@
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { fromTyped, parseAddress } from "../../rules/address.ts";
+import { decoderFor, encodingOf } from "../../rules/extraction/decode.ts";
+import { fileErrorFor } from "../files/find-files.ts";
+import type { PlacedLink } from "./findings.ts";
+
+interface Row {
+  line: number;
+  cells: string[];
+}
+
+const URL_HEADING = /^(url|link|href|address)s?$/i;
+const COMMENT = /(^|\s)#(\s.*)?$|^#.*/s;
+
+/** Reads a list from a file, or from stdin for `-`. */
+export async function readUrlList(path: string): Promise<PlacedLink[]> {
+  if (path === "-") return parseUrlList(await buffer(process.stdin), "stdin");
+  return parseUrlList(await readFile(path).catch(fileErrorFor(path, "read")), path);
+}
+
+/** One URL a line, or a column of a table. Whatever stands above the first URL is its title. */
+export function parseUrlList(bytes: Uint8Array, name: string): PlacedLink[] {
+  const text = decoderFor(encodingOf(bytes, { isHtml: false }))
+    .decode(bytes)
+    .replace(/\r\n?/g, "\n");
+  if (text.includes("\0")) throw new Error(`${name} is not a text file. Save it as CSV or plain text, in UTF-8.`);
+  const rows = splitRows(text, findSeparator(text, name));
+  const column = findUrlColumn(rows);
+  const entries = rows
+    .map(({ line, cells }) => ({ line, typed: (cells[column] ?? "").replace(COMMENT, "").trim() }))
+    .filter(({ typed }) => typed !== "");
+  const first = entries.findIndex(({ typed }) => isMeantAsUrl(typed));
+  if (first < 0) throw new Error(`${name} holds no URLs. Give one a line.`);
+  return entries.slice(first).map(({ line, typed }) => {
+    if (typed.includes("\ufffd")) throw new Error(`${name}:${line} is not UTF-8. Save the file as UTF-8.`);
+    return { url: fromTyped(typed), sources: [{ page: name, line, element: "", label: "" }], sourceCount: 1 };
+  });
+}
+
+function isMeantAsUrl(typed: string): boolean {
+  return /^([a-z][a-z\d+.-]*:\/|(mailto|tel):)/i.test(fromTyped(typed));
+}
+
+/** A URL may hold commas and semicolons, so they separate cells only in what is plainly a table. */
+function findSeparator(text: string, name: string): string | null {
+  const lines = text.split("\n").filter((line) => line.replace(COMMENT, "").trim() !== "");
+  if (lines.some((line) => /[^\s#]\s*\t\s*[^\s#]/.test(line))) return "\t";
+  const isTable = (separator: string): boolean => {
+    const rows = splitRows(text, separator).filter(({ cells }) => !cells[0]?.startsWith("#"));
+    if (rows.some(({ cells }) => cells.length > 1 && cells.some((cell) => URL_HEADING.test(cell)))) return true;
+    const withUrls = rows.filter(({ cells }) => cells.some(isMeantAsUrl));
+    return /\.csv$/i.test(name) && withUrls.length > 0 && withUrls.every(({ cells }) => cells.length > 1);
+  };
+  return [";", ","].find(isTable) ?? null;
+}
+
+function splitRows(text: string, separator: string | null): Row[] {
+  if (separator === null) return text.split("\n").map((line, index) => ({ line: index + 1, cells: [line.trim()] }));
+  const cell = new RegExp(`(?: *"((?:[^"]|"")*)" *|([^${separator}\\n]*))(${separator}|\\n)`, "g");
+  const rows: Row[] = [];
+  let row: Row = { line: 1, cells: [] };
+  let line = 1;
+  for (const [whole, quoted, bare = "", end] of `${text}\n`.matchAll(cell)) {
+    row.cells.push((quoted?.replaceAll('""', '"') ?? bare).trim());
+    line += whole.split("\n").length - 1;
+    if (end !== "\n") continue;
+    rows.push(row);
+    row = { line, cells: [] };
+  }
+  return rows;
+}
+
+/** The column with a heading such as `url`, or else the first that holds a web address. */
+function findUrlColumn(rows: Row[]): number {
+  const isAddress = (cell: string): boolean => /\p{L}/u.test(cell) && parseAddress(fromTyped(cell)) !== null;
+  for (const { cells } of rows) {
+    const column = Math.max(
+      cells.findIndex((cell) => URL_HEADING.test(cell)),
+      cells.findIndex(isAddress),
+    );
+    if (column >= 0) return column;
+  }
+  return 0;
+}
