@@ -48,3 +48,10 @@ CREATE INDEX reports_by_time ON reports (created_at, id);
 CREATE INDEX reports_in_review ON reports (created_at, id) WHERE state = 'review';
 CREATE INDEX reports_by_digest ON reports (digested_at, created_at);
 CREATE INDEX reports_to_erase ON reports (handled_at) WHERE email IS NOT NULL;
+
+-- Of two decisions that race, this undoes the later one's whole transaction.
+CREATE TRIGGER reports_are_decided_once BEFORE UPDATE OF state ON reports
+WHEN OLD.state <> 'review'
+BEGIN
+  SELECT RAISE(ABORT, 'report-already-decided');
+END;

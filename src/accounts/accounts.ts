@@ -64,6 +64,41 @@ export async function findAccount(db: D1Database, id: string): Promise<Account |
   return row && toAccount(row, Date.now());
 }
 
+export async function requireAccount(db: D1Database, id: string): Promise<Account> {
+  const account = await findAccount(db, id);
+  if (!account) throw new Problem("not-found", "There is no account with this id.");
+  return account;
+}
+
+/** Oldest first, from just after the account with `createdAt` and `id`. */
+export async function listAccounts(
+  db: D1Database,
+  { limit, after = [0, ""] }: { limit: number; after?: [createdAt: number, id: string] },
+): Promise<Account[]> {
+  const { results } = await db
+    .prepare("SELECT * FROM accounts WHERE (created_at, id) > (?, ?) ORDER BY created_at, id LIMIT ?")
+    .bind(...after, limit)
+    .all<AccountRow>();
+  return results.map((row) => toAccount(row, Date.now()));
+}
+
+/** What is not given stays as it is. */
+export async function changeAccount(
+  db: D1Database,
+  id: string,
+  { name, quotas, isSuspended }: { name?: string; quotas?: Partial<Quotas>; isSuspended?: boolean },
+): Promise<Account> {
+  await db
+    .prepare(
+      `UPDATE accounts SET name = coalesce(?, name), is_suspended = coalesce(?, is_suspended),
+         daily_quota = coalesce(?, daily_quota), storage_quota = coalesce(?, storage_quota)
+       WHERE id = ?`,
+    )
+    .bind(name ?? null, isSuspended ?? null, quotas?.dailyLinks ?? null, quotas?.storedLinks ?? null, id)
+    .run();
+  return requireAccount(db, id);
+}
+
 export async function findAccountByKeyHash(db: D1Database, hash: string): Promise<Account | null> {
   const row = await db
     .prepare("SELECT accounts.* FROM api_keys JOIN accounts ON accounts.id = account_id WHERE hash = ?")

@@ -39,6 +39,13 @@ export async function createKey(db: D1Database, accountId: string, name: string)
   return key;
 }
 
+/** For an account whose keys have leaked: the new one is all that it has. */
+export async function replaceKeys(db: D1Database, accountId: string, name: string): Promise<NewKey> {
+  const { key, insert } = await prepareKey(db, accountId, name);
+  await db.batch([db.prepare("DELETE FROM api_keys WHERE account_id = ?").bind(accountId), insert]);
+  return key;
+}
+
 export async function listKeys(db: D1Database, accountId: string): Promise<Key[]> {
   const { results } = await db
     .prepare("SELECT id, name, ending, created_at AS createdAt FROM api_keys WHERE account_id = ? ORDER BY created_at")

@@ -1,3 +1,37 @@
-import { createRouter } from "./router.ts";
+import { createRoute } from "@hono/zod-openapi";
+import { readCheckBacklog } from "../checks/backlog.ts";
+import { isStopped } from "../checks/halts.ts";
+import { countGatesBehind } from "../do-not-crawl/push.ts";
+import { countReportsInReview } from "../do-not-crawl/review.ts";
+import { countUnsentMail } from "../mail/delivery.ts";
+import { BacklogView } from "../rules/admin-views.ts";
+import { timestamp } from "../rules/views.ts";
+import { FOR_OPERATOR } from "./admin-route.ts";
+import { createRouter, jsonReply, REFUSALS } from "./router.ts";
 
 export const backlog = createRouter();
+
+backlog.openapi(
+  createRoute({
+    method: "get",
+    path: "/admin/backlog",
+    summary: "See what work is waiting",
+    ...FOR_OPERATOR,
+    responses: { 200: jsonReply("The backlog at this moment.", BacklogView), ...REFUSALS },
+  }),
+  async (c) => {
+    const { DB: db } = c.env;
+    const [stopped, checks, mail, reportsInReview, gatesBehind] = await Promise.all([
+      isStopped(db),
+      readCheckBacklog(db),
+      countUnsentMail(db),
+      countReportsInReview(db),
+      countGatesBehind(db),
+    ]);
+    const oldestUnsentMailAt = mail.oldestAt === null ? null : timestamp(mail.oldestAt);
+    return c.json(
+      { stopped, ...checks, unsentMails: mail.count, oldestUnsentMailAt, reportsInReview, gatesBehind },
+      200,
+    );
+  },
+);

@@ -2,6 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { fileReport, MESSAGE_LENGTH, REPORTS_A_DAY } from "../do-not-crawl/reports.ts";
 import { TypedMailAddress } from "../mail/address.ts";
+import { Scopes } from "../rules/admin-views.ts";
 import { LIMITS } from "../rules/limits.ts";
 import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 import { refuseCrossSite, visitorOf } from "./visitor.ts";
@@ -12,10 +13,6 @@ export const TypedHost = z
   .string()
   .max(LIMITS.urlLength)
   .meta({ description: "A host name, or any address on the host.", example: "example.org" });
-
-export const Scopes = z
-  .array(z.string())
-  .describe("`example.org` is that host alone, and `.example.org` is the host with its subdomains.");
 
 export const ReportInput = z.strictObject({
   host: TypedHost,
@@ -32,7 +29,7 @@ export const ReportInput = z.strictObject({
 const FiledReportView = z.object({
   state: z.enum(["listed", "review"]).describe("`review` when any of it waits for the operator."),
   host: z.string().describe("As it was understood."),
-  held: Scopes,
+  held: Scopes.describe("What waits."),
 });
 
 doNotCrawl.openapi(
@@ -40,7 +37,7 @@ doNotCrawl.openapi(
     method: "post",
     path: "/v1/do-not-crawl",
     summary: "Stop all requests to a host and its subdomains",
-    description: `Needs no key, and takes effect at once. What a customer has proven control of, or the operator has protected, is \`held\` for review. One visitor can send ${REPORTS_A_DAY} reports a day.`,
+    description: `Needs no key, and takes effect at once. What a customer has proven control of, or the operator has protected, waits for review. One visitor can send ${REPORTS_A_DAY} reports a day.`,
     tags: ["Site owners"],
     middleware: refuseCrossSite,
     request: { body: jsonBody(ReportInput) },

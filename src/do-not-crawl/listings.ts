@@ -1,9 +1,15 @@
 import { domainOf, hostAndParents } from "../rules/address.ts";
-import { type Entry, listedBy } from "./coverage.ts";
+import { type Entry, listedBy } from "../rules/do-not-crawl.ts";
 
 export interface EntryRow {
   host: string;
   spared: string;
+}
+
+/** Why an entry exists. */
+export interface Origin {
+  reportId?: string;
+  note?: string;
 }
 
 export function toEntry({ host, spared }: EntryRow): Entry {
@@ -29,11 +35,7 @@ export function selectEntriesWithin(db: D1Database, domain: string): D1PreparedS
 }
 
 /** Belongs in a batch that `changeListings` runs. */
-export function insertEntry(
-  db: D1Database,
-  { host, spared }: Entry,
-  { reportId, note }: { reportId?: string; note?: string },
-): D1PreparedStatement {
+export function insertEntry(db: D1Database, { host, spared }: Entry, { reportId, note }: Origin): D1PreparedStatement {
   return db
     .prepare(
       "INSERT OR IGNORE INTO listings (host, spared, domain, report_id, note, created_at) VALUES (?, ?, ?, ?, ?, ?)",

@@ -24,7 +24,10 @@ export async function unprotectHost(db: D1Database, host: string): Promise<void>
   if (meta.changes === 0) throw new Problem("not-found", `${host} is not among the protected hosts.`);
 }
 
-export async function listProtectedHosts(db: D1Database, after: string, limit: number): Promise<ProtectedHost[]> {
+export async function listProtectedHosts(
+  db: D1Database,
+  { limit, after = "" }: { limit: number; after?: string },
+): Promise<ProtectedHost[]> {
   const { results } = await db
     .prepare("SELECT host, note, created_at AS createdAt FROM protected_hosts WHERE host > ? ORDER BY host LIMIT ?")
     .bind(after, limit)

@@ -3,7 +3,7 @@ import { type Env, gateOf } from "../env.ts";
 import { enqueue, type Work } from "../jobs.ts";
 import { logError } from "../log.ts";
 import { domainOf } from "../rules/address.ts";
-import { toListings } from "./coverage.ts";
+import { toListings } from "../rules/do-not-crawl.ts";
 import { type EntryRow, selectEntriesWithin, toEntry } from "./listings.ts";
 
 const DOMAINS_A_RUN = 2000;
@@ -56,6 +56,10 @@ export async function catchUpGates(env: Env): Promise<void> {
     env,
     results.map((row) => row.domain),
   );
+}
+
+export async function countGatesBehind(db: D1Database): Promise<number> {
+  return (await db.prepare("SELECT count(*) AS n FROM listing_domains WHERE is_pushed = 0").first<number>("n")) ?? 0;
 }
 
 /** For a D1 that was restored from a backup. Returns the number of domains. */

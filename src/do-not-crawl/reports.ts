@@ -6,9 +6,9 @@ import { queueMail, sendMailSoon, takeMailAllowance } from "../mail/outbox.ts";
 import { Problem } from "../problem.ts";
 import { domainOf } from "../rules/address.ts";
 import { startOfNextDay } from "../rules/days.ts";
+import { type Entry, entryFor, scopesLeftOpen } from "../rules/do-not-crawl.ts";
 import { DAY_MS } from "../rules/limits.ts";
 import { provenScopesWithin } from "../sites/proven.ts";
-import { type Entry, entryFor, scopesLeftOpen } from "./coverage.ts";
 import { confirmation } from "./letters.ts";
 import { type EntryRow, insertEntry, selectEntriesWithin, toEntry } from "./listings.ts";
 import { protectedScopesWithin } from "./protected-hosts.ts";
@@ -57,7 +57,7 @@ export async function fileReport(env: Env, { email, message, visitor, ...typed }
       .bind(id, host, state, JSON.stringify(held), email, message || null, now, state === "listed" ? now : null),
   ];
   if (entry) statements.push(insertEntry(db, entry, { reportId: id }));
-  if (mayMail) statements.push(queueMail(db, { to: email, ...confirmation(env.PUBLIC_URL, host, held) }));
+  if (mayMail) statements.push(queueMail(db, { to: email, ...confirmation(env.PUBLIC_URL, { host, held }) }));
   await changeListings(env, host, statements);
   log("report-filed", { id, host, state });
   if (mayMail) await sendMailSoon(env);

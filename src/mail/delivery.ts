@@ -57,3 +57,10 @@ export async function expireMail(db: D1Database, now: number): Promise<void> {
     .bind(now - KEY_KEPT_MS)
     .run();
 }
+
+export async function countUnsentMail(db: D1Database): Promise<{ count: number; oldestAt: number | null }> {
+  const row = await db
+    .prepare("SELECT count(*) AS count, min(created_at) AS oldestAt FROM mails WHERE due_at IS NOT NULL")
+    .first<{ count: number; oldestAt: number | null }>();
+  return row ?? { count: 0, oldestAt: null };
+}

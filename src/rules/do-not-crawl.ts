@@ -1,7 +1,8 @@
-// What the entries of the list add up to. Pure, like src/rules.
-import { hostAndParents, isAtOrUnder } from "../rules/address.ts";
-import { groupBy } from "../rules/groups.ts";
-import { isInScope, type Listings } from "../rules/scopes.ts";
+import { hostAndParents, isAtOrUnder } from "./address.ts";
+import { groupBy } from "./groups.ts";
+import { isInScope, type Listings } from "./scopes.ts";
+
+const SCOPES_NAMED = 10;
 
 /** Lists a host and its subdomains, but for the scopes that it spares. No entry can weaken another. */
 export interface Entry {
@@ -30,6 +31,11 @@ export function scopesLeftOpen(host: string, entries: Entry[]): string[] {
   return named.flatMap((name) => openScopeAt(name, isListed));
 }
 
+/** Whether a report has listed nothing at all. */
+export function isWhollyHeld({ host, held }: { host: string; held: string[] }): boolean {
+  return held.includes(`.${host}`);
+}
+
 /** The same list in the form that a gate holds, where the nearest name decides. */
 export function toListings(entries: Entry[]): Listings {
   const isListed = listedBy(entries);
@@ -40,9 +46,12 @@ export function toListings(entries: Entry[]): Listings {
   };
 }
 
-/** A scope in words, for mail and the terminal. */
-export function describeScope(scope: string): string {
-  return scope.startsWith(".") ? `${hostIn(scope)} and its subdomains` : scope;
+/** Scopes in words, for mail and the terminal. */
+export function describeScopes(scopes: string[]): string {
+  const named = scopes
+    .slice(0, SCOPES_NAMED)
+    .map((one) => (one.startsWith(".") ? `${hostIn(one)} with subdomains` : one));
+  return named.concat(scopes.length > SCOPES_NAMED ? `${scopes.length - SCOPES_NAMED} more` : []).join(", ");
 }
 
 function openScopeAt(name: string, isListed: (host: string) => boolean): string[] {

@@ -1,0 +1,93 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { changeAccount, createAccount, listAccounts, requireAccount } from "../accounts/accounts.ts";
+import { createKey, replaceKeys } from "../accounts/keys.ts";
+import { cancelSuspendedChecks } from "../accounts/suspension.ts";
+import { log } from "../log.ts";
+import { AccountView, Name, viewAccount } from "./account.ts";
+import { FOR_OPERATOR, limit, timeCursor } from "./admin-route.ts";
+import { pageOf, toPage } from "./paging.ts";
+import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+
+export const adminAccounts = createRouter();
+
+const Quotas = z.strictObject({ dailyLinks: z.int().min(0), storedLinks: z.int().min(0) }).partial();
+const NEW_KEY = jsonReply("`apiKey` is shown only this once.", z.object({ id: z.string(), apiKey: z.string() }));
+
+adminAccounts.openapi(
+  createRoute({
+    method: "post",
+    path: "/admin/accounts",
+    summary: "Create an account",
+    ...FOR_OPERATOR,
+    request: { body: jsonBody(z.strictObject({ name: Name, quotas: Quotas.optional() })) },
+    responses: { 201: NEW_KEY, ...REFUSALS },
+  }),
+  async (c) => {
+    const { name, quotas } = c.req.valid("json");
+    const { id, key } = await createAccount(c.env.DB, name, quotas);
+    return c.json({ id, apiKey: key.secret }, 201);
+  },
+);
+
+adminAccounts.openapi(
+  createRoute({
+    method: "get",
+    path: "/admin/accounts",
+    summary: "List accounts",
+    ...FOR_OPERATOR,
+    request: { query: z.object({ limit, cursor: timeCursor }) },
+    responses: { 200: jsonReply("Oldest first.", pageOf(AccountView)), ...REFUSALS },
+  }),
+  async (c) => {
+    const { limit, cursor } = c.req.valid("query");
+    const accounts = await listAccounts(c.env.DB, { limit: limit + 1, after: cursor });
+    const { items, next } = toPage(accounts, limit, ({ createdAt, id }) => [createdAt, id]);
+    return c.json({ items: items.map(viewAccount), next }, 200);
+  },
+);
+
+adminAccounts.openapi(
+  createRoute({
+    method: "patch",
+    path: "/admin/accounts/{id}",
+    summary: "Change or suspend an account",
+    description: "A suspended account's keys are refused, and its running checks are cancelled. Its data is kept.",
+    ...FOR_OPERATOR,
+    request: {
+      params: IdParams,
+      body: jsonBody(z.strictObject({ name: Name, quotas: Quotas, suspended: z.boolean() }).partial()),
+    },
+    responses: { 200: jsonReply("The account as it is now.", AccountView), ...REFUSALS },
+  }),
+  async (c) => {
+    const { suspended, ...changes } = c.req.valid("json");
+    const account = await changeAccount(c.env.DB, c.req.valid("param").id, { ...changes, isSuspended: suspended });
+    log("account-changed", { account: account.id, suspended, ...changes.quotas });
+    if (suspended) await cancelSuspendedChecks(c.env);
+    return c.json(viewAccount(account), 200);
+  },
+);
+
+adminAccounts.openapi(
+  createRoute({
+    method: "post",
+    path: "/admin/accounts/{id}/keys",
+    summary: "Issue a key to an account",
+    ...FOR_OPERATOR,
+    request: {
+      params: IdParams,
+      body: jsonBody(
+        z.strictObject({ name: Name.default("issued by the operator"), revokeOthers: z.boolean().default(false) }),
+      ),
+    },
+    responses: { 201: NEW_KEY, ...REFUSALS },
+  }),
+  async (c) => {
+    const { name, revokeOthers } = c.req.valid("json");
+    const account = await requireAccount(c.env.DB, c.req.valid("param").id);
+    const key = await (revokeOthers ? replaceKeys : createKey)(c.env.DB, account.id, name);
+    log("key-issued", { account: account.id, key: key.id, revokeOthers });
+    return c.json({ id: key.id, apiKey: key.secret }, 201);
+  },
+);

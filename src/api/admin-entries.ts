@@ -1,0 +1,88 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { addEntry, liftEntry, listEntries } from "../do-not-crawl/entries.ts";
+import { pushAllListings } from "../do-not-crawl/push.ts";
+import { requireHost } from "../do-not-crawl/require-host.ts";
+import { EntryView } from "../rules/admin-views.ts";
+import { timestamp } from "../rules/views.ts";
+import { FOR_OPERATOR, HostParams, HostWithNote, limit } from "./admin-route.ts";
+import { TypedHost } from "./do-not-crawl.ts";
+import { cursorParameter, optionalParameter, pageOf, toPage } from "./paging.ts";
+import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+
+export const adminEntries = createRouter();
+
+adminEntries.openapi(
+  createRoute({
+    method: "get",
+    path: "/admin/entries",
+    summary: "List the do-not-crawl entries",
+    ...FOR_OPERATOR,
+    request: {
+      query: z.object({
+        near: optionalParameter(TypedHost).describe("Only the entries in this host's registrable domain."),
+        limit,
+        cursor: cursorParameter(z.object({ host: z.string(), spared: z.array(z.string()) })),
+      }),
+    },
+    responses: { 200: jsonReply("In the order of their hosts.", pageOf(EntryView)), ...REFUSALS },
+  }),
+  async (c) => {
+    const { near, limit, cursor } = c.req.valid("query");
+    const entries = await listEntries(c.env.DB, { near: near && requireHost(near), limit: limit + 1, after: cursor });
+    const { items, next } = toPage(entries, limit, ({ host, spared }) => ({ host, spared }));
+    return c.json({ items: items.map((entry) => ({ ...entry, createdAt: timestamp(entry.createdAt) })), next }, 200);
+  },
+);
+
+adminEntries.openapi(
+  createRoute({
+    method: "post",
+    path: "/admin/entries",
+    summary: "List a host and all its subdomains",
+    description: "Nothing is held for review, and no mail is sent.",
+    ...FOR_OPERATOR,
+    request: { body: jsonBody(HostWithNote) },
+    responses: { 201: jsonReply("The host, as it was understood.", z.object({ host: z.string() })), ...REFUSALS },
+  }),
+  async (c) => {
+    const { host: typed, note } = c.req.valid("json");
+    const host = requireHost(typed);
+    await addEntry(c.env, host, note);
+    return c.json({ host }, 201);
+  },
+);
+
+adminEntries.openapi(
+  createRoute({
+    method: "delete",
+    path: "/admin/entries/{host}",
+    summary: "Lift a host's entries",
+    description: "Entries for the hosts above and under it stay.",
+    ...FOR_OPERATOR,
+    request: { params: HostParams },
+    responses: {
+      200: jsonReply(
+        "`listedBy` names the hosts above it whose entries still list it.",
+        z.object({ host: z.string(), listedBy: z.array(z.string()) }),
+      ),
+      ...REFUSALS,
+    },
+  }),
+  async (c) => {
+    const host = requireHost(c.req.valid("param").host);
+    return c.json({ host, listedBy: await liftEntry(c.env, host) }, 200);
+  },
+);
+
+adminEntries.openapi(
+  createRoute({
+    method: "post",
+    path: "/admin/entries/push",
+    summary: "Send the whole list to the gates again",
+    description: "For a database that was restored from a backup. `gatesBehind` in the backlog shows the progress.",
+    ...FOR_OPERATOR,
+    responses: { 202: jsonReply("The push is under way.", z.object({ domains: z.int() })), ...REFUSALS },
+  }),
+  async (c) => c.json({ domains: await pushAllListings(c.env) }, 202),
+);

@@ -1,0 +1,65 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { listProtectedHosts, type ProtectedHost, protectHost, unprotectHost } from "../do-not-crawl/protected-hosts.ts";
+import { requireHost } from "../do-not-crawl/require-host.ts";
+import { ProtectedHostView } from "../rules/admin-views.ts";
+import { timestamp } from "../rules/views.ts";
+import { FOR_OPERATOR, HostParams, HostWithNote, limit } from "./admin-route.ts";
+import { cursorParameter, pageOf, toPage } from "./paging.ts";
+import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+
+export const adminProtectedHosts = createRouter();
+
+function viewProtectedHost(protectedHost: ProtectedHost): ProtectedHostView {
+  return { ...protectedHost, createdAt: timestamp(protectedHost.createdAt) };
+}
+
+adminProtectedHosts.openapi(
+  createRoute({
+    method: "get",
+    path: "/admin/protected-hosts",
+    summary: "List the protected hosts",
+    ...FOR_OPERATOR,
+    request: { query: z.object({ limit, cursor: cursorParameter(z.string()) }) },
+    responses: { 200: jsonReply("In alphabetical order.", pageOf(ProtectedHostView)), ...REFUSALS },
+  }),
+  async (c) => {
+    const { limit, cursor } = c.req.valid("query");
+    const hosts = await listProtectedHosts(c.env.DB, { limit: limit + 1, after: cursor });
+    return c.json(
+      toPage(hosts.map(viewProtectedHost), limit, ({ host }) => host),
+      200,
+    );
+  },
+);
+
+adminProtectedHosts.openapi(
+  createRoute({
+    method: "post",
+    path: "/admin/protected-hosts",
+    summary: "Protect a host",
+    description: "From now on, a report that covers it or a subdomain waits for review. What is listed stays listed.",
+    ...FOR_OPERATOR,
+    request: { body: jsonBody(HostWithNote) },
+    responses: { 201: jsonReply("The host is protected.", ProtectedHostView), ...REFUSALS },
+  }),
+  async (c) => {
+    const { host, note } = c.req.valid("json");
+    return c.json(viewProtectedHost(await protectHost(c.env.DB, requireHost(host), note)), 201);
+  },
+);
+
+adminProtectedHosts.openapi(
+  createRoute({
+    method: "delete",
+    path: "/admin/protected-hosts/{host}",
+    summary: "End a host's protection",
+    ...FOR_OPERATOR,
+    request: { params: HostParams },
+    responses: { 204: { description: "Reports that already wait for review go on waiting." }, ...REFUSALS },
+  }),
+  async (c) => {
+    await unprotectHost(c.env.DB, requireHost(c.req.valid("param").host));
+    return c.body(null, 204);
+  },
+);

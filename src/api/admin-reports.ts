@@ -1,0 +1,53 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { decideReport, listReports, type Report } from "../do-not-crawl/review.ts";
+import { DecisionView, REPORT_STATES, ReportView } from "../rules/admin-views.ts";
+import { timestamp } from "../rules/views.ts";
+import { FOR_OPERATOR, limit, timeCursor } from "./admin-route.ts";
+import { optionalParameter, pageOf, toPage } from "./paging.ts";
+import { createRouter, IdParams, jsonReply, REFUSALS } from "./router.ts";
+
+export const adminReports = createRouter();
+
+const DECISIONS = [
+  { verb: "approve", state: "approved", summary: "Approve a report: list all that it asks for" },
+  { verb: "reject", state: "rejected", summary: "Reject a report: leave open what was held for review" },
+] as const;
+
+function viewReport({ createdAt, handledAt, ...report }: Report): ReportView {
+  return { ...report, createdAt: timestamp(createdAt), handledAt: handledAt === null ? null : timestamp(handledAt) };
+}
+
+adminReports.openapi(
+  createRoute({
+    method: "get",
+    path: "/admin/reports",
+    summary: "List do-not-crawl reports",
+    ...FOR_OPERATOR,
+    request: { query: z.object({ state: optionalParameter(z.enum(REPORT_STATES)), limit, cursor: timeCursor }) },
+    responses: { 200: jsonReply("Newest first.", pageOf(ReportView)), ...REFUSALS },
+  }),
+  async (c) => {
+    const { state, limit, cursor } = c.req.valid("query");
+    const reports = await listReports(c.env.DB, { state, limit: limit + 1, after: cursor });
+    const { items, next } = toPage(reports, limit, ({ createdAt, id }) => [createdAt, id]);
+    return c.json({ items: items.map(viewReport), next }, 200);
+  },
+);
+
+for (const { verb, state, summary } of DECISIONS) {
+  adminReports.openapi(
+    createRoute({
+      method: "post",
+      path: `/admin/reports/{id}/${verb}`,
+      summary,
+      ...FOR_OPERATOR,
+      request: { params: IdParams },
+      responses: { 200: jsonReply(`The report is ${state}.`, DecisionView), ...REFUSALS },
+    }),
+    async (c) => {
+      const { report, isMailed } = await decideReport(c.env, c.req.valid("param").id, state);
+      return c.json({ report: viewReport(report), mailed: isMailed }, 200);
+    },
+  );
+}

@@ -1,0 +1,92 @@
+import { Command } from "commander";
+import { wholeNumber } from "../option-values.ts";
+import { figure, table } from "./layout.ts";
+import { Operator, segment } from "./operator.ts";
+
+interface Account {
+  id: string;
+  name: string;
+  suspended: boolean;
+  dailyLinks: Use;
+  storedLinks: Use;
+}
+
+interface Use {
+  used: number;
+  quota: number;
+}
+
+interface NewKey {
+  id: string;
+  apiKey: string;
+}
+
+export const accountsCommand = new Command("accounts").description("manage customers' accounts");
+
+accountsCommand
+  .command("list")
+  .description("list the accounts, with their quotas")
+  .action((_, command) => new Operator(command).list("accounts", describeAccounts));
+
+withQuotas(accountsCommand.command("create <name>"))
+  .description("create an account and its first key")
+  .action((name, quotas, command) =>
+    new Operator(command).call<NewKey>("POST", "accounts", { name, quotas }, (created) => [
+      `Account: ${created.id}`,
+      ...describeKey(created),
+    ]),
+  );
+
+withQuotas(accountsCommand.command("quotas <id>"))
+  .description("show or change an account's quotas")
+  .action((id, quotas, command) => change(command, id, { quotas }));
+
+accountsCommand
+  .command("suspend <id>")
+  .description("refuse an account's keys, and cancel its running checks")
+  .action((id, _, command) => change(command, id, { suspended: true }));
+
+accountsCommand
+  .command("restore <id>")
+  .description("end a suspension")
+  .action((id, _, command) => change(command, id, { suspended: false }));
+
+accountsCommand
+  .command("key <id>")
+  .description("issue a new key to an account")
+  .option("--name <text>", "what the customer's list of keys calls it")
+  .option("--revoke-others", "revoke all its other keys")
+  .action((id, options, command) =>
+    new Operator(command).call("POST", `accounts/${segment(id)}/keys`, options, describeKey),
+  );
+
+function withQuotas(command: Command): Command {
+  const count = wholeNumber(0, Number.MAX_SAFE_INTEGER);
+  return command
+    .option("--daily-links <count>", "links that it may check in a day", count)
+    .option("--stored-links <count>", "links that its checks may hold together", count);
+}
+
+function change(command: Command, id: string, changes: object): Promise<void> {
+  return new Operator(command).call<Account>("PATCH", `accounts/${segment(id)}`, changes, (account) =>
+    describeAccounts([account]),
+  );
+}
+
+function describeAccounts(accounts: Account[]): string[] {
+  const share = ({ used, quota }: Use): string => `${figure(used)} of ${figure(quota)}`;
+  return table([
+    ["ID", "STATE", "LINKS TODAY", "LINKS STORED", "NAME"],
+    ...accounts.map(({ id, suspended, dailyLinks, storedLinks, name }) => [
+      id,
+      suspended ? "suspended" : "active",
+      share(dailyLinks),
+      share(storedLinks),
+      name,
+    ]),
+  ]);
+}
+
+function describeKey({ apiKey }: NewKey): string[] {
+  return [`Key, shown only this once: ${apiKey}`];
+}

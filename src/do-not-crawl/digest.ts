@@ -1,0 +1,51 @@
+import type { Env } from "../env.ts";
+import { queueMail } from "../mail/outbox.ts";
+import { quote } from "../mail/quote.ts";
+import { describeScopes } from "../rules/do-not-crawl.ts";
+import { HOUR_MS } from "../rules/limits.ts";
+import { timestamp } from "../rules/views.ts";
+import { listUndigestedReports, type Report } from "./review.ts";
+
+const DIGEST_GAP_MS = HOUR_MS;
+const REPORTS_A_DIGEST = 100;
+
+/** Tells the operator of every report: in one mail an hour, or sooner when one waits for review or a mail is full. */
+export async function queueDigest(env: Env, now: number): Promise<void> {
+  const { DB: db } = env;
+  const reports = await listUndigestedReports(db, REPORTS_A_DIGEST);
+  if (reports.length === 0) return;
+  const waiting = reports.filter((report) => report.state === "review");
+  const lastAt = await db.prepare("SELECT max(digested_at) AS at FROM reports").first<number | null>("at");
+  if (waiting.length === 0 && reports.length < REPORTS_A_DIGEST && now - (lastAt ?? 0) < DIGEST_GAP_MS) return;
+
+  const ids = reports.map((report) => report.id);
+  const others = reports.filter((report) => report.state !== "review");
+  await db.batch([
+    queueMail(db, {
+      to: env.OPERATOR_EMAIL,
+      subject: `Do-not-crawl reports: ${reports.length} new, ${waiting.length} for review`,
+      text: `${[...waiting, ...others].map((report) => describe(report, env.PUBLIC_URL)).join("\n\n")}\n`,
+      // Overlapping runs that saw the same reports send one mail.
+      key: `digest:${ids[0]}:${ids.at(-1)}:${ids.length}`,
+    }),
+    db
+      .prepare("UPDATE reports SET digested_at = ? WHERE id IN (SELECT value FROM json_each(?))")
+      .bind(now, JSON.stringify(ids)),
+  ]);
+}
+
+/** Without the reporter's address, which could not be erased from the operator's mailbox. */
+function describe({ id, host, state, held, message, createdAt }: Report, publicUrl: string): string {
+  const lines = [
+    `${host}: ${state === "review" ? "WAITS FOR REVIEW" : state}`,
+    `Filed ${timestamp(createdAt)} as ${id}`,
+  ];
+  if (state === "review") {
+    lines.push(
+      `Still open: ${describeScopes(held)}`,
+      ...["approve", "reject"].map((verb) => `  doorknock admin reports ${verb} ${id} --api ${publicUrl}`),
+    );
+  }
+  if (message) lines.push("The reporter, whom nobody has verified, wrote:", quote(message));
+  return lines.join("\n");
+}
