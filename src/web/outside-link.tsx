@@ -10,3 +10,7 @@ export function OutsideLink({ url }: { url: string }): JSX.Element {
     </a>
   );
 }
+
+export function MailLink({ address }: { address: string }): JSX.Element {
+  return <a href={`mailto:${address}`}>{address}</a>;
+}

@@ -1,12 +1,36 @@
 import { Hono } from "hono";
+import type { ApiEnv } from "../api/router.ts";
 import { refuseCrossSite } from "../api/visitor.ts";
-import type { Env } from "../env.ts";
+import { Problem } from "../problem.ts";
+import { abuse } from "./abuse.tsx";
+import { ARTICLE_STYLES } from "./article.tsx";
 import { serveAssets } from "./assets.ts";
+import { bot } from "./bot/bot.tsx";
+import { answerWithErrorPage } from "./error-page.tsx";
 import { pageHeaders } from "./headers.ts";
+import { home } from "./home.tsx";
 import { BASE_STYLES, ICON } from "./layout.tsx";
 import { monitorPages } from "./monitor-pages.tsx";
+import { reference } from "./reference/reference.tsx";
+import { reports } from "./report/routes.tsx";
 
-export const web = new Hono<{ Bindings: Env }>()
+const API_PATH = /^\/(?:v1|admin|health|openapi\.json)(?:\/|$)/;
+// Reports are not named here: a crawler that may not fetch one would never see that it must not index it.
+const ROBOTS = "User-agent: *\nDisallow: /v1/\nDisallow: /admin/\n";
+
+export const web = new Hono<ApiEnv>()
   .use(pageHeaders, refuseCrossSite)
-  .route("/", serveAssets(BASE_STYLES, ICON))
-  .route("/", monitorPages);
+  .route("/", serveAssets(BASE_STYLES, ARTICLE_STYLES, ICON))
+  .route("/", home)
+  .route("/", reports)
+  .route("/", bot)
+  .route("/", abuse)
+  .route("/", reference)
+  .route("/", monitorPages)
+  .get("/robots.txt", (c) => c.text(ROBOTS))
+  .get("/favicon.ico", (c) => c.redirect(ICON.path, 301))
+  .all("*", (c, next) => {
+    if (API_PATH.test(c.req.path)) return next();
+    throw new Problem("not-found", "There is no such page. Check the address for a typing mistake.");
+  })
+  .onError(answerWithErrorPage);

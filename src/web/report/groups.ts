@@ -1,0 +1,65 @@
+import { toPage } from "../../api/paging.ts";
+import type { Check } from "../../checks/check.ts";
+import { listLinks } from "../../checks/links.ts";
+import { FREE } from "../../free-checks/allowance.ts";
+import type { Verdict } from "../../rules/reasons.ts";
+import type { Counts, LinkView } from "../../rules/views.ts";
+
+/** Of each group on the first page, so that a free check is shown whole. */
+const OVERVIEW_ROWS = FREE.links;
+const ROWS_A_PAGE = 100;
+
+export interface Group {
+  name: string;
+  meaning: string;
+  /** The first gives the group its colour. */
+  verdicts: readonly [Verdict, ...Verdict[]];
+}
+
+/** How a report sorts its links, problems first. */
+export const GROUPS = {
+  broken: { name: "Broken", meaning: "A reader would not get there. Fix these first.", verdicts: ["broken"] },
+  unverified: {
+    name: "Could not verify",
+    meaning: "The site turned us away or gave no usable answer. These may well work for your readers.",
+    verdicts: ["blocked", "unknown"],
+  },
+  skipped: { name: "Skipped", meaning: "These were not checked. Each says why.", verdicts: ["skipped"] },
+  working: { name: "Working", meaning: "These answered as they should.", verdicts: ["ok"] },
+} as const satisfies Record<string, Group>;
+
+export type GroupKey = keyof typeof GROUPS;
+export const GROUP_KEYS = Object.keys(GROUPS) as GroupKey[];
+
+export interface Filter {
+  /** All groups when absent. */
+  show?: GroupKey;
+  /** The last URL of the page before. */
+  cursor?: string;
+}
+
+/** One group's links on one page of a report. */
+export interface Section {
+  key: GroupKey;
+  links: LinkView[];
+  /** The cursor of the page after. */
+  next: string | null;
+}
+
+export function countOf(key: GroupKey, counts: Counts): number {
+  const { verdicts }: Group = GROUPS[key];
+  return verdicts.reduce((sum, verdict) => sum + counts[verdict], 0);
+}
+
+/** At most one indexed query a group, however large the check is. */
+export function loadSections(db: D1Database, check: Check, { show, cursor }: Filter): Promise<Section[]> {
+  const keys = show ? [show] : GROUP_KEYS.filter((key) => countOf(key, check.counts) > 0);
+  const rows = show ? ROWS_A_PAGE : OVERVIEW_ROWS;
+  return Promise.all(
+    keys.map(async (key) => {
+      const query = { verdicts: GROUPS[key].verdicts, limit: rows + 1, after: show && cursor };
+      const { items, next } = toPage(await listLinks(db, check, query), rows, (link) => link.url);
+      return { key, links: items, next };
+    }),
+  );
+}

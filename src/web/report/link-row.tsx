@@ -1,0 +1,104 @@
+import type { Child } from "hono/jsx";
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { describeFinding, plural, SUGGESTION_NAMES } from "../../rules/formats/report.ts";
+import type { LinkView } from "../../rules/views.ts";
+import { OutsideLink } from "../outside-link.tsx";
+import { Time } from "../time.tsx";
+import { VerdictBadge } from "../verdict-badge.tsx";
+
+/** A link in a site's footer stands on every page. */
+const PLACES_SHOWN = 5;
+
+const MISSING_SUGGESTIONS: Record<LinkView["unsuggested"][number]["kind"], string> = {
+  https: "No https twin",
+  archive: "No archive copy",
+  rewritten: "No new address",
+};
+
+interface RowProps {
+  link: LinkView;
+  /** Then the report's heading already names the page. */
+  isOnePage: boolean;
+}
+
+/** A link that simply works needs no explaining, and gets a short row. */
+export function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
+  const { url, verdict, reason, status, sources, redirects, suggestions, unsuggested } = link;
+  const label = sources.find((source) => source.label !== "")?.label;
+  return (
+    <li data-key={url}>
+      <div class="verdict">
+        <VerdictBadge verdict={verdict} />
+        {status !== null && <span>HTTP {status}</span>}
+      </div>
+      <div class="finding">
+        <p class="name">
+          {label && <bdi>{label}</bdi>} <OutsideLink url={url} />
+        </p>
+        {reason !== "ok" && (
+          <p>
+            {describeFinding(link)} <span class="muted">{link.advice}</span>
+          </p>
+        )}
+        {redirects.length + suggestions.length + unsuggested.length > 0 && (
+          <dl>
+            {redirects.length > 0 && <Redirects link={link} />}
+            {suggestions.map(({ kind, url }) => (
+              <Fact name={SUGGESTION_NAMES[kind]} class="suggestion">
+                <OutsideLink url={url} />
+              </Fact>
+            ))}
+            {unsuggested.map(({ kind, why }) => (
+              <Fact name={MISSING_SUGGESTIONS[kind]}>{why}</Fact>
+            ))}
+          </dl>
+        )}
+        <Whereabouts link={link} isOnePage={isOnePage} />
+      </div>
+    </li>
+  );
+}
+
+function Fact({ name, children, ...rest }: { name: string; class?: string; children: Child }): JSX.Element {
+  return (
+    <div {...rest}>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+/** Each hop's status, and where it led. */
+function Redirects({ link: { redirects, finalUrl } }: { link: LinkView }): JSX.Element {
+  return (
+    <Fact name="Redirects">
+      <ol>
+        {redirects.map(({ status }, index) => (
+          <li>
+            {status} → <span class="url">{redirects[index + 1]?.url ?? finalUrl}</span>
+          </li>
+        ))}
+      </ol>
+    </Fact>
+  );
+}
+
+function Whereabouts({ link, isOnePage }: RowProps): JSX.Element {
+  const places = link.sources.slice(0, PLACES_SHOWN);
+  const more = link.sourceCount - places.length;
+  return (
+    <ul class={isOnePage ? "whereabouts" : "whereabouts pages"}>
+      {places.map(({ page, line, element }) => (
+        <li>
+          {!isOnePage && <OutsideLink url={page} />} Line {line}
+          {element !== "a" && `, in <${element}>`}
+        </li>
+      ))}
+      {more > 0 && <li>{plural(more, "more place")}</li>}
+      <li>
+        Checked <Time at={link.checkedAt} />
+        {link.cached && ", for an earlier report"}
+      </li>
+    </ul>
+  );
+}

@@ -1,0 +1,44 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { cursorParameter, optionalParameter } from "../../api/paging.ts";
+import type { ApiEnv } from "../../api/router.ts";
+import { type Check, viewCheck } from "../../checks/check.ts";
+import { exportCheck } from "../../checks/export.ts";
+import { findReportedCheck, reportUrl } from "../../checks/shares.ts";
+import { isFreeCheck } from "../../free-checks/allowance.ts";
+import { Problem } from "../../problem.ts";
+import { serveAssets } from "../assets.ts";
+import { parseForm } from "../forms.ts";
+import { unlisted } from "../headers.ts";
+import { signupUrlOf } from "../signup.ts";
+import { type Filter, GROUP_KEYS, GROUPS, loadSections } from "./groups.ts";
+import { REPORT_SCRIPT, REPORT_STYLES, ReportPage } from "./page.tsx";
+
+const FilterQuery = z.object({ show: optionalParameter(z.enum(GROUP_KEYS)), cursor: cursorParameter(z.string()) });
+
+export const reports = new Hono<ApiEnv>()
+  .route("/", serveAssets(REPORT_STYLES, REPORT_SCRIPT))
+  .use("/reports/*", unlisted)
+  .get("/reports/:token", async (c) => {
+    const token = c.req.param("token");
+    const { check, filter } = await openReport(c, token);
+    return c.html(
+      <ReportPage
+        check={viewCheck(check, Date.now())}
+        sections={await loadSections(c.env.DB, check, filter)}
+        filter={filter}
+        url={new URL(reportUrl(c.env.PUBLIC_URL, token))}
+        signupUrl={isFreeCheck(check) ? signupUrlOf(c.env) : null}
+      />,
+    );
+  })
+  .get("/reports/:token/links.csv", async (c) => {
+    const { check, filter } = await openReport(c, c.req.param("token"));
+    return exportCheck(c.env.DB, check, "csv", filter.show && GROUPS[filter.show].verdicts);
+  });
+
+async function openReport(c: Context<ApiEnv>, token: string): Promise<{ check: Check; filter: Filter }> {
+  const check = await findReportedCheck(c.env.DB, token);
+  if (!check) throw new Problem("not-found", "There is no such report. It may have expired, or is no longer shared.");
+  return { check, filter: parseForm(FilterQuery, c.req.query()) };
+}

@@ -1,0 +1,85 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { describeCounts, describeShortfall, plural } from "../../rules/formats/report.ts";
+import { SECOND_MS } from "../../rules/limits.ts";
+import type { CheckView, Counts } from "../../rules/views.ts";
+import { roughly } from "../time.tsx";
+import { countOf, GROUP_KEYS, GROUPS, type GroupKey } from "./groups.ts";
+
+/** One broken link in thousands must still show in the bar. */
+const LEAST_SHARE = 0.008;
+
+export function headlineOf({ state, counts }: CheckView): string {
+  if (state === "failed") return "The check failed";
+  if (counts.broken > 0) return plural(counts.broken, "broken link") + (state === "done" ? "" : " so far");
+  if (state === "cancelled") return "The check was cancelled";
+  if (state === "running") return counts.total === 0 ? "Reading the page…" : "Checking the links…";
+  if (counts.total === 0) return "No links found";
+  return counts.ok === counts.total ? "Every link works" : "No broken links found";
+}
+
+function progressOf({ counts: { total, pending }, secondsLeft }: CheckView): string {
+  if (total === 0) return "";
+  if (pending === 0) return `${plural(total, "link")} checked`;
+  const done = `${(total - pending).toLocaleString("en")} of ${plural(total, "link")} checked`;
+  return secondsLeft === null ? done : `${done} · about ${roughly(secondsLeft * SECOND_MS)} left`;
+}
+
+interface SummaryProps {
+  check: CheckView;
+  show?: GroupKey;
+  path: string;
+}
+
+export function Summary(props: SummaryProps): JSX.Element {
+  const { check } = props;
+  const { counts, state } = check;
+  // Progress and the links left out of a free check each have a place of their own.
+  const shortfall = state === "running" ? null : describeShortfall({ ...check, leftOut: 0 });
+  const neverBegan = state === "failed" && counts.total <= 1;
+  return (
+    <div class={`card summary ${state}`}>
+      <div class="headline">
+        <h2 aria-live="polite">{headlineOf(check)}</h2>
+        <p class="muted">{!neverBegan && progressOf(check)}</p>
+      </div>
+      {!neverBegan && [<CountsBar counts={counts} />, <Legend {...props} />]}
+      {shortfall && <p class={`notice ${state === "failed" ? "broken" : "blocked"}`}>{shortfall}</p>}
+    </div>
+  );
+}
+
+/** The bar's legend is also the filter. */
+function Legend({ check: { counts }, show, path }: SummaryProps): JSX.Element {
+  return (
+    <nav aria-label="Filter">
+      <a href={path} aria-current={show === undefined ? "page" : undefined}>
+        <strong>{counts.total.toLocaleString("en")}</strong> <span>All links</span>
+      </a>
+      {GROUP_KEYS.map((key) => (
+        <a
+          class={GROUPS[key].verdicts[0]}
+          href={`${path}?show=${key}`}
+          aria-current={show === key ? "page" : undefined}
+        >
+          <strong>{countOf(key, counts).toLocaleString("en")}</strong> <span>{GROUPS[key].name}</span>
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+/** It fills as results arrive, so it is the progress bar too. In SVG, since the policy admits no inline style. */
+function CountsBar({ counts }: { counts: Counts }): JSX.Element {
+  let end = 0;
+  const parts = GROUP_KEYS.filter((key) => countOf(key, counts) > 0).map((key) => {
+    const width = Math.max(countOf(key, counts), counts.total * LEAST_SHARE);
+    end += width;
+    return <rect class={GROUPS[key].verdicts[0]} x={end - width} y="-1" width={width} height="3" />;
+  });
+  const viewBox = `0 0 ${end + counts.pending || 1} 1`;
+  return (
+    <svg viewBox={viewBox} preserveAspectRatio="none" role="img" aria-label={describeCounts(counts)}>
+      {parts}
+    </svg>
+  );
+}

@@ -1,0 +1,6 @@
+import type { Env } from "../env.ts";
+
+/** Where to ask for an account. */
+export function signupUrlOf({ SIGNUP_URL, OPERATOR_EMAIL }: Env): string {
+  return SIGNUP_URL || `mailto:${OPERATOR_EMAIL}`;
+}

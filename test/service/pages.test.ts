@@ -1,0 +1,176 @@
+import { parseHTML } from "linkedom";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { REASONS } from "../../src/rules/reasons.ts";
+import { type Service, startService } from "../support/service.ts";
+import { html, linksTo, redirect } from "../support/web.ts";
+
+const SIGNUP_URL = "https://accounts.test/join";
+const PAGES = ["/", "/bot", "/abuse", "/docs"];
+
+let service: Service;
+let visitors = 0;
+
+beforeAll(async () => {
+  service = await startService({ vars: { SIGNUP_URL } });
+});
+
+afterAll(async () => {
+  const errors = service.errors();
+  await service.stop();
+  expect(errors).toEqual([]);
+});
+
+async function open(path: string) {
+  const reply = await service.anyone.call("GET", path);
+  const { document } = parseHTML(reply.body);
+  const all = (selector: string) => [...document.querySelectorAll(selector)];
+  return { ...reply, document, all, text: document.querySelector("main")?.textContent };
+}
+
+function post(path: string, fields: Record<string, string>, headers = {}) {
+  return service.anyone.call("POST", path, String(new URLSearchParams(fields)), {
+    "content-type": "application/x-www-form-urlencoded",
+    "cf-connecting-ip": `198.51.100.${++visitors}`,
+    ...headers,
+  });
+}
+
+async function freeReport(page: string) {
+  const path = (await post("/", { page })).headers.get("location");
+  await service.anyone.ended(path.split("/").at(-1));
+  return { path, ...(await open(path)) };
+}
+
+async function sharedReport(request: object) {
+  const customer = await service.customer();
+  const { id } = await customer.ended(await customer.start(request));
+  return new URL((await customer.must("POST", `/v1/checks/${id}/share`)).url).pathname;
+}
+
+describe.concurrent("every page", () => {
+  test.for([...PAGES, "/no-such-page"])("%s is under a strict policy", async (path) => {
+    const { headers, all } = await open(path);
+    expect(headers.get("content-security-policy")).toMatch(/^default-src 'none'/);
+    expect(headers.get("content-security-policy")).not.toMatch(/unsafe|\*|https?:/);
+    expect(headers.get("referrer-policy")).toBe("same-origin");
+    expect(all("[style], style, script:not([src])")).toEqual([]);
+  });
+
+  test.for(PAGES)("%s links only to what is there", async (path) => {
+    const { all, document } = await open(path);
+    const targets = new Set(all("[href], [src]").map((node) => node.getAttribute("href") ?? node.getAttribute("src")));
+    for (const target of targets) {
+      if (target.startsWith("#")) expect(document.getElementById(target.slice(1)), target).not.toBeNull();
+      else if (target.startsWith("/")) expect((await service.anyone.call("GET", target)).status, target).toBe(200);
+      else expect([SIGNUP_URL, "mailto:operator@localhost"]).toContain(target);
+    }
+  });
+
+  test("is missed in HTML, and an API route in JSON", async () => {
+    const [page, route] = await Promise.all(
+      ["/nothing", "/v1/nothing"].map((path) => service.anyone.call("GET", path)),
+    );
+    expect([page.status, page.headers.get("content-type")]).toEqual([404, expect.stringContaining("text/html")]);
+    expect(route.body).toMatchObject({ status: 404, type: "urn:doorknock:problem:not-found" });
+  });
+
+  test("has assets that are sent only when they have changed, an icon and a robots.txt", async () => {
+    const { headers } = await service.anyone.call("GET", "/assets/base.css");
+    const again = await service.anyone.call("GET", "/assets/base.css", undefined, {
+      "if-none-match": headers.get("etag"),
+    });
+    expect(again.status).toBe(304);
+    expect((await fetch(`${service.url}/favicon.ico`)).headers.get("content-type")).toContain("image/svg+xml");
+    expect((await service.anyone.call("GET", "/robots.txt")).body).toContain("Disallow: /v1/");
+  });
+});
+
+describe.concurrent("a form", () => {
+  test.for([
+    [{}, 303],
+    [{ "sec-fetch-site": "same-origin" }, 303],
+    [{ "sec-fetch-site": "cross-site" }, 403],
+    [{ "sec-fetch-site": "same-site" }, 403],
+    [{ origin: "https://elsewhere.test" }, 403],
+    [{ origin: "null" }, 403],
+  ] as const)("posted with %o gets %i", async ([headers, expected]) => {
+    expect((await post("/", { page: service.web.site().url() }, headers)).status).toBe(expected);
+  });
+
+  test("on another site lists no host", async () => {
+    const fields = { host: "victim.test", email: "a@example.org" };
+    expect((await post("/abuse", fields, { origin: "https://elsewhere.test" })).status).toBe(403);
+    expect((await post("/abuse", fields, { origin: service.url })).status).toBe(200);
+  });
+
+  test.for(["/", "/abuse"])("at %s refuses a body that is no form, or is too large", async (path) => {
+    expect((await post(path, {}, { "content-type": "multipart/form-data" })).status).toBe(400);
+    expect((await post(path, { page: "a".repeat(200_000) })).status).toBe(413);
+  });
+
+  test("says when a report waits for review", async () => {
+    await service.sql("INSERT INTO protected_hosts (domain, host, created_at) VALUES ('big.test', 'shop.big.test', 0)");
+    const { body } = await post("/abuse", { host: "big.test", email: "a@example.org" });
+    expect(body).toMatch(/waits for review.*shop\.big\.test/s);
+  });
+});
+
+describe.concurrent("a report", () => {
+  test("gives a link's label, line, redirects and new address", async () => {
+    const other = service.web.site({ "/old": redirect("/newer"), "/newer": redirect("/new", 308), "/new": html() });
+    const site = service.web.site({ "/": html(`\n\n<a href="${other.url("/old")}">Tide tables</a>`) });
+    const row = (await freeReport(site.url())).all(".rows > li")[0].textContent;
+    for (const fact of ["Tide tables", "Line 3", `301 → ${other.url("/newer")}`, `308 → ${other.url("/new")}`]) {
+      expect(row).toContain(fact);
+    }
+    expect(row).toContain(`Moved to${other.url("/new")}`);
+  });
+
+  test("says how many links were left out, and where to get an account", async () => {
+    const site = service.web.site({ "/": linksTo(...Array.from({ length: 65 }, (_, at) => `mailto:${at}@a.test`)) });
+    const { text, all } = await freeReport(site.url());
+    expect(text).toContain("5 more links left out");
+    expect(all(`.notices [href="${SIGNUP_URL}"]`)).toHaveLength(1);
+    expect(all(".rows > li")).toHaveLength(60);
+  });
+
+  test("of a mistyped address says why, and leads back to the form", async () => {
+    const { text, all } = await freeReport("mistyped.test");
+    expect(text).toContain("The host name does not exist.");
+    const form = await open(all(".notices a")[0].getAttribute("href"));
+    expect(form.all("#page")[0].getAttribute("value")).toBe("https://mistyped.test/");
+  });
+
+  test("of many links comes a page at a time, with each link once", async () => {
+    const urls = Array.from({ length: 275 }, (_, at) => `mailto:reader${at}@a.test?subject=a&b`);
+    const start = await sharedReport({ urls: [...urls, "htp://typo.test/"] });
+    const pages: string[][] = [];
+    for (let path = start; path; ) {
+      const { all } = await open(path);
+      pages.push(all(".group.skipped .name .url").map((node) => node.textContent));
+      path = all("[rel=next]")[0]?.getAttribute("href");
+    }
+    expect(pages.map((page) => page.length)).toEqual([60, 100, 100, 15]);
+    expect(pages.flat()).toEqual(urls.sort());
+    expect((await open(`${start}?show=working`)).text).toContain("There are none.");
+    expect((await open(`${start}?cursor=nonsense`)).status).toBe(400);
+  });
+});
+
+describe.concurrent("the pages for look-up", () => {
+  test("/bot names the user agent that sites see", async () => {
+    const site = service.web.site();
+    await freeReport(site.url());
+    expect((await open("/bot")).text).toContain(`User-Agent: ${site.visits()[0].headers["user-agent"]}`);
+  });
+
+  test("/docs has every route and every reason", async () => {
+    const [{ all, text }, { paths }] = await Promise.all([open("/docs"), service.anyone.must("GET", "/openapi.json")]);
+    const shown = all("summary").map((summary) => summary.textContent.split(" ", 2).join(" "));
+    for (const [path, operations] of Object.entries(paths)) {
+      for (const method of Object.keys(operations)) expect(shown).toContain(`${method.toUpperCase()} ${path}`);
+    }
+    for (const { message } of Object.values(REASONS)) expect(text).toContain(message);
+    expect(text).not.toMatch(/undefined|\[object/);
+  });
+});
