@@ -44,7 +44,9 @@ CREATE TABLE health (
   -- The last test.
   result TEXT NOT NULL,
   checked_at INTEGER NOT NULL,
-  host_did TEXT CHECK (host_did IN ('answer', 'refuse')),
+  has_host_answered INTEGER NOT NULL,
+  -- Since when its host has refused it, with no answer from that host known meanwhile.
+  refused_since INTEGER,
   -- Null once it is dead.
   due_at INTEGER,
   -- The check that has claimed the test that is due.
@@ -132,14 +134,12 @@ CREATE TABLE monitor_days (
   PRIMARY KEY (monitor_id, day)
 ) STRICT, WITHOUT ROWID;
 
--- Hosts that have turned us away since a time, with no answer known since then.
-CREATE TABLE refusing_hosts (
+-- The record of which gates are set aside, and when each host is next asked whether it still turns us away.
+CREATE TABLE set_aside_hosts (
   host TEXT PRIMARY KEY,
-  since INTEGER NOT NULL,
-  -- Set once the host is set aside: when it is next asked whether that has changed.
-  trial_at INTEGER
+  trial_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX refusing_hosts_to_try ON refusing_hosts (trial_at) WHERE trial_at IS NOT NULL;
+CREATE INDEX set_aside_hosts_to_try ON set_aside_hosts (trial_at);
 
 -- A monitor's checks count towards the day's links, but not as stored: the watch list has a quota of its own.
 DROP TRIGGER checks_use_quota;

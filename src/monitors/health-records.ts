@@ -4,7 +4,7 @@ import { QUERY_LIMIT } from "../checks/add-links.ts";
 import { keepFor } from "../checks/answers.ts";
 import { chunks } from "../rules/chunks.ts";
 import { afterTest, type Health, NO_HEALTH, nextTestAt, type Sign } from "../rules/health.ts";
-import { findHostConduct } from "../rules/refusals.ts";
+import { findHostConduct, nextRefusedSince } from "../rules/refusals.ts";
 import type { Depth, Result } from "../rules/result.ts";
 
 export interface HealthRecord {
@@ -15,16 +15,19 @@ export interface HealthRecord {
   health: Health;
   result: Result;
   dueAt: number | null;
+  refusedSince: number | null;
 }
 
 export interface HealthRow extends Pick<HealthRecord, "url" | "depth" | "owner"> {
   health: string;
   result: string;
   due_at: number | null;
+  refused_since: number | null;
 }
 
-export function toHealthRecord({ url, depth, owner, health, result, due_at }: HealthRow): HealthRecord {
-  return { url, depth, owner, health: JSON.parse(health), result: JSON.parse(result), dueAt: due_at };
+export function toHealthRecord(row: HealthRow): HealthRecord {
+  const { url, depth, owner, due_at: dueAt, refused_since: refusedSince } = row;
+  return { url, depth, owner, health: JSON.parse(row.health), result: JSON.parse(row.result), dueAt, refusedSince };
 }
 
 /** By URL: the record that holds for the account. */
@@ -58,21 +61,23 @@ export function recordTest(
 ): HealthRecord {
   const health = afterTest(before?.health ?? NO_HEALTH, sign, result.checkedAt);
   const owner = before?.owner || (keepFor(url, result, depth, accountId)?.owner ?? accountId);
-  return { url, depth, owner, health, result, dueAt: nextTestAt(health, result) };
+  const refusedSince = nextRefusedSince(before?.refusedSince ?? null, findHostConduct(url, result), result.checkedAt);
+  return { url, depth, owner, health, result, dueAt: nextTestAt(health, result), refusedSince };
 }
 
 /** A later test is never overwritten by an earlier one, and nothing is kept of a link that nobody watches. */
 export function storeHealthRecords(db: D1Database, records: HealthRecord[]): D1PreparedStatement[] {
-  const rows = records.map((record) => ({ ...record, hostDid: findHostConduct(record.url, record.result) }));
+  const rows = records.map((one) => ({ ...one, hasHostAnswered: findHostConduct(one.url, one.result) === "answer" }));
   return [...chunks(rows, QUERY_LIMIT)].map((chunk) =>
     db
       .prepare(
-        `INSERT INTO health (url, depth, owner, health, result, checked_at, host_did, due_at)
+        `INSERT INTO health (url, depth, owner, health, result, checked_at, has_host_answered, refused_since, due_at)
          SELECT value ->> 'url', value ->> 'depth', value ->> 'owner', value -> 'health', value -> 'result',
-                value ->> '$.result.checkedAt', value ->> 'hostDid', value ->> 'dueAt'
+                value ->> '$.result.checkedAt', value ->> 'hasHostAnswered', value ->> 'refusedSince', value ->> 'dueAt'
          FROM json_each(?) WHERE EXISTS (SELECT 1 FROM watches WHERE url = value ->> 'url')
-         ON CONFLICT DO UPDATE SET (health, result, checked_at, host_did, due_at, tester) =
-           (excluded.health, excluded.result, excluded.checked_at, excluded.host_did, excluded.due_at, NULL)
+         ON CONFLICT DO UPDATE SET health = excluded.health, result = excluded.result, checked_at = excluded.checked_at,
+           has_host_answered = excluded.has_host_answered, refused_since = excluded.refused_since,
+           due_at = excluded.due_at, tester = NULL
          WHERE excluded.checked_at > checked_at`,
       )
       .bind(JSON.stringify(chunk)),

@@ -28,7 +28,8 @@ export async function startWork(env: Env, monitor: Monitor): Promise<void> {
     return;
   }
   if (monitor.nextRunAt <= now && (await startRun(env, monitor, now))) return;
-  const links = await listDue(db, monitor.id, now, Math.min(LINKS_A_BATCH, roomOf(account)));
+  const { today, stored } = roomOf(account);
+  const links = await listDue(db, monitor.id, now, Math.min(LINKS_A_BATCH, today, stored));
   if (links.length > 0) await openCheck(env, monitor, { kind: "urls", links }, now);
   else await sleepUntilDue(db, monitor.id).run();
 }
@@ -39,15 +40,19 @@ export function earliestRunAt(env: Env, { kind, target, lastRunAt }: Monitor, pr
   return isLimited ? lastRunAt + SCHEDULE_MS.weekly : 0;
 }
 
-/** How many links a check of the account's can hold just now. */
-function roomOf({ quotas, used }: Account): number {
-  return Math.min(quotas.dailyLinks - used.dailyLinks, quotas.storedLinks - used.storedLinks);
+/** How many links a check of the account's can hold just now. A tenth of the day's quota is left for checks on demand. */
+function roomOf({ quotas, used }: Account): { today: number; stored: number } {
+  return {
+    today: Math.ceil(quotas.dailyLinks * 0.9) - used.dailyLinks,
+    stored: quotas.storedLinks - used.storedLinks,
+  };
 }
 
 function findPause(account: Account | null): string | null {
   if (!account || account.isSuspended) return "The account is suspended.";
-  if (account.used.dailyLinks >= account.quotas.dailyLinks) return "The account's links for today are used up.";
-  return roomOf(account) > 0 ? null : "The account's storage is full. Delete old checks.";
+  const { today, stored } = roomOf(account);
+  if (today <= 0) return "The monitors' share of the account's links for today is used up.";
+  return stored > 0 ? null : "The account's storage is full. Delete old checks.";
 }
 
 /** Says whether the run has a check. A list has no source to read, and another source may have to wait. */

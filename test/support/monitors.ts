@@ -1,8 +1,7 @@
 import { type Client, until } from "./client.ts";
 import type { Service } from "./service.ts";
 
-export const HOUR = 3_600_000;
-export const DAY = 24 * HOUR;
+export const DAY = 86_400_000;
 
 /** One monitor, through the API. */
 export async function watch(customer: Client, request: object) {
@@ -45,9 +44,8 @@ export async function settle(service: Service) {
   });
 }
 
-/** The extra half hour keeps a day's tests from falling due a few seconds after the clock has stopped. */
 export async function passDays(service: Service, days: number) {
-  await service.skip(days * DAY + HOUR / 2);
+  await service.skip(days * DAY);
   await service.cron();
   await settle(service);
 }
