@@ -1,3 +1,196 @@
-import { createRouter } from "./router.ts";
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { NOTICE_TYPES } from "../notices/notices.ts";
+import { CHALLENGE_PARAMETER } from "../notices/webhooks/challenge.ts";
+import { type Delivery, listDeliveries } from "../notices/webhooks/outbox.ts";
+import {
+  createWebhook,
+  deleteWebhook,
+  enableWebhook,
+  listWebhooks,
+  ownWebhook,
+  type Webhook,
+} from "../notices/webhooks/webhooks.ts";
+import { withoutFragment } from "../rules/address.ts";
+import { Timestamp, timestamp } from "../rules/views.ts";
+import { FOR_CUSTOMERS } from "./auth.ts";
+import { PageAddress, word } from "./check-input.ts";
+import { overview } from "./overview.ts";
+import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
+import { recipients } from "./recipients.ts";
+import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const webhooks = createRouter();
+
+const tags = ["Webhooks"];
+
+const NewWebhook = z
+  .strictObject({
+    url: PageAddress.refine(
+      (url) => !(URL.parse(url)?.username || URL.parse(url)?.password),
+      "Leave out the user name and password: we send no credentials. The signature shows that a request is ours.",
+    ).transform(withoutFragment),
+    events: z
+      .array(word(NOTICE_TYPES))
+      .min(1, "Name at least one event, or leave the field out to get all.")
+      .max(100)
+      .optional()
+      .transform((named) => NOTICE_TYPES.filter((type) => named?.includes(type) ?? true))
+      .describe("All by default."),
+  })
+  .meta({ example: { url: "https://example.org/hooks/doorknock", events: ["link.dead", "link.recovered"] } });
+
+const WebhookView = z
+  .object({
+    id: z.string(),
+    url: z.string(),
+    events: z.array(z.enum(NOTICE_TYPES)),
+    state: z.enum(["active", "failing", "disabled"]),
+    failingSince: Timestamp.nullable(),
+    disabledReason: z.string().nullable(),
+    createdAt: Timestamp,
+  })
+  .meta({ id: "Webhook" });
+
+const DeliveryView = z
+  .object({
+    id: z.string().describe("Sent as `webhook-id`, the same in every attempt."),
+    state: z.enum(["pending", "delivered", "failed"]),
+    attempts: z.int(),
+    status: z.int().nullable().describe("The HTTP status of the last attempt."),
+    error: z.string().nullable().describe("Why the last attempt failed."),
+    createdAt: Timestamp,
+    lastAttemptAt: Timestamp.nullable(),
+    nextAttemptAt: Timestamp.nullable().describe("At the earliest."),
+    payload: z.object({ type: z.enum(NOTICE_TYPES), timestamp: Timestamp, data: z.looseObject({}) }),
+  })
+  .meta({ id: "Delivery" });
+
+function viewWebhook(webhook: Webhook): z.infer<typeof WebhookView> {
+  const { id, url, events, failingSince, disabledReason } = webhook;
+  const health = failingSince === null ? "active" : "failing";
+  return {
+    id,
+    url,
+    events,
+    state: disabledReason === null ? health : "disabled",
+    failingSince: failingSince === null ? null : timestamp(failingSince),
+    disabledReason,
+    createdAt: timestamp(webhook.createdAt),
+  };
+}
+
+function viewDelivery(delivery: Delivery, webhook: Webhook): z.infer<typeof DeliveryView> {
+  const { id, state, attempts, status, error, attemptedAt } = delivery;
+  const isComing = state === "pending" && webhook.disabledReason === null;
+  return {
+    id,
+    state,
+    attempts,
+    status,
+    error,
+    createdAt: timestamp(delivery.createdAt),
+    lastAttemptAt: attemptedAt === null ? null : timestamp(attemptedAt),
+    nextAttemptAt: isComing ? timestamp(Math.max(delivery.dueAt, webhook.pausedUntil)) : null,
+    payload: JSON.parse(delivery.body),
+  };
+}
+
+webhooks.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/webhooks",
+    summary: "Add a webhook",
+    description: `The address first gets a GET with \`?${CHALLENGE_PARAMETER}=<token>\`, and must answer with the token.`,
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { body: jsonBody(NewWebhook) },
+    responses: {
+      201: jsonReply("`secret` is shown only this once.", WebhookView.extend({ secret: z.string() })),
+      ...REFUSALS,
+    },
+  }),
+  async (c) => {
+    const webhook = await createWebhook(c.env, c.var.account.id, c.req.valid("json"));
+    return c.json({ ...viewWebhook(webhook), secret: webhook.secret }, 201);
+  },
+);
+
+webhooks.openapi(
+  createRoute({
+    method: "get",
+    path: "/v1/webhooks",
+    summary: "List your webhooks",
+    tags,
+    ...FOR_CUSTOMERS,
+    responses: {
+      200: jsonReply("Your webhooks, without their secrets.", z.object({ items: z.array(WebhookView) })),
+      ...REFUSALS,
+    },
+  }),
+  async (c) => c.json({ items: (await listWebhooks(c.env.DB, c.var.account.id)).map(viewWebhook) }, 200),
+);
+
+webhooks.openapi(
+  createRoute({
+    method: "get",
+    path: "/v1/webhooks/{id}",
+    summary: "Read a webhook",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { params: IdParams },
+    responses: { 200: jsonReply("The webhook, without its secret.", WebhookView), ...REFUSALS },
+  }),
+  async (c) => c.json(viewWebhook(await ownWebhook(c.env.DB, c.var.account.id, c.req.valid("param").id)), 200),
+);
+
+webhooks.openapi(
+  createRoute({
+    method: "get",
+    path: "/v1/webhooks/{id}/deliveries",
+    summary: "List a webhook's deliveries, newest first",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { params: IdParams, query: z.object({ limit: limitParameter(100), cursor: cursorParameter(z.int()) }) },
+    responses: { 200: jsonReply("A page of deliveries.", pageOf(DeliveryView)), ...REFUSALS },
+  }),
+  async (c) => {
+    const { limit, cursor } = c.req.valid("query");
+    const webhook = await ownWebhook(c.env.DB, c.var.account.id, c.req.valid("param").id);
+    const rows = await listDeliveries(c.env.DB, webhook.id, { limit: limit + 1, before: cursor });
+    const { items, next } = toPage(rows, limit, (delivery) => delivery.noticeId);
+    return c.json({ items: items.map((delivery) => viewDelivery(delivery, webhook)), next }, 200);
+  },
+);
+
+webhooks.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/webhooks/{id}/enable",
+    summary: "Resume a failing or disabled webhook",
+    description: "The address is challenged again. The secret stays, and what was not delivered is sent again.",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { params: IdParams },
+    responses: { 200: jsonReply("The webhook is active.", WebhookView), ...REFUSALS },
+  }),
+  async (c) => c.json(viewWebhook(await enableWebhook(c.env, c.var.account.id, c.req.valid("param").id)), 200),
+);
+
+webhooks.openapi(
+  createRoute({
+    method: "delete",
+    path: "/v1/webhooks/{id}",
+    summary: "Delete a webhook",
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { params: IdParams },
+    responses: { 204: { description: "Nothing more is sent to it." }, ...REFUSALS },
+  }),
+  async (c) => {
+    await deleteWebhook(c.env.DB, c.var.account.id, c.req.valid("param").id);
+    return c.body(null, 204);
+  },
+);
+
+webhooks.route("/", recipients).route("/", overview);

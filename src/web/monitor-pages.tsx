@@ -1,4 +1,75 @@
 import { Hono } from "hono";
-import type { Env } from "../env.ts";
+import { z } from "zod";
+import { optionalParameter } from "../api/paging.ts";
+import type { ApiEnv } from "../api/router.ts";
+import { findMonitorByToken, viewMonitor } from "../monitors/monitor.ts";
+import { listTrend } from "../monitors/trend.ts";
+import { findSubscriber, setConsent } from "../notices/digests/subscribers.ts";
+import { listFollowedMonitors } from "../notices/monitor-mentions.ts";
+import { type SizedMonitor, withListSizes } from "../notices/reports/listings.ts";
+import { findOverviewAccount } from "../notices/reports/overviews.ts";
+import { Problem } from "../problem.ts";
+import { serveAssets } from "./assets.ts";
+import { parseForm } from "./forms.ts";
+import { unlisted } from "./headers.ts";
+import { Badge } from "./monitors/badge.tsx";
+import { loadOverview } from "./monitors/overview.ts";
+import { OverviewPage } from "./monitors/overview-page.tsx";
+import { MonitorReportPage } from "./monitors/report-page.tsx";
+import { loadSections, ReportQuery } from "./monitors/sections.ts";
+import { standingOf } from "./monitors/standing.ts";
+import { MONITOR_STYLES } from "./monitors/styles.ts";
+import { SubscriptionPage } from "./monitors/subscription-page.tsx";
 
-export const monitorPages = new Hono<{ Bindings: Env }>();
+const TREND_DAYS = 90;
+/** A badge on a busy page must not become a query for each reader. */
+const BADGE_HEADERS = { "content-type": "image/svg+xml; charset=utf-8", "cache-control": "public, max-age=300" };
+const OverviewQuery = z.object({ page: optionalParameter(z.coerce.number().int().min(1)) });
+
+export const monitorPages = new Hono<ApiEnv>()
+  .route("/", serveAssets(MONITOR_STYLES))
+  .get("/m/:token", unlisted, async (c) => {
+    const { DB: db, PUBLIC_URL } = c.env;
+    const monitor = await openMonitor(db, "report", c.req.param("token"));
+    const query = parseForm(ReportQuery, c.req.query());
+    const [sections, trend] = await Promise.all([
+      loadSections(db, monitor, query),
+      query.show ? [] : listTrend(db, monitor.id, TREND_DAYS, Date.now()),
+    ]);
+    return c.html(
+      <MonitorReportPage {...{ monitor, query, sections, trend }} view={viewMonitor(monitor, PUBLIC_URL)} />,
+    );
+  })
+  .get("/badge/:file{.+\\.svg}", async (c) => {
+    const monitor = await openMonitor(c.env.DB, "badge", c.req.param("file").replace(/\.svg$/, ""));
+    return c.html(<Badge {...standingOf(monitor)} />, 200, BADGE_HEADERS);
+  })
+  .get("/overview/:token", unlisted, async (c) => {
+    const account = await findOverviewAccount(c.env.DB, c.req.param("token"));
+    if (!account) throw new Problem("not-found", "There is no such overview. Its address may have been revoked.");
+    const { page = 1 } = parseForm(OverviewQuery, c.req.query());
+    return c.html(
+      <OverviewPage accountName={account.name} overview={await loadOverview(c.env.DB, account.id, page)} />,
+    );
+  })
+  .get("/digest/:token", unlisted, async (c) => {
+    const subscriber = await findSubscriber(c.env.DB, "token", c.req.param("token"));
+    if (!subscriber) {
+      throw new Problem("not-found", "This request has lapsed, or the address was taken off. It gets no reports.");
+    }
+    return c.html(
+      <SubscriptionPage subscriber={subscriber} monitors={await listFollowedMonitors(c.env, subscriber.id)} />,
+    );
+  })
+  .post("/digest/:token/:choice{(?:confirm|unsubscribe)}", async (c) => {
+    const { token, choice } = c.req.param();
+    await setConsent(c.env.DB, token, choice === "confirm" ? "confirmed" : "unsubscribed");
+    return c.redirect(`/digest/${encodeURIComponent(token)}`, 303);
+  });
+
+async function openMonitor(db: D1Database, of: "report" | "badge", token: string): Promise<SizedMonitor> {
+  const monitor = await findMonitorByToken(db, of, token);
+  const [sized] = monitor ? await withListSizes(db, [monitor]) : [];
+  if (!sized) throw new Problem("not-found", `There is no such ${of}. Its monitor may have been deleted.`);
+  return sized;
+}

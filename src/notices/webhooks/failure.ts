@@ -1,0 +1,14 @@
+import { isEdgeFailure, isRedirect, isSuccess, type Outcome } from "../../rules/answer.ts";
+import { REASONS } from "../../rules/reasons.ts";
+import { judgeOutcome } from "../../rules/verdict.ts";
+
+/** Why a request did not reach the endpoint's owner, in words for them. Null when it did. */
+export function describeFailure(outcome: Outcome): string | null {
+  if (outcome.kind === "reply" && !outcome.wall && !outcome.edgeCode && !isEdgeFailure(outcome.status)) {
+    if (isSuccess(outcome.status)) return null;
+    const remark = isRedirect(outcome) ? ", and redirects are not followed" : "";
+    return `The address answered ${outcome.status}${remark}.`;
+  }
+  const { reason, evidence } = judgeOutcome(outcome);
+  return [REASONS[reason].message, evidence].filter(Boolean).join(" ");
+}
