@@ -1,0 +1,136 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { DAY_MS } from "../../../src/rules/limits.ts";
+import { until } from "../../support/client.ts";
+import { type Service, startService } from "../../support/service.ts";
+import { file, html, status, type Visit } from "../../support/web.ts";
+import { setUpBot } from "./bot.ts";
+import { startWiki, type Wiki } from "./wiki.ts";
+
+let service: Service;
+let wiki: Wiki;
+beforeAll(async () => {
+  service = await startService();
+  wiki = await startWiki();
+});
+afterAll(() => Promise.all([service?.stop(), wiki?.stop()]));
+
+const TEMPLATES = {
+  "Cite web": "[{{{url}}} {{{title}}}]{{#if:{{{archive-url|}}}| ([{{{archive-url}}} archived] {{{archive-date}}})}}",
+  "Dead link": "<sup>dead link</sup>",
+  Box: "<div>{{{1}}}</div>",
+  Lang: "{{{2}}}",
+  Built: "[http://up.test/{{{1}}} built]",
+  Deeper: "[{{{1}}}/deeper more]",
+  Snapshot: "[https://web.archive.org/web/2001/{{{1}}} snapshot]",
+  Unused: "",
+};
+
+const UP = "http://up.test/tides";
+const TWIN = "https://up.test/tides";
+const LOST = "http://lost.test/chart";
+const GONE = "http://gone.test/notice";
+const UNSURE = "http://unsure.test/log";
+const CAPTURES = ["20120105000000", "20190302101500"];
+const [EARLY, LATE] = CAPTURES.map((time) => `https://web.archive.org/web/${time}/${LOST}`);
+const TAG = `{{Dead link|date=${new Date().toLocaleDateString("en", { month: "long", year: "numeric", timeZone: "UTC" })}}}`;
+
+/** Each line, and what it becomes once the dead links are known, if it changes. */
+const AWKWARD = [
+  [`See ${UP}, ''${UP}'' and (${UP}).`, `See ${TWIN}, ''${TWIN}'' and (${TWIN}).`],
+  [`[${UP} ${UP}] but not [${UP}/2019 this]`, `[${TWIN} ${UP}] but not [${UP}/2019 this]`],
+  [`[http://up.test/é?a=1&amp;b=2#top x]`, `[https://up.test/é?a=1&amp;b=2#top x]`],
+  [`{{Box|{{Lang|fr|[${UP} marées]}}}}`, `{{Box|{{Lang|fr|[${TWIN} marées]}}}}`],
+  [
+    `<ref name=a>[${UP} a]</ref><ref name="a">[${UP} a]</ref>`,
+    `<ref name=a>[${TWIN} a]</ref><ref name="a">[${TWIN} a]</ref>`,
+  ],
+  [`<nowiki>${UP} [${LOST}]</nowiki> <!-- ${UP} {{cite web|url=${LOST}}} --> <pre>${GONE}</pre>`],
+  [`{{Built|tides}} {{Built|only}} {{Deeper|${UP}}} {{Snapshot|${LOST}}} {{Unused|${UP}|${GONE}}}`],
+  [`[https://web.archive.org/web/2005/${UP} old] [https://up.test/go?to=${LOST} via]`],
+  [`* [${LOST} Chart]`, `* [${LATE} Chart]`],
+  [`* [${LOST}s Charts]`],
+  [`* [${LOST} Chart] ([${EARLY} archived])`],
+  [
+    `<ref>{{cite web |title={{Lang|fr|[[A|b]]}} |url=${LOST} |access-date=5 May 2013}}</ref>`,
+    `<ref>{{cite web |title={{Lang|fr|[[A|b]]}} |url=${LOST} |access-date=5 May 2013 |archive-url=${EARLY} |archive-date=2012-01-05}}</ref>`,
+  ],
+  [
+    `{{Box|{{Cite web|url=${LOST}|archive-url=|title=T|accessdate=2020-01-01}}}}`,
+    `{{Box|{{Cite web|url=${LOST}|archive-url=${LATE}|title=T|accessdate=2020-01-01|archive-date=2019-03-02}}}}`,
+  ],
+  [`{{cite web|url=${LOST}|title=T|archive-url=${EARLY}|archive-date=2012-01-05}}`],
+  [
+    `<ref>{{cite web|url=${GONE}|title=T}}</ref> ${GONE}.`,
+    `<ref>{{cite web|url=${GONE}|title=T}} ${TAG}</ref> ${GONE} ${TAG}.`,
+  ],
+  [`[${GONE} Notice] {{dead link|date=May 2020}}`],
+  [`[${UNSURE} Log]`],
+  // Past 8,000 characters, the client sends a page in another encoding.
+  [`${"Fair winds. ".repeat(700)}<references />`],
+];
+
+function archive({ url }: Visit) {
+  const query = new URL(url).searchParams;
+  if (query.get("url") === UNSURE) return status(503);
+  const capture = CAPTURES.findLast((time) => query.get("url") === LOST && time <= (query.get("to") ?? ""));
+  const rows = capture
+    ? [
+        ["timestamp", "original", "statuscode"],
+        [capture, LOST, "200"],
+      ]
+    : [];
+  return file("application/json", JSON.stringify(rows));
+}
+
+test("the bot makes exactly the expected edits to awkward wikitext as its links die, and then none", async () => {
+  const { web } = service;
+  const overHttpOnly = ({ url }: Visit) => (url.startsWith("https:") ? status(404) : html());
+  web.site({ "*": ({ path }) => html(path.repeat(9)), "/tides/2019": overHttpOnly }, { host: "up.test" });
+  web.site({ "/charts": overHttpOnly }, { host: "lost.test" });
+  for (const host of ["gone.test", "unsure.test"]) web.site({}, { host });
+  web.site({ "*": archive }, { host: "web.archive.org" });
+  for (const [name, text] of Object.entries(TEMPLATES)) await wiki.save(`Template:${name}`, text);
+  const original = AWKWARD.map(([before]) => before).join("\n");
+  const upgraded = AWKWARD.map(([before, after]) => (after?.includes("https://up.test") ? after : before)).join("\n");
+  await wiki.save("Harbour", original);
+  const bot = await setUpBot(service, wiki);
+
+  const dry = await bot.run("Harbour");
+  expect(dry, dry.stderr).toMatchObject({ code: 0, stdout: expect.stringContaining(`-${AWKWARD[0][0]}\n`) });
+  expect(dry.stdout).toContain(`+${AWKWARD[0][1]}\n`);
+  expect(await wiki.history("Harbour")).toHaveLength(1);
+
+  // The links that fail are broken now, but not yet dead.
+  await bot.run("Harbour", "--write");
+  expect(await wiki.text("Harbour")).toBe(upgraded);
+  expect(web.log.filter(({ host }) => host === "web.archive.org")).toEqual([]);
+
+  const isIdle = async () => {
+    const [{ running, counts }] = (await bot.customer.must("GET", "/v1/monitors")).items;
+    if (!running && counts.undecided > 0) await service.cron();
+    return !running && counts.undecided === 0;
+  };
+  for (let failures = 1; failures < 3; failures++) {
+    await until(isIdle);
+    const asked = web.log.length;
+    await service.skip(3.1 * DAY_MS);
+    await service.cron();
+    await until(() => web.log.length > asked);
+  }
+  await until(isIdle);
+  expect(await bot.watched("health=dead")).toEqual([GONE, LOST, UNSURE]);
+
+  await bot.run("Harbour", "--write");
+  expect(await wiki.text("Harbour")).toBe(AWKWARD.map(([before, after]) => after ?? before).join("\n"));
+  expect((await wiki.history("Harbour")).slice(0, 2)).toMatchObject([
+    { user: "LinkBot", comment: "Doorknock: 3 rescued from the archive, 2 tagged as dead" },
+    { user: "LinkBot", comment: "Doorknock: 8 upgraded to https" },
+  ]);
+
+  const again = await bot.run("Harbour", "--write");
+  expect(again).toMatchObject({ code: 0, stderr: expect.stringContaining("Harbour: nothing to change") });
+  expect(await wiki.history("Harbour")).toHaveLength(3);
+  expect((await bot.command("status")).stdout).toBe("harbour: 3 pages done, 2 edits made\n");
+  expect(web.tooSoon()).toEqual([]);
+  expect(service.errors()).toEqual([]);
+}, 400_000);

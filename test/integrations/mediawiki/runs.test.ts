@@ -1,0 +1,79 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { type Service, startService } from "../../support/service.ts";
+import { setUpBot, upgradable } from "./bot.ts";
+import { startWiki, type Wiki } from "./wiki.ts";
+
+let service: Service;
+let wiki: Wiki;
+const made = new Set<string>();
+beforeAll(async () => {
+  service = await startService();
+  wiki = await startWiki();
+});
+afterAll(() => Promise.all([service?.stop(), wiki?.stop()]));
+afterEach(async () => {
+  for (const title of made) await wiki.save(title, "No links.");
+  made.clear();
+});
+
+async function save(title: string, text: string) {
+  made.add(title);
+  return (await wiki.save(title, text)).pageid;
+}
+
+const visited = ({ stderr }: { stderr: string }) =>
+  [...stderr.matchAll(/^\[\d+\/\d+\] (.*?): /gm)].map(([, title]) => title);
+
+test("a run over the listing keeps to articles and files, and resumes, whatever a dry run has done", async () => {
+  const { url, twin } = upgradable(service);
+  const titles = ["Buoy", "File:Chart.png", "Quay"];
+  for (const title of [...titles, "Talk:Quay"]) await save(title, url);
+  const bot = await setUpBot(service, wiki);
+
+  const anonymous = await setUpBot(service, wiki, { password_env: "NOT_SET" });
+  expect((await anonymous.run("Buoy")).stdout).toContain(`+${twin}`);
+  expect(visited(await bot.run("--max-edits", "1"))).toHaveLength(1);
+  const first = await bot.run("--write", "--max-edits", "2");
+  expect((await bot.command("status")).stdout).toMatch(/^harbour: 2 pages done, 2 edits made\n.*2 of 3 pages done/s);
+  const second = await bot.run("--write");
+
+  expect([...visited(first), ...visited(second)].sort()).toEqual(titles);
+  expect(second.stderr).toContain("harbour: 3 of 3 pages done, 3 edits made.");
+  for (const title of titles) expect(await wiki.text(title)).toBe(twin);
+  expect(await wiki.text("Talk:Quay")).toBe(url);
+  expect(await bot.watched()).toEqual([twin]);
+  expect(visited(await bot.run("--restart"))).toHaveLength(3);
+});
+
+test("a dump names the pages, and the wiki says which are in the namespaces", async () => {
+  const { url, twin } = upgradable(service);
+  const ids = [await save("Help:Tides", url), await save("Tides", url), 70_000];
+  await save("Help:Not in the dump", url);
+  const bot = await setUpBot(service, wiki, { namespaces: [12] });
+  const rows = ids.map((id) => `(${id},'http://test.site.','/')`).join();
+  const sql = `INSERT INTO externallinks (el_from, el_to_domain_index, el_to_path) VALUES ${rows};`;
+  writeFileSync(join(bot.cwd, "externallinks.sql.gz"), gzipSync(sql));
+  expect(visited(await bot.run("--dump", "externallinks.sql.gz", "--write"))).toEqual(["Help:Tides"]);
+  expect(await wiki.text("Help:Tides")).toBe(twin);
+});
+
+test("a link is watched until it has left every page", async () => {
+  const { host } = service.web.site();
+  const [shared, own, longer] = ["/caf%C3%A9?a=%7E", "/own", "/owner"].map((path) => `https://${host}${path}`);
+  await save("Pier", `${shared} ${own} [[Jetty]] [[wikipedia:Pier]] [mailto:pier@harbour.test mail]`);
+  await save("Jetty", `https://${host}/café?a=~ ${longer}`);
+  const bot = await setUpBot(service, wiki);
+  await bot.run("Pier");
+  expect(await bot.watched()).toEqual([shared, own]);
+
+  await save("Pier", "No links.");
+  await bot.run("Pier");
+  expect(await bot.watched()).toEqual([shared]);
+
+  await wiki.admin.delete("Jetty", "Washed away");
+  await bot.run();
+  expect(await bot.watched()).toEqual([]);
+});

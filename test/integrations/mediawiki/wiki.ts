@@ -1,0 +1,131 @@
+// A fresh MediaWiki on SQLite, served by PHP on loopback. The bot reaches it through a relay, which logs its requests
+// and lets a test act between two of them.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, request as forward } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { promisify } from "node:util";
+import { Mwn } from "mwn";
+import { until } from "../../support/client.ts";
+
+const MEDIAWIKI = "/usr/share/mediawiki";
+const PASSWORD = "a password for tests";
+export const BOT_PASSWORD = "0123456789abcdefghijklmnopqrstuv";
+
+export interface BotRequest {
+  at: number;
+  userAgent: string;
+  params: Record<string, string>;
+}
+
+const settings = (folder: string) => `
+$wgPingback = false;
+$wgUseInstantCommons = false;
+$wgEnableEmail = false;
+$wgCacheDirectory = '${folder}/cache';
+$wgRateLimits = [];
+$wgPasswordDefault = 'B';
+$wgHooks['ApiMaxLagInfo'][] = function ( &$info ) {
+  if ( file_exists( '${folder}/lag' ) ) $info['lag'] = 60;
+};
+`;
+
+export type Wiki = Awaited<ReturnType<typeof startWiki>>;
+
+export async function startWiki() {
+  if (!existsSync(MEDIAWIKI)) throw new Error("MediaWiki is missing. Run test/integrations/mediawiki/install.sh.");
+  const folder = mkdtempSync(join(tmpdir(), "doorknock-mediawiki-"));
+  const env = { ...process.env, MW_CONFIG_FILE: join(folder, "LocalSettings.php") };
+  const maintain = (script: string, ...args: string[]) =>
+    promisify(execFile)("php", [join(MEDIAWIKI, "maintenance", script), ...args], { env });
+
+  const php = spawn("php", ["-d", "opcache.enable_cli=1", "-S", "127.0.0.1:0", "-t", MEDIAWIKI], { env });
+  let phpLog = "";
+  php.stderr.on("data", (chunk) => {
+    phpLog += chunk;
+  });
+  const origin = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(phpLog)?.[0]);
+
+  const requests: BotRequest[] = [];
+  const hooks: { before?: (request: BotRequest) => unknown } = {};
+  const relay = createServer(async (incoming, outgoing) => {
+    const { method, headers, url = "" } = incoming;
+    const at = performance.now();
+    const body = await buffer(incoming);
+    const fields = body.length
+      ? await new Response(body, { headers: { "content-type": `${headers["content-type"]}` } }).formData()
+      : new URL(url, origin).searchParams;
+    const request = { at, userAgent: `${headers["user-agent"]}`, params: Object.fromEntries(fields) as any };
+    requests.push(request);
+    await hooks.before?.(request);
+    forward(origin + url, { method, headers, agent: false }, (reply) => {
+      reply.pipe(outgoing.writeHead(reply.statusCode ?? 500, { ...reply.headers, connection: "close" }));
+    })
+      .on("error", () => outgoing.destroy())
+      .end(body);
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+
+  const stop = async () => {
+    relay.closeAllConnections();
+    relay.close();
+    php.kill();
+    await once(php, "exit");
+    rmSync(folder, { recursive: true, force: true });
+  };
+  const admin = new Mwn({ apiUrl: `${origin}/api.php`, silent: true, suppressAPIWarnings: true });
+  admin.setDefaultParams({ maxlag: undefined });
+  try {
+    await maintain(
+      "install.php",
+      ...["--dbtype=sqlite", `--dbpath=${folder}`, `--confpath=${folder}`, `--server=${origin}`, "--scriptpath="],
+      ...["--skins=Vector", "--extensions=Cite,ParserFunctions", `--pass=${PASSWORD}`, "Harbour wiki", "Admin"],
+    );
+    appendFileSync(env.MW_CONFIG_FILE, settings(folder));
+    for (const [name, ...flags] of [["LinkBot", "--bot"], ["Newcomer"]]) {
+      await maintain("createAndPromote.php", ...flags, name, PASSWORD);
+      await maintain(
+        "createBotPassword.php",
+        "--appid=doorknock",
+        "--grants=basic,highvolume,editpage",
+        name,
+        BOT_PASSWORD,
+      );
+    }
+    await admin.login({ username: "Admin", password: PASSWORD });
+    // The installer's welcome links to real sites.
+    await admin.save("Main Page", "Welcome.");
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+
+  return {
+    api: `http://127.0.0.1:${(relay.address() as AddressInfo).port}/api.php`,
+    admin,
+    requests,
+    hooks,
+    stop,
+    save: (title: string, text: string) => admin.save(title, text),
+    /** Newest first. */
+    async history(title: string) {
+      const { query } = await admin.query({
+        titles: title,
+        prop: "revisions",
+        rvprop: ["user", "comment", "content"],
+        rvslots: "main",
+        rvlimit: 50,
+      });
+      return query?.pages[0].revisions.map(({ user, comment, slots }) => ({ user, comment, text: slots.main.content }));
+    },
+    async text(title: string): Promise<string> {
+      return (await this.history(title))[0].text;
+    },
+    setLagging: (isLagging: boolean) =>
+      isLagging ? writeFileSync(join(folder, "lag"), "") : rmSync(join(folder, "lag"), { force: true }),
+  };
+}
