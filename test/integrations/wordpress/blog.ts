@@ -1,0 +1,194 @@
+// One WordPress site, known to the service's simulated web, and an owner who uses it in Chromium.
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { afterAll, beforeAll, expect, vi } from "vitest";
+import { type Browser, startBrowser } from "../../browser/browser.ts";
+import { until } from "../../support/client.ts";
+import { type Service, startService } from "../../support/service.ts";
+import type { Visit } from "../../support/web.ts";
+import { run, type Servers, startServers } from "./servers.ts";
+
+const PASSWORD = "password-for-tests";
+let blogs = 0;
+
+export interface Stage {
+  service: Service;
+  servers: Servers;
+  browser: Browser;
+}
+
+/** Starts everything before a file's tests. Afterwards, no request may have been impolite and PHP must be silent. */
+export function setStage() {
+  const stage = {} as Stage;
+  // Several sites are installed and crawled at once.
+  vi.setConfig({ testTimeout: 400_000, hookTimeout: 240_000 });
+  beforeAll(async () => {
+    stage.service = await startService();
+    // The theme's footer links to it.
+    stage.service.web.site(undefined, { host: "wordpress.org" });
+    stage.browser = await startBrowser();
+    stage.servers = await startServers();
+  });
+  afterAll(async () => {
+    const faults = stage.servers?.faults();
+    await Promise.all([stage.servers?.stop(), stage.browser?.stop(), stage.service?.stop()]);
+    expect(faults).toEqual([]);
+    expect(stage.service.web.tooSoon()).toEqual([]);
+  });
+  return stage;
+}
+
+export type Blog = Awaited<ReturnType<typeof createBlog>>;
+
+/** A site without posts, and with the plugin active unless `bare`. */
+export async function createBlog(stage: Stage, { path = "", permalinks = "/%postname%/", bare = false } = {}) {
+  const { service, servers, browser } = stage;
+  const name = `blog${++blogs}`;
+  const content = join(servers.root, `content-${name}`);
+  const customer = await service.customer();
+  let home = `http://${name}.test${path}`;
+
+  const serve = () =>
+    service.web.site(
+      {
+        "*": (visit: Visit) =>
+          visit.url.startsWith("https:") ? { fault: "drop" } : servers.ask(visit.url, visit.method),
+      },
+      { host: new URL(home).host },
+    );
+
+  /** Runs PHP inside the site, with `$in` as its input, and gives back what it returns. */
+  async function php(code: string, input: unknown = null, prelude = "") {
+    const script = `$_SERVER['HTTP_HOST'] = '${new URL(home).host}'; ${prelude} require '${servers.root}/wp-load.php';
+      echo json_encode((function ($in) { global $wpdb; ${code} })(json_decode(file_get_contents('php://stdin'), true)));`;
+    const running = run("php", [...servers.phpFlags, "-r", script], { maxBuffer: 2 ** 26 });
+    running.child.stdin?.end(JSON.stringify(input));
+    return JSON.parse((await running).stdout);
+  }
+
+  /** Lets `seconds` pass for WP-Cron, which then runs what is due. */
+  async function cron(seconds = 60) {
+    await php(
+      `foreach (['doorknock_soon', 'doorknock_hourly'] as $hook) {
+         $event = wp_get_scheduled_event($hook);
+         if (!$event) continue;
+         wp_unschedule_hook($hook);
+         $time = $event->timestamp - $in;
+         $event->schedule ? wp_schedule_event($time, $event->schedule, $hook) : wp_schedule_single_event($time, $hook);
+       }
+       $state = get_option('doorknock_state');
+       if ($state && $in > 60) {
+         $state['site_due_at'] -= $in;
+         $state['proof_due_at'] -= $in;
+         update_option('doorknock_state', $state);
+       }`,
+      seconds,
+    );
+    await servers.ask(`${home}/wp-cron.php`);
+  }
+
+  async function logIn(user = "owner") {
+    const { page } = await browser.open({ proxy: { server: servers.proxy } });
+    await page.goto(`${home}/wp-login.php?redirect_to=${home}/wp-admin/profile.php`);
+    // The form moves the focus by script a moment after it loads, which would misdirect typing.
+    await page.locator("#user_login").evaluate((input: any, name) => (input.value = name), user);
+    await page.locator("#user_pass").evaluate((input: any, password) => (input.value = password), PASSWORD);
+    await press(page, "Log In");
+    return page;
+  }
+
+  mkdirSync(join(content, "plugins"), { recursive: true });
+  symlinkSync("../wp-content/themes", join(content, "themes"));
+  await servers.sql(`CREATE DATABASE ${name}`);
+  await php(
+    `function wp_install_defaults() {}
+     require ABSPATH . 'wp-admin/includes/upgrade.php';
+     wp_install('Harbour', 'owner', 'owner@example.test', true, '', $in['password']);
+     update_option('home', $in['home']);
+     update_option('siteurl', $in['home']);
+     update_option('permalink_structure', $in['permalinks']);
+     update_option('rewrite_rules', '');
+     update_option('default_comment_status', 'closed');
+     if (!$in['bare']) {
+       WP_Filesystem();
+       unzip_file($in['zip'], WP_PLUGIN_DIR);
+       activate_plugin('doorknock/doorknock.php');
+     }`,
+    { home, permalinks, bare, zip: servers.zip, password: PASSWORD },
+    "define('WP_INSTALLING', true);",
+  );
+  const site = serve();
+  const page = await logIn();
+  const checks = async () => (await customer.must("GET", "/v1/checks")).items;
+
+  return {
+    site,
+    customer,
+    page,
+    php,
+    cron,
+    logIn,
+    checks,
+    url: (rest = "/") => home + rest,
+    addUser: (role: string) =>
+      php("return wp_insert_user($in);", { user_login: role, user_pass: PASSWORD, role }) as Promise<number>,
+    /** Creates or changes a post as its owner would. */
+    save: (post: object): Promise<number> =>
+      php(
+        `wp_set_current_user(1);
+         $new = ['post_status' => 'publish', 'post_title' => 'Tides'];
+         return isset($in['ID']) ? wp_update_post(wp_slash($in)) : wp_insert_post(wp_slash($in + $new));`,
+        post,
+      ),
+    content: (id: number): Promise<string> => php("return get_post($in)->post_content;", id),
+    async connect(address = service.url, key = customer.key as string) {
+      await page.goto(`${home}/wp-admin/options-general.php?page=doorknock`);
+      await page.getByLabel("Service address").fill(address);
+      await page.getByLabel("API key").fill(key);
+      await press(page, "Connect");
+    },
+    /** Runs WP-Cron until the plugin asks for no further run. */
+    async settle() {
+      do {
+        await until(async () => (await checks()).every((check: any) => check.state !== "running"));
+        await cron();
+      } while (await php("return wp_next_scheduled('doorknock_soon');"));
+    },
+    /** Opens Tools → Broken Links, and gives each row's link and place. */
+    async listed(viewer = page) {
+      await viewer.goto(`${home}/wp-admin/tools.php?page=doorknock-links`);
+      const rows = await viewer.locator(".doorknock tbody tr").all();
+      const cells = rows.map(async (row) => {
+        const [post] = await row.locator(".row-title").allInnerTexts();
+        return `${post ?? "elsewhere"}: ${await row.locator("a").first().innerText()}`;
+      });
+      return (await Promise.all(cells)).sort();
+    },
+    async moveTo(domain: string) {
+      const address = `http://${name}.${domain}`;
+      await php("update_option('home', $in); update_option('siteurl', $in);", address);
+      home = address;
+      return serve();
+    },
+  };
+}
+
+/** Presses a button, within the row that shows `row` if that is given, and waits for the page that follows. */
+export async function press(page: Page, name: string, row?: string) {
+  const scope = row ? rowOf(page, row) : page;
+  await Promise.all([page.waitForEvent("load"), scope.getByRole("button", { name, exact: true }).click()]);
+}
+
+export function rowOf(page: Page, url: string) {
+  return page.getByRole("row").filter({ has: page.getByRole("link", { name: url, exact: true }) });
+}
+
+export async function replace(page: Page, url: string, address: string) {
+  await rowOf(page, url).getByLabel("Another address").fill(address);
+  await press(page, "Replace", url);
+}
+
+export async function notices(page: Page) {
+  return (await page.locator(".notice:visible").allInnerTexts()).join("\n");
+}
