@@ -6,7 +6,9 @@ import { finishGroup, reply } from "./replies.ts";
 import { addSite, listSites, removeSite, verifySite } from "./sites/proofs.ts";
 import { addRewrite, listRewrites, removeRewrite } from "./sites/rewrites.ts";
 
-export const sitesCommand = new Command("sites").description("prove control of your sites, so that they can be crawled");
+export const sitesCommand = new Command("sites").description(
+  "prove control of your sites, so that they can be crawled",
+);
 
 sitesCommand
   .command("add <host>")

@@ -1,11 +1,15 @@
-import { isEdgeFailure, isSuccess } from "./answer.ts";
+import { isSuccess } from "./answer.ts";
 import { POLITENESS, SECOND_MS } from "./limits.ts";
+
+/** With these statuses the header is Cloudflare's, not the site's. */
+function isFromEdge(status: number): boolean {
+  return status >= 520 && status <= 530;
+}
 
 /** How long a reply asks us to keep away, within our ceiling, or null when it does not ask. */
 export function readRetryAfterMs(status: number, headers: Headers, now: number): number | null {
   const value = headers.get("retry-after");
-  // On an edge failure the header is Cloudflare's, not the site's.
-  if (value === null || isSuccess(status) || isEdgeFailure(status)) return null;
+  if (value === null || isSuccess(status) || isFromEdge(status)) return null;
   // A repeated header arrives joined by commas.
   const seconds = /^(\d+(?:\.\d+)?)\s*(?:,|$)/.exec(value)?.[1];
   // A date is by the site's clock, which may be off.

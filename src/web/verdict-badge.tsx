@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Verdict } from "../rules/reasons.ts";
 
-const VERDICT_NAMES: Record<Verdict, string> = {
+export const VERDICT_NAMES: Record<Verdict, string> = {
   broken: "Broken",
   unknown: "Unknown",
   blocked: "Blocked",

@@ -13,14 +13,24 @@ const mailtos = (count) => Array.from({ length: count }, (_, n) => `mailto:${n}@
 describe.concurrent("keys", () => {
   test("every route that is not meant for everyone wants the right kind of key", async () => {
     const { paths } = await anyone.must("GET", "/openapi.json");
-    const routes = Object.entries(paths).flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`));
+    const routes = Object.entries(paths).flatMap(([path, methods]) =>
+      Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+    );
     const open = ["GET /health", "POST /v1/free-checks", "POST /v1/do-not-crawl"];
     expect(routes.length).toBeGreaterThan(15);
     for (const route of routes.filter((one) => !open.includes(one))) {
       const [method, path] = route.replace(/\{\w+\}/g, "x").split(" ");
-      const strangers = [anyone, new Client(service.url, "dk_unknown"), path.startsWith("/admin") ? ada : service.admin];
+      const strangers = [
+        anyone,
+        new Client(service.url, "dk_unknown"),
+        path.startsWith("/admin") ? ada : service.admin,
+      ];
       for (const stranger of strangers) {
-        const { status, headers } = await stranger.call(method, `${path}${path.endsWith("export") ? "?format=csv" : ""}`, method === "GET" ? undefined : {});
+        const { status, headers } = await stranger.call(
+          method,
+          `${path}${path.endsWith("export") ? "?format=csv" : ""}`,
+          method === "GET" ? undefined : {},
+        );
         expect([route, status, headers.get("content-type")]).toEqual([route, 401, "application/problem+json"]);
       }
     }
@@ -42,7 +52,12 @@ describe.concurrent("keys", () => {
 
   test("a customer sees only their own checks", async () => {
     const id = await ada.start({ urls: mailtos(1) });
-    for (const [method, path] of [["GET", ""], ["GET", "/links"], ["POST", "/cancel"], ["DELETE", ""]]) {
+    for (const [method, path] of [
+      ["GET", ""],
+      ["GET", "/links"],
+      ["POST", "/cancel"],
+      ["DELETE", ""],
+    ]) {
       expect((await ben.call(method, `/v1/checks/${id}${path}`)).status).toBe(404);
       expect((await anyone.call(method, `/v1/checks/${id}${path}`)).status).toBe(401);
     }
@@ -72,13 +87,23 @@ describe.concurrent("input", () => {
   });
 
   test("malformed and oversized bodies get a problem", async () => {
-    expect(await ada.call("POST", "/v1/checks", '{"page":')).toMatchObject({ status: 400, body: { detail: expect.stringContaining("JSON") } });
+    expect(await ada.call("POST", "/v1/checks", '{"page":')).toMatchObject({
+      status: 400,
+      body: { detail: expect.stringContaining("JSON") },
+    });
     expect((await ada.call("POST", "/v1/checks", { urls: ["x".repeat(17 * 2 ** 20)] })).status).toBe(413);
   });
 
   test("is taken as people type it, and one bad URL fails no other", async () => {
     const { host } = web.site();
-    const urls = [`\uFEFF${host}/a\r`, "", ` HTTPS://${host.toUpperCase()}/a `, "not a url", "htp://a.test/", `https://${host}/${"x".repeat(9000)}`];
+    const urls = [
+      `\uFEFF${host}/a\r`,
+      "",
+      ` HTTPS://${host.toUpperCase()}/a `,
+      "not a url",
+      "htp://a.test/",
+      `https://${host}/${"x".repeat(9000)}`,
+    ];
     const body = `\uFEFF${JSON.stringify({ urls, depth: " Status" })}`;
     const { id } = await ada.must("POST", "/v1/checks", body, { "content-type": "application/x-www-form-urlencoded" });
     const { links } = await ada.finish(id);
@@ -91,7 +116,8 @@ describe.concurrent("input", () => {
   });
 
   test("an idempotency key gives one check, also in a race, and only for the same request", async () => {
-    const post = (customer, count) => customer.call("POST", "/v1/checks", { urls: mailtos(count) }, { "idempotency-key": "deploy-7" });
+    const post = (customer, count) =>
+      customer.call("POST", "/v1/checks", { urls: mailtos(count) }, { "idempotency-key": "deploy-7" });
     const replies = await Promise.all(Array.from({ length: 8 }, () => post(ada, 2)));
     expect(new Set(replies.map(({ status, body }) => `${status} ${body.id}`)).size).toBe(1);
     expect((await post(ada, 3)).status).toBe(422);
@@ -106,7 +132,9 @@ describe.concurrent("results", () => {
     expect(await ada.links(id, "verdict=skipped")).toHaveLength(1100);
     expect((await ada.links(id, "verdict=ok,Broken")).map((link) => link.verdict)).toEqual(["ok", "broken"]);
     for (const query of ["limit=501", "limit=0", "verdict=dead", "cursor=nonsense"]) {
-      expect((await ada.call("GET", `/v1/checks/${id}/links?${query}`)).body.errors[0].field).toContain(query.split("=")[0]);
+      expect((await ada.call("GET", `/v1/checks/${id}/links?${query}`)).body.errors[0].field).toContain(
+        query.split("=")[0],
+      );
     }
   });
 
@@ -138,7 +166,10 @@ describe.concurrent("quotas", () => {
   test("refuse a list that does not fit, and cut a page short", async () => {
     const customer = await service.customer({ dailyLinks: 10 });
     const refusal = await customer.call("POST", "/v1/checks", { urls: mailtos(11) });
-    expect(refusal).toMatchObject({ status: 429, body: { limit: "daily-links", liftsAt: expect.stringMatching(/T00:00/) } });
+    expect(refusal).toMatchObject({
+      status: 429,
+      body: { limit: "daily-links", liftsAt: expect.stringMatching(/T00:00/) },
+    });
     const check = await customer.check({ page: web.site({ "/": linksTo(...mailtos(15)) }).url() });
     expect(check).toMatchObject({ state: "done", counts: { total: 10 }, cutShort: { limit: "quota" } });
   });
@@ -154,15 +185,22 @@ describe.concurrent("quotas", () => {
     const { id } = await customer.check({ urls: mailtos(5) });
     expect((await customer.call("POST", "/v1/checks", { urls: mailtos(1) })).body.limit).toBe("stored-links");
     await customer.must("DELETE", `/v1/checks/${id}`);
-    expect(await customer.must("GET", "/v1/account")).toMatchObject({ dailyLinks: { used: 5 }, storedLinks: { used: 0 } });
+    expect(await customer.must("GET", "/v1/account")).toMatchObject({
+      dailyLinks: { used: 5 },
+      storedLinks: { used: 0 },
+    });
   });
 });
 
 test.concurrent("/health names a missing setting, and no work is taken", async () => {
   const broken = await startService({ vars: { MAIL_FROM: "" } });
-  const replies = [await broken.anyone.call("GET", "/health"), await broken.admin.call("POST", "/admin/accounts", { name: "x" })];
+  const replies = [
+    await broken.anyone.call("GET", "/health"),
+    await broken.admin.call("POST", "/admin/accounts", { name: "x" }),
+  ];
   await broken.stop();
-  for (const reply of replies) expect(reply).toMatchObject({ status: 503, body: { detail: expect.stringContaining("MAIL_FROM") } });
+  for (const reply of replies)
+    expect(reply).toMatchObject({ status: 503, body: { detail: expect.stringContaining("MAIL_FROM") } });
 });
 
 test.concurrent("/admin is shut without a token", async () => {

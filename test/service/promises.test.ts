@@ -38,7 +38,10 @@ describe.concurrent("one request a second", () => {
 
   test.for([
     ["seconds", () => ({ "retry-after": "3" })],
-    ["a date by a clock that is off", () => ({ date: "Mon, 01 Jan 2001 00:00:00 GMT", "retry-after": "Mon, 01 Jan 2001 00:00:03 GMT" })],
+    [
+      "a date by a clock that is off",
+      () => ({ date: "Mon, 01 Jan 2001 00:00:00 GMT", "retry-after": "Mon, 01 Jan 2001 00:00:03 GMT" }),
+    ],
   ])("Retry-After in %s quiets the whole host", async ([, headers]) => {
     const site = web.site({ "*": inTurn(status(503, headers()), html()) });
     expect((await ada.check({ urls: paths(2).map(site.url) })).counts.ok).toBe(2);
@@ -75,7 +78,14 @@ describe.concurrent("what is sent", () => {
     expect(site.requests()).toEqual(["HEAD /a", "HEAD /b", "GET /a", "GET /b"]);
     for (const { headers: sent, url } of site.visits()) {
       expect(sent["user-agent"]).toMatch(new RegExp(`^Doorknock/[\\d.]+ \\(\\+${service.url}/bot\\)$`));
-      expect(Object.keys(sent).sort()).toEqual(["accept", "accept-encoding", "accept-language", "cache-control", "pragma", "user-agent"]);
+      expect(Object.keys(sent).sort()).toEqual([
+        "accept",
+        "accept-encoding",
+        "accept-language",
+        "cache-control",
+        "pragma",
+        "user-agent",
+      ]);
       expect(url).not.toContain("secret");
     }
   });
@@ -99,32 +109,57 @@ describe.concurrent("what is sent", () => {
 });
 
 describe.concurrent("no private address is requested", () => {
-  const hosts = ["127.0.0.1", "2130706433", "0x7f.1", "10.1.2.3", "[::1]", "[::ffff:10.0.0.1]", "localhost", "app.localhost.", "printer.local", "intranet"];
+  const hosts = [
+    "127.0.0.1",
+    "2130706433",
+    "0x7f.1",
+    "10.1.2.3",
+    "[::1]",
+    "[::ffff:10.0.0.1]",
+    "localhost",
+    "app.localhost.",
+    "printer.local",
+    "intranet",
+  ];
 
   test("in a list, as the page, or at the end of a redirect", async () => {
     const urls = hosts.map((host, n) => `http://${host}/${n}`);
     const hops = urls.map((url) => web.site({ "/a": redirect(url) }).url("/a"));
     const { links } = await ada.check({ urls: [...urls, ...hops] });
     expect(links.map((link) => link.reason)).toEqual(Array(20).fill("private-address"));
-    expect(await ada.check({ page: urls[0] })).toMatchObject({ state: "failed", error: expect.stringContaining("private") });
+    expect(await ada.check({ page: urls[0] })).toMatchObject({
+      state: "failed",
+      error: expect.stringContaining("private"),
+    });
     expect(web.log.filter(({ host }) => !host.endsWith(".test"))).toEqual([]);
   });
 
-  test.for([{ A: ["192.168.1.4"] }, { A: ["93.184.215.14", "10.0.0.1"] }, { AAAA: ["fd00::1"] }])("by the DNS answer %j", async (dns) => {
-    const site = web.site(undefined, { dns });
-    const hop = web.site({ "/a": redirect(site.url()) });
-    const { links } = await ada.check({ urls: [site.url(), hop.url("/a")] });
-    expect(links.map((link) => link.reason)).toEqual(["private-address", "private-address"]);
-    expect(site.visits()).toEqual([]);
-  });
+  test.for([{ A: ["192.168.1.4"] }, { A: ["93.184.215.14", "10.0.0.1"] }, { AAAA: ["fd00::1"] }])(
+    "by the DNS answer %j",
+    async (dns) => {
+      const site = web.site(undefined, { dns });
+      const hop = web.site({ "/a": redirect(site.url()) });
+      const { links } = await ada.check({ urls: [site.url(), hop.url("/a")] });
+      expect(links.map((link) => link.reason)).toEqual(["private-address", "private-address"]);
+      expect(site.visits()).toEqual([]);
+    },
+  );
 });
 
 test("no page content is kept, in any file or log", async () => {
-  const linked = web.site({ "/a": html('<p id="MARMALADE">MARMALADE</p>', "MARMALADE"), "/b": status(404, {}, "MARMALADE") });
-  const page = web.site({ "/": html(`<p>MARMALADE</p><a href="${linked.url("/a#x")}">QUINCE</a><a href="${linked.url("/b")}">b</a>`) });
+  const linked = web.site({
+    "/a": html('<p id="MARMALADE">MARMALADE</p>', "MARMALADE"),
+    "/b": status(404, {}, "MARMALADE"),
+  });
+  const page = web.site({
+    "/": html(`<p>MARMALADE</p><a href="${linked.url("/a#x")}">QUINCE</a><a href="${linked.url("/b")}">b</a>`),
+  });
   await ada.check({ page: page.url(), depth: "content" });
-  const files = readdirSync(service.stateDir, { recursive: true, withFileTypes: true }).filter((entry) => /sqlite(-wal)?$/.test(entry.name));
-  const stored = files.map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1")).join() + service.logs.join();
+  const files = readdirSync(service.stateDir, { recursive: true, withFileTypes: true }).filter((entry) =>
+    /sqlite(-wal)?$/.test(entry.name),
+  );
+  const stored =
+    files.map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1")).join() + service.logs.join();
   expect(stored.includes("QUINCE")).toBe(true);
   expect(stored.includes("MARMALADE")).toBe(false);
 });

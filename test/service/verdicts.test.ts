@@ -113,7 +113,11 @@ describe.concurrent("depth content", () => {
     ["an error page that answers 200", html("<h1>Page not found</h1>", "Page not found"), "error-page"],
     ["a wall that answers 200", html('<script id="anubis_challenge">{}</script>'), "bot-wall"],
     ["a download", download, "ok"],
-    ["a page that breaks off before its anchor", { ...html(`${"<p>Tides</p>".repeat(500)}<a id="x">`), fault: "break" }, "ok"],
+    [
+      "a page that breaks off before its anchor",
+      { ...html(`${"<p>Tides</p>".repeat(500)}<a id="x">`), fault: "break" },
+      "ok",
+    ],
     ["a redirect that names another fragment", redirect("/b#other"), "redirected"],
     ["a redirect to a page without the fragment", redirect("/b"), "missing-fragment"],
   ])("%s", async ([, reply, reason]) => {
@@ -125,7 +129,9 @@ describe.concurrent("depth content", () => {
 describe.concurrent("a page", () => {
   test("its links keep where they stand, and those into itself cost no request", async () => {
     const site = web.site({
-      "/": html('<h1 id="top-news">News</h1>\n<a href="#top-news">Up</a> <a href="#old">Old</a>\n<img src="/map.png" alt="Map">\n<a href="/map.png">Large</a>'),
+      "/": html(
+        '<h1 id="top-news">News</h1>\n<a href="#top-news">Up</a> <a href="#old">Old</a>\n<img src="/map.png" alt="Map">\n<a href="/map.png">Large</a>',
+      ),
     });
     const check = await customer.check({ page: site.url() });
     expect(check.reasons).toEqual({

@@ -90,7 +90,8 @@ function database(db, call) {
       limit("bound parameters", values.length);
       for (const value of values.filter((one) => typeof one === "string")) {
         limit("bytes a value", bytesOf(value));
-        if (controls.poison && value.includes(controls.poison) && sql.startsWith("SELECT")) throw new Error("Poisoned.");
+        if (controls.poison && value.includes(controls.poison) && sql.startsWith("SELECT"))
+          throw new Error("Poisoned.");
       }
     }
     if (controls.d1Fails) throw new Error("D1_ERROR: Network connection lost.");
@@ -118,7 +119,10 @@ function queue(real, call) {
     call();
     const sizes = messages.map(({ body }) => bytesOf(JSON.stringify(body)));
     limit("messages a batch", messages.length);
-    limit("bytes a batch", sizes.reduce((sum, size) => sum + size, 0));
+    limit(
+      "bytes a batch",
+      sizes.reduce((sum, size) => sum + size, 0),
+    );
     for (const size of sizes) {
       limit("bytes a message", size);
       // Written, read and deleted, for each 64 KB.

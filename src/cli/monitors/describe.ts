@@ -39,7 +39,9 @@ export function describeLinks(links: WatchedLinkView[]): string[] {
     `  ${message}`,
     // A missing fragment is a problem, although the page's health is good.
     ...(since === null || health === "alive" ? [] : [`  Health: ${health} since ${minute(since)}`]),
-    ...(source ? [`  On ${source.page}, line ${source.line}${sourceCount > 1 ? ` (1 of ${sourceCount} places)` : ""}`] : []),
+    ...(source
+      ? [`  On ${source.page}, line ${source.line}${sourceCount > 1 ? ` (1 of ${sourceCount} places)` : ""}`]
+      : []),
     ...suggestions.map((suggestion) => `  Suggested (${suggestion.kind}): ${suggestion.url}`),
   ]);
 }

@@ -67,7 +67,8 @@ export async function findMonitor(client: ApiClient, typed: string): Promise<Mon
 
 async function readSubject(page: string | undefined, { site, urls }: AddOptions): Promise<CheckSubject> {
   if (page !== undefined && urls === undefined) return site ? { site: page } : { page };
-  if (page === undefined && urls !== undefined && !site) return { urls: (await readUrlList(urls)).map(({ url }) => url) };
+  if (page === undefined && urls !== undefined && !site)
+    return { urls: (await readUrlList(urls)).map(({ url }) => url) };
   throw new Error("Give a page, a page with --site, or a list with --urls.");
 }
 

@@ -36,7 +36,10 @@ export async function verifySite(client: ApiClient, typed: string, only?: ProofM
   }
   process.exitCode = EXIT.problems;
   const hint = `To see what to put in place: doorknock sites add ${host}`;
-  return { json: { host, failures }, lines: [`No proof was found for ${host}.`, "", ...describeByMethod(failures), "", hint] };
+  return {
+    json: { host, failures },
+    lines: [`No proof was found for ${host}.`, "", ...describeByMethod(failures), "", hint],
+  };
 }
 
 export async function listSites(client: ApiClient): Promise<Reply> {
@@ -68,7 +71,10 @@ async function findSite(client: ApiClient, text: string): Promise<SiteView> {
 }
 
 function describeProof({ host, method, covers }: SiteView): string[] {
-  return [`${host} is proven, by ${method}. The proof covers ${describeScopes(covers)}.`, "Leave the token in place: it is looked for again."];
+  return [
+    `${host} is proven, by ${method}. The proof covers ${describeScopes(covers)}.`,
+    "Leave the token in place: it is looked for again.",
+  ];
 }
 
 function describeByMethod(texts: Partial<Record<ProofMethod, string>>): string[] {

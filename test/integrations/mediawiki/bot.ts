@@ -17,10 +17,14 @@ export async function setUpBot(service: Service, wiki: Wiki, settings: Record<st
   const env = { DOORKNOCK_API: service.url, DOORKNOCK_KEY: customer.key, DOORKNOCK_WIKI_PASSWORD: BOT_PASSWORD };
   const command = (...args: string[]) =>
     new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
-      execFile(process.execPath, [join(ROOT, "dist/cli.js"), "wiki", ...args], { cwd, env }, (error, stdout, stderr) => {
-        if (process.env.VERBOSE) console.error(args, stdout, stderr);
-        resolve({ code: error?.code ?? 0, stdout, stderr });
-      }
+      execFile(
+        process.execPath,
+        [join(ROOT, "dist/cli.js"), "wiki", ...args],
+        { cwd, env },
+        (error, stdout, stderr) => {
+          if (process.env.VERBOSE) console.error(args, stdout, stderr);
+          resolve({ code: error?.code ?? 0, stdout, stderr });
+        },
       );
     });
   return {

@@ -37,7 +37,7 @@ $wgHooks['ApiMaxLagInfo'][] = function ( &$info ) {
 export type Wiki = Awaited<ReturnType<typeof startWiki>>;
 
 export async function startWiki() {
-  if (!existsSync(MEDIAWIKI)) throw new Error("MediaWiki is missing. Run test/integrations/mediawiki/install.sh.");
+  if (!existsSync(MEDIAWIKI)) throw new Error("MediaWiki is missing. Run test/integrations/install.sh.");
   const folder = mkdtempSync(join(tmpdir(), "doorknock-mediawiki-"));
   const env = { ...process.env, MW_CONFIG_FILE: join(folder, "LocalSettings.php") };
   const maintain = (script: string, ...args: string[]) =>

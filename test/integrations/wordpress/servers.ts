@@ -26,7 +26,7 @@ export async function freePort() {
 }
 
 export async function startServers() {
-  if (!existsSync(DEBIAN_WORDPRESS)) throw new Error("Run test/integrations/wordpress/install.sh first.");
+  if (!existsSync(DEBIAN_WORDPRESS)) throw new Error("Run test/integrations/install.sh first.");
   const folder = mkdtempSync(join(tmpdir(), "doorknock-wordpress-"));
   const [root, socket, zip, log] = ["www", "db.sock", "plugin.zip", "php.log"].map((name) => join(folder, name));
   const database = ["--no-defaults", `--datadir=${folder}/db`, `--user=${userInfo().username}`, "--debug-no-sync"];
