@@ -7,7 +7,7 @@ export function inputFor(name: string, fault: string | undefined): Record<string
 }
 
 /** For a web address. It is no `type="url"`, since that would insist on a scheme. */
-export const ADDRESS_INPUT = { inputmode: "url", autocapitalize: "none", spellcheck: "false", required: true } as const;
+export const ADDRESS_INPUT = { inputmode: "url", autocapitalize: "none", spellcheck: false, required: true } as const;
 
 export function Fault({ name, fault }: { name: string; fault: string | undefined }): JSX.Element | null {
   if (fault === undefined) return null;
