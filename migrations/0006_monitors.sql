@@ -16,6 +16,9 @@ CREATE TABLE monitors (
   next_run_at INTEGER NOT NULL,
   last_run_at INTEGER,
   last_check_id TEXT,
+  -- When its page was last asked for, and where the redirects ended. The weekly limit goes by both.
+  read_at INTEGER,
+  read_url TEXT,
   -- Its one open check, and the last URL whose result has been taken from it.
   check_id TEXT,
   check_started_at INTEGER,

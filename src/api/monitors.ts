@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { changeMonitor, createMonitor, deleteMonitor, runMonitor } from "../monitors/manage.ts";
+import { changeMonitor, createMonitor, deleteMonitor, renewReportToken, runMonitor } from "../monitors/manage.ts";
 import { listMonitors, viewMonitor } from "../monitors/monitor.ts";
 import { MonitorView, SCHEDULES } from "../rules/monitor-views.ts";
 import { Name } from "./account.ts";
@@ -111,6 +111,23 @@ monitors.openapi(
     const monitor = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
     await runMonitor(c.env, monitor);
     return c.json(await showMonitor(c.env, c.var.account, monitor.id), 202);
+  },
+);
+
+monitors.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/monitors/{id}/report-url",
+    summary: "Give a monitor's report a new address",
+    description: "The old address stops working at once. The badge keeps its own.",
+    ...MONITOR_ROUTE,
+    request: { params: IdParams },
+    responses: { 200: jsonReply("The monitor, with its new `reportUrl`.", MonitorView), ...REFUSALS },
+  }),
+  async (c) => {
+    const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
+    await renewReportToken(c.env.DB, id);
+    return c.json(await showMonitor(c.env, c.var.account, id), 200);
   },
 );
 

@@ -1,7 +1,9 @@
 import type { Check } from "../checks/check.ts";
 import type { Env } from "../env.ts";
 import { hostOf } from "../rules/address.ts";
-import type { Reason } from "../rules/reasons.ts";
+import { HEALTH } from "../rules/health.ts";
+import { REASONS, type Reason } from "../rules/reasons.ts";
+import type { Cut } from "../rules/views.ts";
 import { expireEvents, noteSource } from "./events.ts";
 import type { Monitor } from "./monitor.ts";
 import { expireTrend, noteTrend } from "./trend.ts";
@@ -11,6 +13,9 @@ import { isWatchQuotaFull, removeWatches, WATCHES_A_DELETE } from "./watch-list.
 /** Links of a source that are never tested, and so have no place on the watch list. */
 export const NOT_WATCHED: readonly Reason[] = ["excluded", "unsupported"];
 
+/** Cuts that leave whole pages out. Any other leaves out part of a page, and so says nothing of what has vanished. */
+const WHOLE_PAGE_CUTS: readonly Cut[] = ["max-pages", "endless-paths", "sitemap-size"];
+
 /** The last step for a check whose results have all been taken. */
 export async function finishWork(env: Env, monitor: Monitor, check: Check): Promise<void> {
   const { DB: db } = env;
@@ -19,10 +24,18 @@ export async function finishWork(env: Env, monitor: Monitor, check: Check): Prom
     const isKept = check.id === monitor.lastCheckId;
     return closeCheck(env, monitor, check.id, isKept ? [] : [expireCheck(db, check.id)]);
   }
+  if (check.error?.includes(REASONS["checker-error"].message)) {
+    // Our own fault is no news of the source, and does not use up the week's reading.
+    const tryAgain = db.prepare("UPDATE monitors SET read_at = NULL, next_run_at = min(next_run_at, ?) WHERE id = ?");
+    return closeCheck(env, monitor, check.id, [tryAgain.bind(at + HEALTH.retestAfterFaultMs, monitor.id)]);
+  }
   const cutShort = check.cutShort ?? ((await isWatchQuotaFull(db, monitor.id)) ? "quota" : null);
-  if (check.state === "done" && check.cutShort === null) await dropVanished(db, monitor.id, check, at);
+  const hasWholePages = check.cutShort === null || WHOLE_PAGE_CUTS.includes(check.cutShort);
+  if (check.state === "done" && hasWholePages) await dropVanished(db, monitor.id, check, at);
   return closeCheck(env, monitor, check.id, [
-    db.prepare("UPDATE monitors SET cut_short = ? WHERE id = ?").bind(cutShort, monitor.id),
+    db
+      .prepare("UPDATE monitors SET cut_short = ?, read_url = coalesce(?, read_url) WHERE id = ?")
+      .bind(cutShort, check.finalUrl, monitor.id),
     // A moment earlier, so that a link to the source itself can have an event of its own.
     ...noteSource(db, monitor, check.error, at - 1),
   ]);
@@ -55,11 +68,11 @@ export function expireCheck(db: D1Database, checkId: string | null): D1PreparedS
 }
 
 /**
- * Stops watching the links that a whole run did not find. When some of a site's pages failed for the moment, a link
+ * Stops watching the links that a run did not find. When some of a site's pages failed or were left out, a link
  * is dropped only if each page that held it was read or is gone.
  */
 async function dropVanished(db: D1Database, monitorId: string, check: Check, at: number): Promise<void> {
-  const hasGaps = check.kind === "site" && (await hasUnreadPages(db, check));
+  const hasGaps = check.kind === "site" && (check.cutShort !== null || (await hasUnreadPages(db, check)));
   for (let after: string | undefined = ""; after !== undefined; ) {
     const { results }: D1Result<{ url: string }> = await db
       .prepare(

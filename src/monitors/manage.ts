@@ -75,6 +75,11 @@ export async function changeMonitor(env: Env, monitor: Monitor, changes: Monitor
     .run();
 }
 
+/** For when the report's address has reached someone who should no longer have it. */
+export async function renewReportToken(db: D1Database, monitorId: string): Promise<void> {
+  await db.prepare("UPDATE monitors SET report_token = ? WHERE id = ?").bind(randomId("rep"), monitorId).run();
+}
+
 /** A run that is under way will do. After a batch of tests that is under way, the run follows. */
 export async function runMonitor(env: Env, monitor: Monitor): Promise<void> {
   const { id, kind, target, accountId, open, lastCheckId } = monitor;

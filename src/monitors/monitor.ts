@@ -19,6 +19,9 @@ export interface Monitor {
   nextRunAt: number;
   lastRunAt: number | null;
   lastCheckId: string | null;
+  /** When its page was last asked for, and where the redirects ended. */
+  readAt: number | null;
+  readUrl: string | null;
   /** The one check that it may have open, and the last URL whose result has been taken from it. */
   open: { checkId: string; startedAt: number; takenTo: string } | null;
   sourceError: string | null;
@@ -42,6 +45,8 @@ interface MonitorRow extends CountsRow {
   next_run_at: number;
   last_run_at: number | null;
   last_check_id: string | null;
+  read_at: number | null;
+  read_url: string | null;
   check_id: string | null;
   check_started_at: number;
   taken_to: string;
@@ -125,6 +130,8 @@ function toMonitor(row: MonitorRow): Monitor {
     nextRunAt: row.next_run_at,
     lastRunAt: row.last_run_at,
     lastCheckId: row.last_check_id,
+    readAt: row.read_at,
+    readUrl: row.read_url,
     open:
       row.check_id === null ? null : { checkId: row.check_id, startedAt: row.check_started_at, takenTo: row.taken_to },
     sourceError: row.source_error,

@@ -1,5 +1,6 @@
 import type { Check } from "../checks/check.ts";
 import type { Env } from "../env.ts";
+import { HEALTH } from "../rules/health.ts";
 import type { Result } from "../rules/result.ts";
 import { mayCrawl } from "../sites/proven.ts";
 import { findHealthRecords, type HealthRecord } from "./health-records.ts";
@@ -24,14 +25,21 @@ export async function findResting(
   const records = await findHealthRecords(env.DB, monitor.accountId, depth, urls);
   const outside = [...records.values()].filter((record) => !isOwedToRun(record));
   const due = outside.filter(({ dueAt }) => dueAt !== null && dueAt <= now);
-  const claimed = await claimTests(env.DB, check, due, now);
-  const resting = outside.filter(({ url }) => !claimed.has(url));
+  // Nobody has asked since it died, so whoever begins to watch it must not be told of a death on that word alone.
+  const longDead = outside.filter(
+    ({ dueAt, result }) => dueAt === null && now - result.checkedAt >= HEALTH.retestAliveMs,
+  );
+  const tested = new Set([
+    ...(await claimTests(env.DB, check, due, now)),
+    ...(await findUnseen(env.DB, monitor.id, longDead)),
+  ]);
+  const resting = outside.filter(({ url }) => !tested.has(url));
   return new Map(resting.map(({ url, result }) => [url, { ...result, cached: true }]));
 }
 
 /** A claim holds for as long as its check is its monitor's open one, and so until its results have been taken. */
-async function claimTests(db: D1Database, check: Check, due: HealthRecord[], now: number): Promise<Set<string>> {
-  if (due.length === 0) return new Set();
+async function claimTests(db: D1Database, check: Check, due: HealthRecord[], now: number): Promise<string[]> {
+  if (due.length === 0) return [];
   const { results } = await db
     .prepare(
       `UPDATE health SET tester = ?1
@@ -43,5 +51,18 @@ async function claimTests(db: D1Database, check: Check, due: HealthRecord[], now
     )
     .bind(check.id, JSON.stringify(due.map(({ url, depth, owner }) => [url, depth, owner])), now)
     .all<{ url: string }>();
-  return new Set(results.map((row) => row.url));
+  return results.map((row) => row.url);
+}
+
+/** The URLs among `records` of which the monitor has seen no result yet. */
+async function findUnseen(db: D1Database, monitorId: string, records: HealthRecord[]): Promise<string[]> {
+  if (records.length === 0) return [];
+  const { results } = await db
+    .prepare(
+      `SELECT value AS url FROM json_each(?2)
+       WHERE NOT EXISTS (SELECT 1 FROM watches WHERE monitor_id = ?1 AND url = value AND seen IS NOT NULL)`,
+    )
+    .bind(monitorId, JSON.stringify(records.map((record) => record.url)))
+    .all<{ url: string }>();
+  return results.map((row) => row.url);
 }

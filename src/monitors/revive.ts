@@ -5,7 +5,7 @@ import type { Result } from "../rules/result.ts";
 import { type HealthRow, recordTest, storeHealthRecords, toHealthRecord } from "./health-records.ts";
 import { MONITORS_A_MINUTE, tendSoon, wakeWatchers } from "./waking.ts";
 
-const LINKS_A_QUERY = 100;
+const LINKS_A_QUERY = 500;
 
 /**
  * An ok from a check on demand makes a watched link alive again. Its failures count for nothing, so that nobody can
@@ -35,12 +35,7 @@ export async function reviveLinks(env: Env, check: Check): Promise<void> {
     if (revived.length === 0) continue;
     const urls = revived.map((record) => record.url);
     const done = await db.batch<{ id: string }>([...storeHealthRecords(db, revived), ...wakeWatchers(db, urls, null)]);
-    await tendSoon(
-      env,
-      done
-        .at(-1)
-        ?.results.slice(0, MONITORS_A_MINUTE)
-        .map((row) => row.id) ?? [],
-    );
+    const watchers = done.at(-1)?.results.map((row) => row.id) ?? [];
+    await tendSoon(env, watchers.slice(0, MONITORS_A_MINUTE));
   }
 }

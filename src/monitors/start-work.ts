@@ -34,10 +34,10 @@ export async function startWork(env: Env, monitor: Monitor): Promise<void> {
   else await sleepUntilDue(db, monitor.id).run();
 }
 
-/** Without proof of control, a page is read weekly at most. */
-export function earliestRunAt(env: Env, { kind, target, lastRunAt }: Monitor, proven: string[]): number {
-  const isLimited = kind === "page" && target !== null && lastRunAt !== null && !mayCrawl(env, proven, target);
-  return isLimited ? lastRunAt + SCHEDULE_MS.weekly : 0;
+/** Without proof of control, a page is read weekly at most, also when a proven address redirects to it. */
+export function earliestRunAt(env: Env, { kind, target, readAt, readUrl }: Monitor, proven: string[]): number {
+  const isForeign = [target, readUrl].some((url) => url !== null && !mayCrawl(env, proven, url));
+  return kind === "page" && isForeign && readAt !== null ? readAt + SCHEDULE_MS.weekly : 0;
 }
 
 /** How many links a check of the account's can hold just now. A tenth of the day's quota is left for checks on demand. */
@@ -82,7 +82,7 @@ async function startRun(env: Env, monitor: Monitor, now: number): Promise<boolea
 /** With a `checkId`, only if that check has become the monitor's open one. */
 function noteRun(db: D1Database, monitor: Monitor, now: number, checkId: string | null = null): D1PreparedStatement {
   return db
-    .prepare("UPDATE monitors SET last_run_at = ?, next_run_at = ? WHERE id = ? AND check_id IS ?")
+    .prepare("UPDATE monitors SET last_run_at = ?1, read_at = ?1, next_run_at = ?2 WHERE id = ?3 AND check_id IS ?4")
     .bind(now, now + SCHEDULE_MS[monitor.schedule], monitor.id, checkId);
 }
 

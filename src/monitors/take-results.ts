@@ -2,8 +2,9 @@ import { QUERY_LIMIT } from "../checks/add-links.ts";
 import type { Check } from "../checks/check.ts";
 import { listLinks, MOST_LINKS_A_PAGE } from "../checks/links.ts";
 import type { Env } from "../env.ts";
-import { parseAddress, withoutWww } from "../rules/address.ts";
+import { parseAddress, withoutFragment } from "../rules/address.ts";
 import { chunks } from "../rules/chunks.ts";
+import { isSameSite } from "../rules/crawling.ts";
 import { type Alarm, findDoubtful, findNews, HEALTH, isCircumstantial, NO_HEALTH, signOf } from "../rules/health.ts";
 import { DAY_MS, HOUR_MS } from "../rules/limits.ts";
 import { MONITOR_LIMITS } from "../rules/monitor-views.ts";
@@ -21,7 +22,7 @@ import { addWatches } from "./watch-list.ts";
 import type { Seen } from "./watched-links.ts";
 
 /** After a test that could not be made for a passing cause. */
-const RETRY_MS: Partial<Record<Reason, number>> = { "checker-error": 6 * HOUR_MS, "over-limit": DAY_MS };
+const RETRY_MS: Partial<Record<Reason, number>> = { "checker-error": HEALTH.retestAfterFaultMs, "over-limit": DAY_MS };
 
 interface Watch {
   url: string;
@@ -69,7 +70,8 @@ export async function takeResults(env: Env, monitor: Monitor, check: Check, afte
 
   const updates = results.map((one) => {
     const isOwnHost = parseAddress(one.link.url) !== null && mayCrawl(env, proven, one.link.url);
-    return updateWatch(monitor, { ...one, record: records.get(one.link.url) }, { isRun, isOwnHost, now });
+    const isLeftToRuns = isPartOfSource(monitor, check, one.link.url);
+    return updateWatch({ ...one, record: records.get(one.link.url) }, { isRun, isOwnHost, isLeftToRuns, now });
   });
   const changes = updates.flatMap(({ change }) => change ?? []);
   await db.batch([
@@ -119,14 +121,13 @@ function countTests(
 }
 
 function updateWatch(
-  monitor: Monitor,
   sighting: Sighting,
-  { isRun, isOwnHost, now }: { isRun: boolean; isOwnHost: boolean; now: number },
+  { isRun, isOwnHost, isLeftToRuns, now }: { isRun: boolean; isOwnHost: boolean; isLeftToRuns: boolean; now: number },
 ): { row: object; change: MonitorChange | null } {
   const { watch, link, record } = sighting;
   const { url } = link;
   const health = record?.health ?? NO_HEALTH;
-  const news = record ? findNews(watch.reported, health, isOwnHost) : null;
+  const news = record ? findNews(watch.reported, health, { sign: signOf(record.result), isOwnHost }) : null;
   const seen = noteSighting(sighting);
   const row = {
     url,
@@ -135,7 +136,7 @@ function updateWatch(
     verdict: REASONS[seen.reason].verdict,
     reported: news === "link.recovered" ? null : (news ?? watch.reported),
     seen,
-    dueAt: isCrawled(monitor, url) ? null : nextLookAt(sighting, now),
+    dueAt: isLeftToRuns ? null : nextLookAt(sighting, now),
     owner: record?.owner ?? "",
     recordedAt: record?.result.checkedAt ?? 0,
     ...(isRun && { sources: link.sources, sourceCount: link.sourceCount }),
@@ -172,10 +173,13 @@ function nextLookAt({ result, record }: Sighting, now: number): number | null {
   return record.dueAt !== null && record.dueAt <= now ? now + HOUR_MS : record.dueAt;
 }
 
-/** A site's own links are tested by its crawls alone, which obey robots.txt and end when the proof lapses. */
-function isCrawled({ kind, target }: Monitor, url: string): boolean {
-  const siteOf = (address: string): string => withoutWww(parseAddress(address)?.host ?? "");
-  return kind === "site" && siteOf(url) === siteOf(target ?? "");
+/**
+ * Links that only runs test. A site's own links are left to its crawls, which obey robots.txt and end when the proof
+ * lapses. A page's links to itself are judged as it is read, and must not have it read again.
+ */
+function isPartOfSource({ kind, target, readUrl }: Monitor, check: Check, url: string): boolean {
+  if (kind === "site") return isSameSite(url, target ?? "");
+  return kind === "page" && withoutFragment(url) === withoutFragment(check.finalUrl ?? readUrl ?? "");
 }
 
 async function findWatches(db: D1Database, monitorId: string, urls: string[]): Promise<Map<string, Watch>> {

@@ -7,6 +7,8 @@ import { HOUR_MS, MINUTE_MS } from "../rules/limits.ts";
 
 export const MONITORS_A_MINUTE = 100;
 export const LINKS_A_BATCH = 500;
+/** Fifty times the steady pace of a million links, so that a backlog clears without a burst. */
+export const LINKS_A_MINUTE = 5000;
 /** A monitor whose message or check has been lost is woken again after this time. */
 export const LOOK_AGAIN_MS = 15 * MINUTE_MS;
 /** Links that fall due within this time of each other wait for the last of them, and make one check. */
@@ -32,8 +34,13 @@ export function tendSoon(env: Env, monitorIds: string[]): Promise<void> {
 export async function wakeDueMonitors(env: Env, now: number): Promise<void> {
   if (await isStopped(env.DB)) return;
   const { results } = await env.DB.prepare(
-    `UPDATE monitors SET wake_at = ?1 + ${LOOK_AGAIN_MS}
-     WHERE id IN (SELECT id FROM monitors WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ${MONITORS_A_MINUTE})
+    `WITH waiting AS MATERIALIZED (
+       SELECT id, wake_at, (
+         SELECT count(*) FROM (SELECT 1 FROM watches WHERE monitor_id = id AND due_at <= ?1 LIMIT ${LINKS_A_BATCH})
+       ) AS links FROM monitors WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ${MONITORS_A_MINUTE}),
+     lined_up AS (SELECT id, sum(links) OVER (ORDER BY wake_at, id) AS links FROM waiting)
+     UPDATE monitors SET wake_at = ?1 + ${LOOK_AGAIN_MS}
+     WHERE id IN (SELECT id FROM lined_up WHERE links <= ${LINKS_A_MINUTE})
      RETURNING id`,
   )
     .bind(now)

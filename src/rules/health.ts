@@ -2,7 +2,7 @@
 
 import { domainOf, hostOf } from "./address.ts";
 import { isEdgeFailure } from "./answer.ts";
-import { DAY_MS, MINUTE_MS } from "./limits.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "./limits.ts";
 import { type Result, verdictOf } from "./result.ts";
 
 export const HEALTH_STATES = ["alive", "failing", "dead", "unreachable"] as const;
@@ -14,6 +14,8 @@ export const HEALTH = {
   failureGapMs: 3 * DAY_MS,
   failuresInARow: 3,
   retestUnreachableMs: 30 * DAY_MS,
+  /** After a fault of ours kept a test or a run from being made. */
+  retestAfterFaultMs: 6 * HOUR_MS,
   /** Another site's answer this near to a silence shows that our own network was working. */
   witnessMs: 5 * MINUTE_MS,
 } as const;
@@ -104,10 +106,10 @@ export type Alarm = "link.broken" | "link.dead" | "link.unreachable";
 /** What to tell a customer who was last told `reported`. On their own host, the first failure is worth telling. */
 export function findNews(
   reported: Alarm | null,
-  { state, streak }: Health,
-  isOwnHost: boolean,
+  { state }: Health,
+  last: { sign: Sign; isOwnHost: boolean },
 ): Alarm | "link.recovered" | null {
   if (state === "alive") return reported && "link.recovered";
   if (state === "dead" || state === "unreachable") return reported === `link.${state}` ? null : `link.${state}`;
-  return isOwnHost && reported === null && streak?.of === "failure" ? "link.broken" : null;
+  return last.isOwnHost && last.sign === "failure" && reported === null ? "link.broken" : null;
 }

@@ -110,7 +110,8 @@ test("a customer hears of no state twice running, and of a recovery only after a
       let last = "link.recovered";
       for (const { sign, at } of tests) {
         health = afterTest(health, sign, at);
-        const news = findNews(reported, health, isOwnHost);
+        const news = findNews(reported, health, { sign, isOwnHost });
+        if (isOwnHost && sign === "failure") expect(news ?? reported).not.toBeNull();
         if (news === null) continue;
         expect(news).not.toBe(last);
         expect(news !== "link.broken" || (isOwnHost && sign === "failure")).toBe(true);

@@ -1,50 +1,8 @@
-// Each test has a service of its own, whose clock it moves on while it fires the real scheduled handler.
-import { expect, test } from "vitest";
+import { expect } from "vitest";
+import { scenario } from "../support/calendar.ts";
 import { until } from "../support/client.ts";
 import { DAY, passDays, settle, watch } from "../support/monitors.ts";
-import { type Service, startService } from "../support/service.ts";
-import { html, linksTo, type Route, status } from "../support/web.ts";
-
-function scenario(name: string, run: (service: Service, calendar: Calendar) => Promise<void>) {
-  test.concurrent(name, { timeout: 600_000 }, async () => {
-    const service = await startService();
-    try {
-      await run(service, new Calendar(service));
-      expect(service.errors()).toEqual([]);
-    } finally {
-      await service.stop();
-    }
-  });
-}
-
-/** Counts the days, and logs each site's requests by day. */
-class Calendar {
-  day = 0;
-  constructor(readonly service: Service) {}
-
-  site(route: (day: number, path: string) => Route) {
-    const log: Record<number, string[]> = {};
-    const site = this.service.web.site({
-      "*": ({ method, path }) => {
-        log[this.day] = [...(log[this.day] ?? []), `${method} ${path}`].sort();
-        return route(this.day, path);
-      },
-    });
-    return { ...site, log, days: () => Object.keys(log).map(Number) };
-  }
-
-  async goTo(day: number) {
-    await settle(this.service);
-    const days = day - this.day;
-    this.day = day;
-    await passDays(this.service, days);
-  }
-}
-
-const noticesOf = async (service: Service, monitorId: string) =>
-  (await service.sql("SELECT type FROM notices WHERE monitor_id = ? ORDER BY created_at", monitorId)).map(
-    (row) => row.type,
-  );
+import { html, linksTo, status } from "../support/web.ts";
 
 scenario(
   "60 days of a flapping link, an outage, a death and a host that starts blocking",
@@ -102,7 +60,7 @@ scenario(
 
     for (const watcher of [monitor, second]) {
       expect(await watcher.events()).toEqual([`link.dead ${urls.dying}`]);
-      expect(await noticesOf(service, watcher.id)).toEqual(["link.dead"]);
+      expect(await calendar.notices(watcher.id)).toEqual(["13 link.dead"]);
     }
     const { history } = await second.link(urls.dying);
     expect(history.map(({ health }) => health)).toEqual(["dead", "failing", "failing"]);
@@ -133,21 +91,21 @@ scenario("checks on demand revive but never kill, and a dismissed link makes no 
   await customer.must("POST", `${monitor.path}/dismissals`, { url: known.url(), dismissed: true });
   await calendar.goTo(3);
   await service.skip(3 * DAY);
+  calendar.day = 6;
   await customer.checkOne(back.url(), { depth: "content" });
   await until(async () => (await service.sql("SELECT 1 FROM checks WHERE NOT is_followed_up")).length === 0);
   expect((await monitor.link(back.url())).health).toBe("failing");
 
-  await calendar.goTo(6);
   await calendar.goTo(20);
   expect((await monitor.read()).counts).toMatchObject({ dead: 1, dismissed: 1 });
   await customer.checkOne(back.url(), { depth: "content" });
   await until(async () => (await monitor.link(back.url())).health === "alive");
-  expect(await noticesOf(service, monitor.id)).toEqual(["link.dead", "link.recovered"]);
+  expect(await calendar.notices(monitor.id)).toEqual(["6 link.dead", "20 link.recovered"]);
   await calendar.goTo(27);
   expect(back.days().slice(-2)).toEqual([20, 27]);
 
   const trend = (await customer.must("GET", `${monitor.path}/trend?days=30`)).items.map(({ dead }) => dead);
-  expect([trend.length, trend[0], trend[15], trend.at(-1)]).toEqual([30, 0, 1, 0]);
+  expect([trend.length, trend[0], trend[15], trend.at(-1)]).toEqual([28, 0, 1, 0]);
 });
 
 scenario("an unreadable page keeps its watch list, and a link that left it is let be", async (service, calendar) => {
@@ -223,4 +181,37 @@ scenario("a login page, or forbidden corners of a host that answers, set nothing
   }
   expect((await monitor.links()).map((link) => link.reason)).toEqual(["login", "forbidden", "forbidden", "forbidden"]);
   expect(await service.sql("SELECT host FROM set_aside_hosts")).toEqual([]);
+});
+
+scenario(
+  "while our resolver is down, no link fails, no source is unreadable, and both are tried again soon",
+  async (service, calendar) => {
+    const site = calendar.site(() => html());
+    const page = calendar.site(() => linksTo(site.url()));
+    const monitor = await watch(await service.customer(), { page: page.url() });
+    await monitor.idle();
+    for (const { host } of [site, page]) service.web.dns.set(host, "unreachable");
+    await calendar.goTo(7);
+    expect(await monitor.read()).toMatchObject({ sourceError: null, counts: { alive: 1 } });
+    service.web.dns.clear();
+    await calendar.goTo(8);
+    expect([page.days(), site.days()]).toEqual([
+      [0, 8],
+      [0, 8],
+    ]);
+    expect(await calendar.notices(monitor.id)).toEqual([]);
+  },
+);
+
+scenario("whoever begins to watch a link that died long ago gets one test of their own", async (service, calendar) => {
+  const [back, gone] = [calendar.site((day) => (day < 20 ? status(404) : html())), calendar.site(() => status(404))];
+  const request = { urls: [back.url(), gone.url()], depth: "content" };
+  const first = await watch(await service.customer(), request);
+  for (const day of [3, 6, 30]) await calendar.goTo(day);
+  const second = await watch(await service.customer(), request);
+  expect(await calendar.notices(second.id)).toEqual(["30 link.dead"]);
+  await calendar.goTo(60);
+  expect(await second.events()).toEqual([`link.dead ${gone.url()}`]);
+  expect(await calendar.notices(first.id)).toEqual(["6 link.dead", "6 link.dead", "30 link.recovered"]);
+  expect(gone.days()).toEqual([0, 3, 6, 30]);
 });

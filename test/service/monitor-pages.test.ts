@@ -1,19 +1,11 @@
 import { parseHTML } from "linkedom";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { watch } from "../support/monitors.ts";
 import { ALIVE, type SeededLink, seedLinks, seedMonitor } from "../support/notices.ts";
-import { type Service, startService } from "../support/service.ts";
+import { sharedService } from "../support/shared-service.ts";
 import { html, linksTo, status } from "../support/web.ts";
 
-let service: Service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(async () => {
-  const errors = service.errors();
-  await service.stop();
-  expect(errors).toEqual([]);
-});
+const service = await sharedService();
 
 async function open(url: string) {
   const reply = await service.anyone.call("GET", url.replace(service.url, ""));

@@ -1,20 +1,11 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { MonitorView, WatchedLinkView } from "../../src/rules/monitor-views.ts";
 import { until } from "../support/client.ts";
 import { watch } from "../support/monitors.ts";
-import { type Service, startService } from "../support/service.ts";
+import { sharedService } from "../support/shared-service.ts";
 import { html, linksTo, redirect, status } from "../support/web.ts";
 
-let service: Service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(async () => {
-  const [errors, tooSoon] = [service.errors(), service.web.tooSoon()];
-  await service.stop();
-  expect(errors).toEqual([]);
-  expect(tooSoon).toEqual([]);
-});
+const service = await sharedService();
 
 test.concurrent("a page monitor runs at once, and watches the links that can be tested", async () => {
   const customer = await service.customer();
@@ -206,6 +197,7 @@ test.concurrent("a monitor is its owner's alone, and nothing of it outlasts its 
     ["PATCH", "", {}],
     ["DELETE", ""],
     ["POST", "/run"],
+    ["POST", "/report-url"],
     ["GET", "/links"],
     ["POST", "/links", {}],
     ["POST", "/dismissals", { url }],
@@ -226,4 +218,14 @@ test.concurrent("a monitor is its owner's alone, and nothing of it outlasts its 
     url,
   );
   expect(left).toEqual([]);
+});
+
+test.concurrent("a report can be given a new address, which ends the old one", async () => {
+  const customer = await service.customer();
+  const { path, created } = await watch(customer, { urls: [] });
+  const renewed = await customer.must("POST", `${path}/report-url`);
+  const statusOf = async (url: string) => (await service.anyone.call("GET", new URL(url).pathname)).status;
+  expect(await Promise.all([created.reportUrl, renewed.reportUrl, created.badgeUrl].map(statusOf))).toEqual([
+    404, 200, 200,
+  ]);
 });
