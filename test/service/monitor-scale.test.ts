@@ -1,0 +1,55 @@
+import { expect } from "vitest";
+import { LINKS_A_MINUTE, MONITORS_A_MINUTE } from "../../src/monitors/waking.ts";
+import { scenario } from "../support/calendar.ts";
+import { countRows, countWoken, DAY, fillMonitors, watch } from "../support/monitors.ts";
+import { html, linksTo, status } from "../support/web.ts";
+
+scenario(
+  "nothing in a monitor's life reads other monitors' links, and an idle cron run writes nothing",
+  async (service, calendar) => {
+    await fillMonitors(service, { monitors: 5000, linksEach: 4 });
+    await service.sql(`UPDATE monitors SET wake_at = wake_at + ${30 * DAY}`);
+    const idle = await countRows(service, service.cron);
+    expect(idle.written).toBe(0);
+    expect(idle.read).toBeLessThan(100);
+
+    const refusing = calendar.site(() => status(403));
+    const [fine, gone] = [calendar.site(() => html()), calendar.site(() => status(404))];
+    const page = calendar.site((day) =>
+      linksTo(...["/", "/a", "/b"].map(refusing.url), gone.url(), ...(day < 7 ? [fine.url()] : [])),
+    );
+    const customer = await service.customer();
+    const life = await countRows(service, async () => {
+      const monitor = await watch(customer, { page: page.url(), depth: "content" });
+      for (const day of [3, 7]) await calendar.goTo(day);
+      expect(await service.sql("SELECT host FROM set_aside_hosts")).toEqual([{ host: refusing.host }]);
+      const { counts, reportUrl } = await monitor.read();
+      expect(counts).toMatchObject({ total: 4, dead: 1 });
+      for (const url of [reportUrl, (await customer.must("POST", "/v1/overview")).url]) {
+        await service.anyone.must("GET", new URL(url).pathname);
+      }
+      await customer.must("POST", "/v1/link-health", { urls: [gone.url()] });
+      await customer.must("DELETE", monitor.path);
+    });
+    // One scan of the smallest of the filled tables would go over this.
+    expect(life.read).toBeLessThan(5000);
+  },
+);
+
+for (const [monitors, linksEach, woken] of [
+  [40, 500, LINKS_A_MINUTE / 500],
+  [300, 2, MONITORS_A_MINUTE],
+] as const) {
+  scenario(
+    `after a missed week, each run wakes ${woken} of ${monitors} monitors of ${linksEach} links`,
+    async (service) => {
+      await fillMonitors(service, { monitors, linksEach });
+      await service.control({ unreliability: 1 });
+      await service.skip(8 * DAY);
+      await service.cron();
+      expect(await countWoken(service)).toBe(woken);
+      await Promise.all([service.cron(), service.cron()]);
+      expect(await countWoken(service)).toBe(3 * woken);
+    },
+  );
+}
