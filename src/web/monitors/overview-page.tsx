@@ -116,7 +116,7 @@ function MonitorRow({ monitor, trend }: Overview["rows"][number]): JSX.Element {
         </a>
         <p class="muted">
           {KIND_NAMES[kind]} · {plural(counts.total, "link")} · {schedule}
-          {lastRunAt !== null && [", last on ", <Day at={lastRunAt} />]}
+          {lastRunAt !== null && [" · ran ", <Day at={lastRunAt} />]}
         </p>
       </div>
       <p class="problems">

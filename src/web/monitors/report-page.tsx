@@ -49,6 +49,7 @@ export function MonitorReportPage({ monitor, view, query, sections, trend }: Rep
       {sections.lists.map((section) => (
         <Links section={section} query={query} />
       ))}
+      {sections.lists.some(({ count }) => count > 0) && <DismissalHint />}
       {query.show === undefined && <BadgeBox badgeUrl={view.badgeUrl} />}
     </Layout>
   );
@@ -211,6 +212,16 @@ function Pager({
           Show all
         </a>
       )}
+    </p>
+  );
+}
+
+/** The report opens without a key, so it cannot change anything itself. */
+function DismissalHint(): JSX.Element {
+  return (
+    <p class="muted">
+      To hear no more of a link that you know about, dismiss it with <code>doorknock monitors dismiss</code> or through{" "}
+      <a href="/docs">the API</a>.
     </p>
   );
 }

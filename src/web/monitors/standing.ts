@@ -26,7 +26,12 @@ export const LIST_WORDING: Record<List, Wording> = {
     meaning: "These lead to your own pages, so the first failure is enough to tell you.",
     tone: "broken",
   },
-  dead: { name: "Dead", label: "dead", meaning: `These failed ${TESTS}. Replace or remove them.`, tone: "broken" },
+  dead: {
+    name: "Dead",
+    label: "dead",
+    meaning: `These failed ${TESTS}. Replace or remove them. If one is back, a check on demand revives it.`,
+    tone: "broken",
+  },
   fragment: {
     name: "Missing section",
     label: "missing a section",
