@@ -8,7 +8,7 @@ import type { Body } from "./body.ts";
 /** The most that the `bytes` reader holds in memory. */
 export const READ_BYTES = 2 * 1024 * 1024;
 /** A page shows within this much whether it is an error page. */
-const SIGN_BYTES = 256 * 1024;
+export const SIGN_BYTES = 256 * 1024;
 
 export interface PageReading extends PageFacts {
   anchors: Set<string> | null;
