@@ -7,7 +7,8 @@ import { hostOf } from "../../rules/address.ts";
 import { Article } from "../article.tsx";
 import { MailLink } from "../outside-link.tsx";
 import { Blocking, Restructuring, Stopping } from "./choices.tsx";
-import { Politeness, Requests, Retests, Robots } from "./conduct.tsx";
+import { Politeness, Retests, Robots } from "./conduct.tsx";
+import { Requests } from "./requests.tsx";
 
 /** Where the user agent points. Each figure on it is the constant that the code enforces. */
 export const bot = new Hono<ApiEnv>().get("/bot", (c) => {

@@ -1,5 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { SET_ASIDE } from "../../rules/refusals.ts";
 import { MailLink } from "../outside-link.tsx";
+import { roughly } from "../time.tsx";
 
 export function Blocking(): JSX.Element {
   return (
@@ -8,6 +10,12 @@ export function Blocking(): JSX.Element {
         You are free to block it. Answer with 403 or a challenge, and we tell our users that the link could not be
         verified, never that it is broken. We do not try to get round a block. Please don’t answer 404 or 410 for a page
         that exists: we would believe you, and people would remove their links.
+      </p>
+      <p>
+        If you turn away {SET_ASIDE.paths} or more watched addresses for {roughly(SET_ASIDE.afterMs)} and answer none,
+        we take the hint and stop requesting your host, for all who have not proven control of it. That takes{" "}
+        {roughly(SET_ASIDE.afterOneWitnessMs)} when the addresses may only be private corners of your site. One{" "}
+        <code>GET</code> every {roughly(SET_ASIDE.trialEveryMs)} then asks whether you have changed your mind.
       </p>
       <p>
         To let it through a firewall, allow requests whose user agent starts with <code>Doorknock/</code>. There are no

@@ -1,5 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { Fields, Prose, type Schema, Shape } from "./shapes.tsx";
+import { Prose } from "../prose.tsx";
+import { Fields, type Schema, Shape } from "./shapes.tsx";
 
 type Content = Record<string, { schema?: Schema } | undefined>;
 

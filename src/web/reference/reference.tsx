@@ -6,9 +6,10 @@ import { PROBLEMS } from "../../problem.ts";
 import { groupBy } from "../../rules/groups.ts";
 import { REASONS, VERDICTS, type Verdict } from "../../rules/reasons.ts";
 import { Article, type Chapter } from "../article.tsx";
+import { Prose } from "../prose.tsx";
 import { signupUrlOf } from "../signup.ts";
 import { type Operation, type Route, RouteEntry } from "./operation.tsx";
-import { Prose, type Schema, Shape } from "./shapes.tsx";
+import { type Schema, Shape } from "./shapes.tsx";
 
 const VERDICT_MEANINGS: Record<Verdict, string> = {
   ok: "The link answers.",

@@ -1,5 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { Prose } from "../prose.tsx";
 
 /** The part of JSON Schema that the reference shows. */
 export interface Schema {
@@ -24,11 +25,6 @@ export interface Field {
   name: string;
   schema: Schema;
   note?: string;
-}
-
-/** The API's descriptions mark code with backticks. */
-export function Prose({ text = "" }: { text?: string }): JSX.Element {
-  return <>{text.split("`").map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;
 }
 
 /** A schema's type, with a link for each named shape, and then its fields. */

@@ -1,0 +1,88 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { CHALLENGE_PARAMETER } from "../../notices/webhooks/challenge.ts";
+import { SIGN_BYTES } from "../../probe/readers.ts";
+import { LIMITS, PROOF } from "../../rules/limits.ts";
+import { PROOF_PATHS } from "../../rules/proofs.ts";
+import { COMPARED_BYTES } from "../../rules/repairs.ts";
+import { Prose } from "../prose.tsx";
+import { roughly } from "../time.tsx";
+
+const size = (bytes: number): string => (bytes < 2 ** 20 ? `${bytes / 2 ** 10} KB` : `${bytes / 2 ** 20} MB`);
+
+/** Every kind of request that a gate makes. A new errand needs a row here. */
+const REQUESTS: [occasion: string, request: string][] = [
+  [
+    "Somebody links to you",
+    "The usual case: a `HEAD` for that address. If it fails in any way, a `GET` follows, since some servers " +
+      `mishandle \`HEAD\`. We stop at the headers, or read the first ${size(LIMITS.errorBodyBytes)} of an error page.`,
+  ],
+  [
+    "They ask for a thorough check",
+    `One \`GET\`, and an HTML page is read: its first ${size(SIGN_BYTES)}, to see whether it is an error page in ` +
+      `disguise, or up to ${size(LIMITS.pageBytes)} when the link names a #section. A download is left at its headers.`,
+  ],
+  [
+    "They check a page of yours",
+    `One \`GET\`, and up to ${size(LIMITS.pageBytes)} of the page is read for its links. Each link is then checked.`,
+  ],
+  [
+    "They want to upgrade a link to https",
+    "A `GET` for the same address over https and, where needed, for the http address and your home page. Up to " +
+      `${size(COMPARED_BYTES)} of each is read and compared in memory, to be sure that it is the same page.`,
+  ],
+  [
+    "They want to repair a broken link",
+    "A check of the new address, if one follows from a pattern that you or the operator have registered. " +
+      "Archive copies are looked up at the Wayback Machine, with no request to you.",
+  ],
+  [
+    "A customer claims your host",
+    `A \`GET\` for your home page, \`${PROOF_PATHS.file}\` or \`${PROOF_PATHS.wordpress}\`, over https and then http, ` +
+      `to read it for their token. A token that is found is looked for again every ${roughly(PROOF.renewAfterMs)}, ` +
+      `and ${roughly(PROOF.retryAfterMs)} after each miss, until the proof lapses.`,
+  ],
+  [
+    "You have your own site crawled",
+    "A `GET` for `/robots.txt`, the sitemaps that it names or else `/sitemap.xml`, and each page and stylesheet, " +
+      "which are read for their links.",
+  ],
+  [
+    "A customer gives your address for webhooks",
+    `A \`GET\` with a token in \`?${CHALLENGE_PARAMETER}\`. Only an address that answers with that token gets ` +
+      "notices, and these are the only `POST` requests that we make.",
+  ],
+];
+
+export function Requests(): JSX.Element {
+  return (
+    <>
+      <p>
+        It asks for addresses that somebody linked to or listed, and follows their redirects. It asks for no others than
+        those named here.
+      </p>
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">When</th>
+            <th scope="col">What you see</th>
+          </tr>
+        </thead>
+        <tbody>
+          {REQUESTS.map(([occasion, request]) => (
+            <tr>
+              <th scope="row">{occasion}</th>
+              <td>
+                <Prose text={request} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p>
+        It sends no cookies or passwords, fills in no forms and runs no scripts. Of a page we keep the address, the
+        status and a few facts such as its redirects. Where a page is read for its links, we also keep each link’s line
+        and label.
+      </p>
+    </>
+  );
+}
