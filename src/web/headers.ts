@@ -32,6 +32,7 @@ export const pageHeaders = every(strictPolicy, keepOutOfCaches);
 
 /** For routes whose address is a secret. */
 export const unlisted = createMiddleware(async (c, next) => {
-  c.header("x-robots-tag", "noindex, nofollow");
   await next();
+  // Afterwards, since a handler that returns a Response of its own drops the headers that were set before.
+  c.header("x-robots-tag", "noindex, nofollow");
 });
