@@ -3,12 +3,13 @@ import { accountsCommand } from "./admin/accounts.ts";
 import { entriesCommand } from "./admin/entries.ts";
 import { protectedCommand } from "./admin/protected.ts";
 import { reportsCommand } from "./admin/reports.ts";
+import { rewritesCommand } from "./admin/rewrites.ts";
 import { resumeCommand, statusCommand, stopCommand } from "./admin/status.ts";
+import { finishGroup } from "./replies.ts";
 
 export const adminCommand = new Command("admin")
   .description("operate a service, with its ADMIN_TOKEN in the environment")
-  .addOption(new Option("--api <url>", "the address of the service").env("DOORKNOCK_API"))
-  .option("--json", "print what the API answers, for scripts");
+  .addOption(new Option("--api <url>", "the address of the service").env("DOORKNOCK_API"));
 
 const PARTS = [
   statusCommand,
@@ -18,10 +19,8 @@ const PARTS = [
   entriesCommand,
   protectedCommand,
   accountsCommand,
+  rewritesCommand,
 ];
 for (const part of PARTS) adminCommand.addCommand(part);
 
-function showSharedOptions(command: Command): void {
-  command.configureHelp({ showGlobalOptions: true }).commands.forEach(showSharedOptions);
-}
-showSharedOptions(adminCommand);
+finishGroup(adminCommand);

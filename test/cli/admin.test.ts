@@ -67,6 +67,13 @@ test.concurrent("accounts are created and changed", async () => {
   expect((await new Client(service.url, key).must("GET", "/v1/keys")).items).toMatchObject([{ name: "new" }]);
 });
 
+test.concurrent("a site owner's pattern is added, listed and removed", async () => {
+  const [id] = /^\w+(?= +operator)/m.exec(await admin("rewrites", "add", "moved.test/old/*", "moved.test/new/$1"));
+  expect(await admin("rewrites", "list")).toMatch(/active +moved\.test\/old\/\* +\S*moved\.test\/new\/\$1\n$/);
+  await admin("rewrites", "remove", id);
+  expect((await service.admin.must("GET", "/admin/rewrites")).items).toEqual([]);
+});
+
 test.concurrent.each([
   [["status"], "", "Set ADMIN_TOKEN"],
   [["status"], "wrong", "not the admin token"],

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ApiClient } from "../api-client.ts";
 import { connect } from "../connection.ts";
+import { listAll } from "../replies.ts";
 import { plain } from "../terminal.ts";
 
 /** The service as one `admin` command talks to it. Each answer is printed as JSON, or as the lines that `describe` makes. */
@@ -27,8 +28,7 @@ export class Operator {
   }
 
   async list<Item>(path: string, describe: (items: Item[]) => string[]): Promise<void> {
-    const items: Item[] = [];
-    for await (const item of this.#client.items<Item>(`/admin/${path}`)) items.push(item);
+    const items = await listAll<Item>(this.#client, `/admin/${path}`);
     this.#print(items, items.length > 0 ? describe : () => ["There are none."]);
   }
 
