@@ -7,7 +7,10 @@ import type { ApiEnv } from "../api/router.ts";
 import { visitorOf } from "../api/visitor.ts";
 import { type FiledReport, fileReport, MESSAGE_LENGTH, REPORTER_KEPT_MS } from "../do-not-crawl/reports.ts";
 import type { Problem } from "../problem.ts";
+import { withoutWww } from "../rules/address.ts";
+import { isWhollyHeld } from "../rules/do-not-crawl.ts";
 import { DAY_MS } from "../rules/limits.ts";
+import { readTypedHost } from "../rules/typed-host.ts";
 import { ADDRESS_INPUT, Fault, inputFor } from "./field.tsx";
 import { faultOf, limitFormSize, parseForm, readForm, statusOf, type Typed } from "./forms.ts";
 import { Layout } from "./layout.tsx";
@@ -15,7 +18,7 @@ import { MailLink } from "./outside-link.tsx";
 import { roughly } from "./time.tsx";
 
 export const abuse = new Hono<ApiEnv>()
-  .get("/abuse", (c) => c.html(<AbusePage typed={{}} operator={c.env.OPERATOR_EMAIL} />))
+  .get("/abuse", (c) => c.html(<AbusePage typed={{ host: c.req.query("host") }} operator={c.env.OPERATOR_EMAIL} />))
   .post("/abuse", limitFormSize, async (c) => {
     const typed = await readForm(c, ReportInput);
     const operator = c.env.OPERATOR_EMAIL;
@@ -51,7 +54,12 @@ function AbusePage({ typed, problem, operator }: { typed: Typed; problem?: Probl
           </p>
         )}
         <form class="card" method="post" action="/abuse">
-          <Field name="host" label="Your site" hint="Its host name, or any address on it." fault={host}>
+          <Field
+            name="host"
+            label="Your site"
+            hint="Its host name, or any address on it. Leave out www to cover the whole domain."
+            fault={host}
+          >
             <input {...inputFor("host", host)} {...ADDRESS_INPUT} value={typed.host} placeholder="example.org" />
           </Field>
           <Field name="email" label="Your e-mail address" hint={emailHint} fault={email}>
@@ -99,13 +107,8 @@ function Field({ name, label, hint, fault, children }: FieldProps): JSX.Element 
   );
 }
 
-function FiledPage({
-  report: { state, host, held },
-  operator,
-}: {
-  report: FiledReport;
-  operator: string;
-}): JSX.Element {
+function FiledPage({ report, operator }: { report: FiledReport; operator: string }): JSX.Element {
+  const { state, host, held } = report;
   const title = state === "listed" ? "Requests have stopped" : "Your report waits for review";
   return (
     <Layout title={title} section="/bot">
@@ -125,11 +128,14 @@ function FiledPage({
                 <li class="url">{scope.startsWith(".") ? `${scope.slice(1)} and its subdomains` : scope}</li>
               ))}
             </ul>
-            <p>
-              Whatever else there is at or under <strong class="url">{host}</strong> is listed already.
-            </p>
+            {!isWhollyHeld(report) && (
+              <p>
+                Whatever else there is at or under <strong class="url">{host}</strong> is listed already.
+              </p>
+            )}
           </div>
         )}
+        <WithoutWww host={host} />
         <p>
           We confirm reports by e-mail, and this one holds whether or not the mail arrives. With questions, or to undo
           it, write to <MailLink address={operator} />.
@@ -137,5 +143,17 @@ function FiledPage({
         <a href="/abuse">Report another host</a>
       </div>
     </Layout>
+  );
+}
+
+/** Whoever pastes an address with www most likely means the whole site. */
+function WithoutWww({ host }: { host: string }): JSX.Element | null {
+  const bare = withoutWww(host);
+  if (bare === host || "fault" in readTypedHost(bare)) return null;
+  return (
+    <p class="notice">
+      This report does not cover <strong class="url">{bare}</strong> without www, nor its other subdomains.{" "}
+      <a href={`/abuse?${new URLSearchParams({ host: bare })}`}>Report {bare} too</a>.
+    </p>
   );
 }

@@ -48,7 +48,7 @@ const REQUESTS: [occasion: string, request: string][] = [
   ],
   [
     "A customer gives your address for webhooks",
-    `A \`GET\` with a token in \`?${CHALLENGE_PARAMETER}\`. Only an address that answers with that token gets ` +
+    `A \`GET\` with a token in the parameter \`${CHALLENGE_PARAMETER}\`. Only an address that answers with that token gets ` +
       "notices, and these are the only `POST` requests that we make.",
   ],
 ];

@@ -25,8 +25,10 @@ export const reference = new Hono<ApiEnv>().get("/docs", (c) => {
   const routes = Object.entries(paths as Record<string, Record<string, Operation>>).flatMap(([path, operations]) =>
     Object.entries(operations).map(([method, operation]): Route => ({ ...operation, method, path })),
   );
+  const isForOperator = ({ path }: Route): number => Number(path.startsWith("/admin/"));
+  const customersFirst = routes.toSorted((one, other) => isForOperator(one) - isForOperator(other));
   const chapters: Chapter[] = [
-    ...[...groupBy(routes, (route) => route.tags?.[0] ?? "Other")].map(([title, own]) => ({
+    ...[...groupBy(customersFirst, (route) => route.tags?.[0] ?? "Other")].map(([title, own]) => ({
       id: title.toLowerCase().replaceAll(" ", "-"),
       title,
       body: own.map((route) => <RouteEntry route={route} server={server} />),
