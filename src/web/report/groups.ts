@@ -57,9 +57,22 @@ export function loadSections(db: D1Database, check: Check, { show, cursor }: Fil
   const rows = show ? ROWS_A_PAGE : OVERVIEW_ROWS;
   return Promise.all(
     keys.map(async (key) => {
+      // Looking for a working link where there is none would read the whole check.
+      if (countOf(key, check.counts) === 0) return { key, links: [], next: null };
       const query = { verdicts: GROUPS[key].verdicts, limit: rows + 1, after: show && cursor };
       const { items, next } = toPage(await listLinks(db, check, query), rows, (link) => link.url);
-      return { key, links: items, next };
+      const isWhole = next === null && query.after === undefined;
+      return { key, links: isWhole ? items.toSorted(inReadingOrder) : items, next };
     }),
+  );
+}
+
+/** Links that have a replacement first, and then as they stand on their pages. Only the order of URLs can be paged. */
+function inReadingOrder(one: LinkView, other: LinkView): number {
+  const [place, otherPlace] = [one.sources[0], other.sources[0]];
+  return (
+    Math.sign(other.suggestions.length) - Math.sign(one.suggestions.length) ||
+    (place?.page ?? "").localeCompare(otherPlace?.page ?? "") ||
+    (place?.line ?? 0) - (otherPlace?.line ?? 0)
   );
 }

@@ -21,8 +21,19 @@ interface RowProps {
   isOnePage: boolean;
 }
 
+export function LinkRows({ links, isOnePage }: { links: LinkView[]; isOnePage: boolean }): JSX.Element | null {
+  if (links.length === 0) return null;
+  return (
+    <ul class="card rows">
+      {links.map((link) => (
+        <LinkRow link={link} isOnePage={isOnePage} />
+      ))}
+    </ul>
+  );
+}
+
 /** A link that simply works needs no explaining, and gets a short row. */
-export function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
+function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
   const { url, verdict, reason, status, sources, redirects, suggestions, unsuggested } = link;
   const label = sources.find((source) => source.label !== "")?.label;
   return (
@@ -35,11 +46,7 @@ export function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
         <p class="name">
           {label && <bdi>{label}</bdi>} <OutsideLink url={url} />
         </p>
-        {reason !== "ok" && (
-          <p>
-            {describeFinding(link)} <span class="muted">{link.advice}</span>
-          </p>
-        )}
+        {reason !== "ok" && [<p>{describeFinding(link)}</p>, <p class="muted">{link.advice}</p>]}
         {redirects.length + suggestions.length + unsuggested.length > 0 && (
           <dl>
             {redirects.length > 0 && <Redirects link={link} />}

@@ -8,8 +8,8 @@ import { Layout } from "../layout.tsx";
 import { OutsideLink } from "../outside-link.tsx";
 import { Time } from "../time.tsx";
 import { countOf, type Filter, GROUPS, type Section } from "./groups.ts";
-import { LinkRow } from "./link-row.tsx";
-import { headlineOf, Summary } from "./summary.tsx";
+import { LinkRows } from "./link-row.tsx";
+import { headlineOf, neverBegan, Summary } from "./summary.tsx";
 
 export const REPORT_STYLES: Asset = { path: "/assets/report.css", text: styles };
 export const REPORT_SCRIPT: Asset = { path: "/assets/report.js", text: script };
@@ -27,11 +27,13 @@ interface ReportProps {
   url: URL;
   /** For a free check. */
   signupUrl: string | null;
+  /** Whether the check waits for the operator's stop to end. */
+  isPaused: boolean;
 }
 
 export function ReportPage(props: ReportProps): JSX.Element {
   const { check, sections, filter, url } = props;
-  const refreshSeconds = refreshSecondsOf(check);
+  const refreshSeconds = refreshSecondsOf(props);
   const head = (
     <>
       <script type="module" src={REPORT_SCRIPT.path} />
@@ -48,18 +50,18 @@ export function ReportPage(props: ReportProps): JSX.Element {
       <div id="live" data-refresh-seconds={refreshSeconds}>
         <Summary check={check} show={filter.show} path={url.pathname} />
         <Notices {...props} />
-        {sections.map((section) => (
-          <GroupSection {...props} section={section} />
-        ))}
+        {sections.map((section) =>
+          neverBegan(check) ? <StartPage links={section.links} /> : <GroupSection {...props} section={section} />,
+        )}
       </div>
       <ShareBox {...props} />
     </Layout>
   );
 }
 
-function refreshSecondsOf({ state, secondsLeft }: CheckView): number | undefined {
+function refreshSecondsOf({ check: { state, secondsLeft }, isPaused }: ReportProps): number | undefined {
   if (state !== "running") return undefined;
-  return (secondsLeft ?? 0) > LONG_CHECK_SECONDS ? REFRESH_SECONDS.longCheck : REFRESH_SECONDS.usual;
+  return isPaused || (secondsLeft ?? 0) > LONG_CHECK_SECONDS ? REFRESH_SECONDS.longCheck : REFRESH_SECONDS.usual;
 }
 
 function Heading({ check, filter: { show }, url }: ReportProps): JSX.Element {
@@ -84,14 +86,19 @@ function Heading({ check, filter: { show }, url }: ReportProps): JSX.Element {
   );
 }
 
-function Notices({ check, signupUrl }: ReportProps): JSX.Element {
+function Notices({ check, signupUrl, isPaused }: ReportProps): JSX.Element {
   const { state, leftOut, counts, target } = check;
   return (
     <div class="notices">
+      {isPaused && (
+        <p class="notice blocked">
+          The operator has stopped all requests for now. This check keeps its place, and goes on by itself afterwards.
+        </p>
+      )}
       {signupUrl && state === "failed" && (
         <p class="notice">
           This has not used up today’s free check.{" "}
-          <a href={`/?${new URLSearchParams({ page: target ?? "" })}`}>Correct the address and try again</a>.
+          <a href={`/?${new URLSearchParams({ page: target ?? "" })}`}>Go back and try again</a>.
         </p>
       )}
       {signupUrl && leftOut > 0 && (
@@ -107,6 +114,17 @@ function Notices({ check, signupUrl }: ReportProps): JSX.Element {
   );
 }
 
+/** What the page answered, with its redirects and the advice. It is nobody's link, so it belongs to no group. */
+function StartPage({ links }: Pick<Section, "links">): JSX.Element {
+  return (
+    <section class="group" data-key="start-page">
+      <h2>The page itself</h2>
+      <p class="muted">None of its links were checked.</p>
+      <LinkRows links={links} isOnePage />
+    </section>
+  );
+}
+
 function GroupSection({ check, filter, url, section }: ReportProps & { section: Section }): JSX.Element {
   const { key, links, next } = section;
   const { name, meaning, verdicts } = GROUPS[key];
@@ -118,13 +136,7 @@ function GroupSection({ check, filter, url, section }: ReportProps & { section: 
         {name} <span class="badge">{count.toLocaleString("en")}</span>
       </h2>
       <p class="muted">{links.length > 0 ? meaning : `There are none${check.state === "running" ? " so far" : ""}.`}</p>
-      {links.length > 0 && (
-        <ul class="card rows">
-          {links.map((link) => (
-            <LinkRow link={link} isOnePage={check.kind === "page"} />
-          ))}
-        </ul>
-      )}
+      <LinkRows links={links} isOnePage={check.kind === "page"} />
       <p class="actions">
         {filter.cursor !== undefined && (
           <a class="button quiet" href={start}>

@@ -4,6 +4,7 @@ import { cursorParameter, optionalParameter } from "../../api/paging.ts";
 import type { ApiEnv } from "../../api/router.ts";
 import { type Check, viewCheck } from "../../checks/check.ts";
 import { exportCheck } from "../../checks/export.ts";
+import { isStopped } from "../../checks/halts.ts";
 import { findReportedCheck, reportUrl } from "../../checks/shares.ts";
 import { isFreeCheck } from "../../free-checks/allowance.ts";
 import { Problem } from "../../problem.ts";
@@ -22,10 +23,15 @@ export const reports = new Hono<ApiEnv>()
   .get("/reports/:token", async (c) => {
     const token = c.req.param("token");
     const { check, filter } = await openReport(c, token);
+    const [sections, isPaused] = await Promise.all([
+      loadSections(c.env.DB, check, filter),
+      check.state === "running" && isStopped(c.env.DB),
+    ]);
     return c.html(
       <ReportPage
-        check={viewCheck(check, Date.now())}
-        sections={await loadSections(c.env.DB, check, filter)}
+        check={{ ...viewCheck(check, Date.now()), ...(isPaused && { secondsLeft: null }) }}
+        sections={sections}
+        isPaused={isPaused}
         filter={filter}
         url={new URL(reportUrl(c.env.PUBLIC_URL, token))}
         signupUrl={isFreeCheck(check) ? signupUrlOf(c.env) : null}

@@ -8,18 +8,24 @@ import { countOf, GROUP_KEYS, GROUPS, type GroupKey } from "./groups.ts";
 /** One broken link in thousands must still show in the bar. */
 const LEAST_SHARE = 0.008;
 
-export function headlineOf({ state, counts }: CheckView): string {
+export function headlineOf({ state, counts, leftOut, cutShort }: CheckView): string {
   if (state === "failed") return "The check failed";
   if (counts.broken > 0) return plural(counts.broken, "broken link") + (state === "done" ? "" : " so far");
   if (state === "cancelled") return "The check was cancelled";
   if (state === "running") return counts.total === 0 ? "Reading the page…" : "Checking the links…";
   if (counts.total === 0) return "No links found";
-  return counts.ok === counts.total ? "Every link works" : "No broken links found";
+  const isWhole = leftOut === 0 && cutShort === null;
+  return isWhole && counts.ok === counts.total ? "Every link works" : "No broken links found";
 }
 
-function progressOf({ counts: { total, pending }, secondsLeft }: CheckView): string {
+/** Such a check's one link is the page that could not be read. */
+export function neverBegan({ state, kind, counts }: CheckView): boolean {
+  return state === "failed" && kind !== "urls" && counts.total <= 1;
+}
+
+function progressOf({ state, counts: { total, pending }, secondsLeft }: CheckView): string {
   if (total === 0) return "";
-  if (pending === 0) return `${plural(total, "link")} checked`;
+  if (pending === 0) return `${plural(total, "link")} checked${state === "running" ? " · finishing" : ""}`;
   const done = `${(total - pending).toLocaleString("en")} of ${plural(total, "link")} checked`;
   return secondsLeft === null ? done : `${done} · about ${roughly(secondsLeft * SECOND_MS)} left`;
 }
@@ -35,14 +41,14 @@ export function Summary(props: SummaryProps): JSX.Element {
   const { counts, state } = check;
   // Progress and the links left out of a free check each have a place of their own.
   const shortfall = state === "running" ? null : describeShortfall({ ...check, leftOut: 0 });
-  const neverBegan = state === "failed" && counts.total <= 1;
+  const hasCounts = !neverBegan(check);
   return (
     <div class={`card summary ${state}`}>
       <div class="headline">
         <h2 aria-live="polite">{headlineOf(check)}</h2>
-        <p class="muted">{!neverBegan && progressOf(check)}</p>
+        <p class="muted">{hasCounts && progressOf(check)}</p>
       </div>
-      {!neverBegan && [<CountsBar counts={counts} />, <Legend {...props} />]}
+      {hasCounts && [<CountsBar counts={counts} />, <Legend {...props} />]}
       {shortfall && <p class={`notice ${state === "failed" ? "broken" : "blocked"}`}>{shortfall}</p>}
     </div>
   );
