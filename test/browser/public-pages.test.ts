@@ -95,6 +95,23 @@ describe("the free check", () => {
     expect(rows.map((row) => row.split(",")[0])).toEqual(["url", mixed.links.Walled]);
   });
 
+  test("works by keyboard alone", async () => {
+    const { page } = await visit("/");
+    const press = async (...keys: string[]) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    await press("Tab", "Enter", "Tab");
+    await page.keyboard.type(service.web.site({ "/": html('<a href="/gone">Gone</a>') }).url());
+    await press("Tab", "Tab", "ArrowDown", "Enter");
+    await heading(page, "1 broken link");
+    await page.getByText("Thorough check").waitFor();
+
+    // Past the page's address, the two buttons and "All links".
+    await press("Tab", "Enter", ...Array(5).fill("Tab"), "Enter");
+    await page.waitForURL(/show=broken/);
+    expect(await groupsOf(page)).toEqual(["Broken 1"]);
+  });
+
   test("hands a mistyped address back, with the cause", async () => {
     const { page } = await visit("/");
     await submit(page, '"><b>no address');

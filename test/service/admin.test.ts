@@ -3,6 +3,7 @@ import { HOUR_MS } from "../../src/rules/limits.ts";
 import { Client, until } from "../support/client.ts";
 import { report } from "../support/reports.ts";
 import { type Service, sleep, startService } from "../support/service.ts";
+import { prove } from "../support/shared-service.ts";
 import { html, linksTo } from "../support/web.ts";
 
 let service: Service;
@@ -75,6 +76,24 @@ test("no request goes out during a stop, the backlog shows the work, and all of 
   ]);
   expect(busy.visits()).toHaveLength(7);
   expect(await backlog()).toMatchObject({ stopped: false, runningChecks: 0, oldestPending: null, busiestHosts: [] });
+});
+
+test("a crawl outlasts a stop, and its report says why it waits", async () => {
+  const site = service.web.site({ "/": linksTo("/1", "/2", "/3"), "/3": linksTo("/4"), "*": html() });
+  const customer = await service.customer();
+  await prove(customer, site);
+  const id = await customer.start({ site: site.url() });
+  const { pathname } = new URL((await customer.must("POST", `/v1/checks/${id}/share`)).url);
+  await until(() => site.requests().includes("GET /"));
+  await service.admin.must("PUT", "/admin/stop");
+  await sleep(1500);
+  const paused = await service.anyone.must("GET", pathname);
+  expect(paused).toContain("The operator has stopped all requests");
+  expect(paused).not.toMatch(/about .{1,20} left/);
+
+  await service.admin.must("DELETE", "/admin/stop");
+  expect((await customer.finish(id)).reasons[site.url("/4")]).toBe("ok");
+  expect(await service.anyone.must("GET", pathname)).not.toContain("has stopped");
 });
 
 test("a suspension refuses the keys and cancels that account's checks alone", async () => {

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { until } from "../support/client.ts";
 import { listedAmong, mailsTo, prove, report } from "../support/reports.ts";
 import { type Service, startService } from "../support/service.ts";
+import { prove as verify } from "../support/shared-service.ts";
 import { html, redirect } from "../support/web.ts";
 
 let service: Service;
@@ -167,6 +168,18 @@ describe.concurrent("review", () => {
       "Your request about above.test waits for review",
       "Doorknock no longer requests above.test",
     ]);
+  });
+
+  test("lets a customer who has verified the host go on crawling, until the report is approved", async () => {
+    const [customer, site] = [await service.customer(), service.web.site({ "/": html() })];
+    await verify(customer, site);
+    expect((await report(service, site.host)).body).toMatchObject({ state: "review", held: [site.host] });
+    expect((await customer.check({ site: site.url() })).state).toBe("done");
+
+    await decide(site.host, "approve");
+    const requests = site.requests();
+    expect((await customer.check({ site: site.url() })).state).toBe("failed");
+    expect(site.requests()).toEqual(requests);
   });
 
   test("leaves the list as it is when the report is rejected", async () => {

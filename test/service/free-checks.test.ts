@@ -79,9 +79,8 @@ describe.concurrent("a free check", () => {
 });
 
 describe.concurrent("a visitor", () => {
-  test("gets one of many simultaneous checks, and is told which limit lifts when", async () => {
-    const from = newVisitor();
-    const replies = await Promise.all(times(12, () => ask(service.web.site().url(), from)));
+  test("gets one of many simultaneous checks from a /64, and is told which limit lifts when", async () => {
+    const replies = await Promise.all(times(12, (at) => ask(service.web.site().url(), `2001:db8:cccc:1:${at % 6}::1`)));
     expect(statuses(replies)).toEqual([202, ...times(11, () => 429)]);
     const refused = replies.find((reply) => reply.status === 429);
     expect(refused?.body).toMatchObject({ limit: "visitor", liftsAt: expect.stringMatching(/T00:00:00/) });

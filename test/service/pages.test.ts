@@ -1,8 +1,10 @@
 import { parseHTML } from "linkedom";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { REASONS } from "../../src/rules/reasons.ts";
+import { cdx } from "../support/repairs.ts";
 import { type Service, startService } from "../support/service.ts";
-import { html, linksTo, redirect } from "../support/web.ts";
+import { prove } from "../support/shared-service.ts";
+import { file, html, linksTo, redirect } from "../support/web.ts";
 
 const SIGNUP_URL = "https://accounts.test/join";
 const PAGES = ["/", "/bot", "/abuse", "/docs"];
@@ -111,7 +113,18 @@ describe.concurrent("a form", () => {
   test("says when a report waits for review", async () => {
     await service.sql("INSERT INTO protected_hosts (domain, host, created_at) VALUES ('big.test', 'shop.big.test', 0)");
     const { body } = await post("/abuse", { host: "big.test", email: "a@example.org" });
-    expect(body).toMatch(/waits for review.*shop\.big\.test/s);
+    expect(body).toMatch(/waits for review.*shop\.big\.test.*is listed already/s);
+    const whollyHeld = await post("/abuse", { host: "shop.big.test", email: "a@example.org" });
+    expect(whollyHeld.body).toContain("waits for review");
+    expect(whollyHeld.body).not.toContain("listed already");
+  });
+
+  test("for a host with www offers to report the domain too, unless that is a public suffix", async () => {
+    const offerAfter = async (host: string) =>
+      /href="(\/abuse\?[^"]*)"/.exec((await post("/abuse", { host, email: "www@example.org" })).body)?.[1];
+    const form = await open(await offerAfter("https://www.mine.test/page"));
+    expect(form.all("#host")[0].getAttribute("value")).toBe("mine.test");
+    expect([await offerAfter("blog.mine.test"), await offerAfter("www.gov.uk")]).toEqual([undefined, undefined]);
   });
 });
 
@@ -124,6 +137,31 @@ describe.concurrent("a report", () => {
       expect(row).toContain(fact);
     }
     expect(row).toContain(`Moved to${other.url("/new")}`);
+  });
+
+  test("shows links that have a replacement first, and the rest as they stand on the page", async () => {
+    const [a, b, c] = ["a", "b", "c"].map((name) => service.web.site({}, { host: `${name}.order.test` }).url());
+    service.web.site({ "*": cdx({ [b]: ["20190102030405 200"] }) }, { host: "web.archive.org" });
+    const page = service.web.site({ "/": linksTo(c, a, b) }).url();
+    const rows = (await open(await sharedReport({ page, suggest: ["archive"] }))).all(".rows > li");
+    expect(rows.map((row) => row.getAttribute("data-key"))).toEqual([b, c, a]);
+    expect(rows[0].textContent).toContain(`Archive copyhttps://web.archive.org/web/20190102030405/${b}`);
+    expect(rows[1].textContent).toContain("No archive copy");
+  });
+
+  test("says that every link works only when none was left out", async () => {
+    const headlineFor = async (count: number) => {
+      const ids = Array.from({ length: count }, (_, at) => `n${at}`);
+      const site = service.web.site({ "/": html(ids.map((id) => `<a id="${id}" href="#${id}">note</a>`).join("")) });
+      return (await freeReport(site.url())).all(".headline h2")[0].textContent;
+    };
+    expect(await Promise.all([60, 61].map(headlineFor))).toEqual(["Every link works", "No broken links found"]);
+  });
+
+  test("of a file that is no page does not call it a working link", async () => {
+    const { all, text } = await freeReport(service.web.site({ "/": file("application/pdf") }).url());
+    expect(text).toContain("It is not an HTML page");
+    expect(all(".group h2").map((heading) => heading.textContent)).toEqual(["The page itself"]);
   });
 
   test("says how many links were left out, and where to get an account", async () => {
@@ -157,11 +195,47 @@ describe.concurrent("a report", () => {
   });
 });
 
+test("a report of 20,000 links reads a few hundred rows for a page, and its CSV has them all", async () => {
+  const path = await sharedReport({ urls: ["mailto:a@a.test"] });
+  const [{ check_id: id }] = await service.sql("SELECT check_id FROM shares WHERE token = ?", path.split("/").at(-1));
+  await service.sql(
+    `WITH RECURSIVE n (i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
+     INSERT INTO links (check_id, url, verdict, result, source_count, sources)
+     SELECT ?, 'http://large.test/' || i, iif(i % 2, 'blocked', 'unknown'),
+       json_object('reason', iif(i % 2, 'forbidden', 'timeout'), 'status', NULL, 'redirects', json_array(), 'checkedAt', 0),
+       0, '[]' FROM n`,
+    id,
+  );
+  await service.sql("UPDATE checks SET total = 20001, blocked = 10000, unknown = 10000 WHERE id = ?", id);
+  for (const query of ["", "?show=unverified", "?show=working"]) {
+    const before = (await service.meter()).d1RowsRead;
+    expect((await open(path + query)).text).toContain("20,001 links checked");
+    expect((await service.meter()).d1RowsRead - before, query).toBeLessThan(500);
+  }
+  const rows = (await service.anyone.must("GET", `${path}/links.csv?show=unverified`)).trim().split("\r\n");
+  expect(new Set(rows.slice(1)).size).toBe(20_000);
+});
+
 describe.concurrent("the pages for look-up", () => {
   test("/bot names the user agent that sites see", async () => {
     const site = service.web.site();
     await freeReport(site.url());
     expect((await open("/bot")).text).toContain(`User-Agent: ${site.visits()[0].headers["user-agent"]}`);
+  });
+
+  test("/bot names each address that a site is asked for and that nobody linked to", async () => {
+    const [customer, site] = [await service.customer(), service.web.site({ "/": html() })];
+    const { id } = await customer.must("POST", "/v1/sites", { host: site.host });
+    await customer.call("POST", `/v1/sites/${id}/verify`, { method: "wordpress" });
+    await customer.call("POST", "/v1/webhooks", { url: site.url() });
+    await prove(customer, site);
+    await customer.check({ site: site.url() });
+    const asked = new Set(site.visits().map(({ path }) => path.replace(/^\/\?(\w+_challenge)=.*/, "$1")));
+    asked.delete("/");
+    expect(asked.size).toBe(5);
+    expect((await open("/bot")).all("#requests code").map((code) => code.textContent)).toEqual(
+      expect.arrayContaining([...asked]),
+    );
   });
 
   test("/docs has every route and every reason", async () => {
