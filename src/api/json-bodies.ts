@@ -8,7 +8,9 @@ export const BODY_BYTES = 16 * 1024 * 1024;
 
 const limitSize = bodyLimit({
   maxSize: BODY_BYTES,
-  onError: () => {
+  onError: async (c) => {
+    // A client that is cut off while it still sends would see a broken connection, and not the reason.
+    if (!c.req.raw.bodyUsed) await c.req.raw.body?.pipeTo(new WritableStream());
     throw new Problem("too-large", `body: it is larger than ${BODY_BYTES / 2 ** 20} MB.`);
   },
 });

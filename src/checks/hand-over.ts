@@ -8,7 +8,7 @@ import { isExcluded } from "../rules/excludes.ts";
 import { groupBy } from "../rules/groups.ts";
 import type { Finding } from "../rules/reasons.ts";
 import { type Result, unasked } from "../rules/result.ts";
-import { planCrawling } from "../sites/crawl-frontier.ts";
+import { planCrawling } from "../sites/crawl/frontier.ts";
 import { provenScopes } from "../sites/proven.ts";
 import { findReusable } from "./answers.ts";
 import { type Check, findRunningCheck } from "./check.ts";
@@ -24,25 +24,19 @@ export async function handOverLinks({ checkId, urls }: LinkBatch, env: Env): Pro
   const proven = await provenScopes(db, check.accountId, Date.now());
 
   const results = new Map<string, Result>();
-  const open = (): string[] => pending.filter((url) => !results.has(url));
+  const open = (some: string[]): string[] => some.filter((url) => !results.has(url));
   for (const url of pending) {
     const finding = findWithoutAsking(env, check, url);
     if (finding) results.set(url, unasked(finding, Date.now()));
   }
-  const crawl = await planCrawling(env, check, proven, open());
-  const outside = open().filter((url) => !crawl.urls.has(url));
+  const { errands: crawling, outside } = await planCrawling(env, check, proven, open(pending));
   for (const [url, result] of await findResting(env, check, proven, outside)) results.set(url, result);
-  const due = outside.filter((url) => !results.has(url));
-  for (const [url, result] of await findReusable(db, check, proven, due)) results.set(url, result);
-  for (const [url, result] of crawl.results) results.set(url, result);
+  for (const [url, result] of await findReusable(db, check, proven, open(outside))) results.set(url, result);
 
-  const byAddress = groupBy(
-    outside.filter((url) => !results.has(url)),
-    (url) => parseAddress(url)?.href ?? url,
-  );
+  const byAddress = groupBy(open(outside), (url) => parseAddress(url)?.href ?? url);
   const errands = [...byAddress].map(([address, links]) => linkErrand(check, proven, address, links));
   await Promise.all([
-    handOver(env, [...crawl.errands, ...errands]),
+    handOver(env, [...crawling, ...errands]),
     recordReports(
       env,
       [...results].map(([url, result]) => settled(checkId, url, result)),

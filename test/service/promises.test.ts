@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { until } from "../support/client.ts";
 import { sleep } from "../support/service.ts";
-import { gapsOf, sharedService } from "../support/shared-service.ts";
+import { sharedService } from "../support/shared-service.ts";
+import { gapsOf } from "../support/sites.ts";
 import { byMethod, html, inTurn, linksTo, redirect, status } from "../support/web.ts";
 
 const service = await sharedService();

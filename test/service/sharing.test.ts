@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { until } from "../support/client.ts";
-import { prove, sharedService } from "../support/shared-service.ts";
+import { sharedService } from "../support/shared-service.ts";
+import { prove } from "../support/sites.ts";
 import { html, linksTo, redirect, status } from "../support/web.ts";
 
 const service = await sharedService();

@@ -1,0 +1,132 @@
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { sharedService } from "../support/shared-service.ts";
+import { gapsOf, prove } from "../support/sites.ts";
+import { file, html, linksTo, redirect, status } from "../support/web.ts";
+
+const service = await sharedService();
+const { web } = service;
+const ada = await service.customer();
+const robots = (text) => file("text/plain", text);
+const listing = (root, tag, urls) =>
+  `<${root}>${urls.map((url) => `<${tag}><loc>${url}</loc></${tag}>`).join("")}</${root}>`;
+
+/** `asked` is what the site saw of the crawl, without its proof. */
+async function crawl(site, terms = {}) {
+  await prove(ada, site);
+  const check = await ada.finish(await ada.start({ site: site.url(), ...terms }), 200);
+  return { ...check, asked: site.requests().slice(1) };
+}
+
+describe.concurrent("a crawl", { timeout: 240_000 }, () => {
+  test("fetches each page once, and reports an outside link once with every page that holds it", async () => {
+    const outside = web.site({ "/fine": linksTo("/deeper") });
+    const site = web.site({
+      "/": html('<a href="/a">a</a> <a href="/old">b</a> <link rel="stylesheet" href="/s.css">'),
+      "/a": linksTo("/", "/b#here", "/b#gone", outside.url("/dead"), outside.url("/fine")),
+      "/old": redirect("/b"),
+      "/b": html(`<p id="here"><a href="${outside.url("/dead")}">dead</a> <img src="/logo.png">`),
+      "/s.css": file("text/css", "body { background: url(img/lost.png) }"),
+      "/logo.png": file("image/png"),
+    });
+    const { state, links, link, asked } = await crawl(site);
+    expect(state).toBe("done");
+    expect(
+      links
+        .filter(({ verdict }) => verdict !== "ok")
+        .map(({ url, reason }) => [url, reason])
+        .sort(),
+    ).toEqual(
+      [
+        [outside.url("/dead"), "not-found"],
+        [site.url("/b#gone"), "missing-fragment"],
+        [site.url("/img/lost.png"), "not-found"],
+      ].sort(),
+    );
+    expect(
+      link(outside.url("/dead"))
+        .sources.map(({ page }) => page)
+        .sort(),
+    ).toEqual([site.url("/a"), site.url("/b")]);
+    expect(asked).toHaveLength(new Set(asked).size);
+    expect(asked).toContain("HEAD /logo.png");
+    expect(outside.requests().sort()).toEqual(["GET /dead", "HEAD /dead", "HEAD /fine"]);
+  });
+
+  test("finds pages through a sitemap index and a gzipped sitemap", async () => {
+    const site = web.site({ "/": html(), "/orphan": linksTo("/lost") });
+    const elsewhere = web.site();
+    Object.assign(site.routes, {
+      "/robots.txt": robots(`Sitemap: ${site.url("/index.xml")}`),
+      "/index.xml": file(
+        "text/xml",
+        listing("sitemapindex", "sitemap", [site.url("/1.xml.gz"), site.url("/index.xml")]),
+      ),
+      "/1.xml.gz": file("application/gzip", gzipSync(listing("urlset", "url", [site.url("/orphan"), elsewhere.url()]))),
+    });
+    expect((await crawl(site)).reasons).toEqual({ [site.url("/orphan")]: "ok", [site.url("/lost")]: "not-found" });
+    expect(elsewhere.visits()).toEqual([]);
+  });
+
+  test("obeys its own group in robots.txt, also after a redirect, and its Crawl-delay", async () => {
+    const site = web.site({
+      "/robots.txt": robots(
+        "\uFEFFUser-agent: *\r\nDisallow: /\r\n\r\nUser-agent: doorknock\r\nDisallow: /private\r\nAllow: /private/open\r\nCrawl-delay: 2",
+      ),
+      "/": linksTo("/private/a", "/private/open", "/hop"),
+      "/hop": redirect("/private/b"),
+      "*": html(),
+    });
+    const { links, asked } = await crawl(site);
+    expect(links.map((link) => link.reason)).toEqual(["robots", "robots", "ok"]);
+    expect(asked.filter((request) => request.includes("private"))).toEqual(["GET /private/open"]);
+    expect(Math.min(...gapsOf(site.visits().slice(1)))).toBeGreaterThanOrEqual(2000);
+  });
+
+  test.for([status(503), { fault: "drop" }])("fails, having read no page, when robots.txt gives %j", async (reply) => {
+    const { state, error, asked } = await crawl(web.site({ "/robots.txt": reply, "*": html() }));
+    expect([state, error]).toEqual(["failed", expect.stringContaining("robots.txt")]);
+    expect(new Set(asked)).toEqual(new Set(["GET /robots.txt"]));
+  });
+
+  test("reads no links past its host, on a subdomain or at a redirect's end", async () => {
+    const [sub, other] = ["shop.quay.test", "other.test"].map((host) =>
+      web.site({ "*": linksTo("/deeper") }, { host }),
+    );
+    await crawl(
+      web.site({ "/": linksTo(sub.url("/a"), "/out"), "/out": redirect(other.url("/a")) }, { host: "quay.test" }),
+    );
+    expect([...sub.visits(), ...other.visits()].map(({ path }) => path)).toEqual(["/a", "/a"]);
+  });
+
+  test("follows the apex to www", async () => {
+    const apex = web.site({ "*": ({ path }) => redirect(`http://www.jetty.test${path}`) }, { host: "jetty.test" });
+    const www = web.site({ "/": linksTo("/a"), "/a": linksTo("/lost") }, { host: "www.jetty.test" });
+    const claim = await ada.must("POST", "/v1/sites", { host: apex.host });
+    www.routes["/.well-known/doorknock.txt"] = { body: claim.token };
+    await ada.must("POST", `/v1/sites/${claim.id}/verify`, { method: "file" });
+    expect((await ada.check({ site: apex.url() })).reasons).toEqual({
+      [www.url("/a")]: "ok",
+      [www.url("/lost")]: "not-found",
+    });
+  });
+
+  test("stops at maxPages, and says so", async () => {
+    const site = web.site({ "/": linksTo("/a", "/b", "/c", "/d"), "/robots.txt": status(404), "*": html() });
+    const { counts, cutShort } = await crawl(site, { maxPages: 3 });
+    expect([counts.ok, counts.skipped, cutShort.limit]).toEqual([2, 2, "max-pages"]);
+  });
+
+  test("gives up a growing path", async () => {
+    const { cutShort, asked } = await crawl(web.site({ "*": linksTo("more/") }));
+    expect(cutShort.limit).toBe("endless-paths");
+    expect(asked.length).toBeLessThan(10);
+  });
+
+  test("gives up an endless calendar", async () => {
+    const month = ({ path }) => linksTo(`/events?month=${Number(/\d+/.exec(path) ?? 0) + 1}`);
+    const { state, cutShort, asked } = await crawl(web.site({ "/robots.txt": status(404), "*": month }));
+    expect([state, cutShort.limit]).toEqual(["done", "endless-paths"]);
+    expect(asked.length).toBeLessThan(32);
+  });
+});
