@@ -93,12 +93,13 @@ describe.concurrent("nothing is lost", { timeout: 240_000 }, () => {
 describe.concurrent("housekeeping", () => {
   test("work that only waits its turn is not sent again", async (context) => {
     const { service, web, customer } = await serviceFor(context);
-    const site = web.site();
-    await customer.start({ urls: Array.from({ length: 100 }, (_, n) => site.url(`/${n}`)) });
-    await until(() => site.visits().length > 2);
-    const id = await customer.start({ urls: [site.url("/a")] });
+    const site = web.site({ "*": status(503, { "retry-after": "30" }) });
+    const id = await customer.start({ urls: [site.url()] });
+    await until(() => site.visits().length > 0);
+    await service.sql("UPDATE checks SET moved_at = 0");
+    await until(async () => (await service.sql("SELECT 1 FROM checks WHERE moved_at > 0")).length > 0);
     await service.cron();
-    expect((await customer.finish(id)).counts.ok).toBe(1);
+    expect((await customer.must("GET", `/v1/checks/${id}`)).counts.pending).toBe(1);
     expect(service.logs.join()).not.toContain("checks-resent");
   });
 

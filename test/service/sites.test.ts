@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { DAY_MS } from "../../src/rules/limits.ts";
 import { until } from "../support/client.ts";
+import { sleep } from "../support/service.ts";
 import { sharedService } from "../support/shared-service.ts";
 import { prove } from "../support/sites.ts";
 import { html, linksTo, redirect } from "../support/web.ts";
@@ -81,6 +82,8 @@ test("cron renews a proof, warns when its token is gone, and stops a running cra
   delete lost.routes[FILE];
   await until(async () => (await service.sql("SELECT 1 FROM checks WHERE state = 'running'")).length === 0);
 
+  // The skip would otherwise cut short the second that follows each proof.
+  await sleep(1100);
   await service.skip(8 * DAY_MS);
   await service.cron();
   await until(async () => (await read(lostSite)).state === "lapsing");

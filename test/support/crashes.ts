@@ -30,7 +30,7 @@ export async function surviveCrashes({ kills, seed }: { kills: number; seed: num
     for (const round of rounds) {
       round.id = await customer.start(round.request);
       await sleep(4000 * random() ** 2);
-      await served.kill();
+      await served.kill({ alone: round === rounds[1] || random() < 0.3 });
       const [killedAt, asked] = [performance.now(), web.log.length];
       await served.start();
       await until(async () => web.log.length > asked || (await customer.must("GET", `/v1/checks/${round.id}`)).endedAt);

@@ -41,8 +41,9 @@ export class Served {
     return new Client(this.url, apiKey, id);
   }
 
-  async kill() {
-    process.kill(-this.pid, "SIGKILL");
+  /** The whole group, as a power cut would, or the command alone, as `kill -9` does. */
+  async kill({ alone = false } = {}) {
+    process.kill(alone ? this.pid : -this.pid, "SIGKILL");
     await this.#ended;
   }
 

@@ -1,8 +1,12 @@
 /** All that knows Miniflare is in this file. */
 
+import type { ChildProcess } from "node:child_process";
+import { subscribe } from "node:diagnostics_channel";
 import { readFileSync } from "node:fs";
+import type { IncomingMessage, Server } from "node:http";
 import { join } from "node:path";
 import { Miniflare, type WorkerOptions } from "miniflare";
+import { endWithUs } from "./end-with-us.ts";
 import { ROOT, readMigrations, readWranglerConfig } from "./project.ts";
 
 export interface WorkerdOptions {
@@ -28,6 +32,19 @@ export interface Workerd {
 /** Cap'n Proto's number for "proxy". A string here is silently ignored. */
 const PROXY_STYLE = 1;
 const CARETAKER = "caretaker";
+
+// A local queue logs each batch to a server in this process, and stops for good if Node closes the idle connection
+// just then. Miniflare does not expose that server, so it is caught at its first request.
+subscribe("http.server.request.start", (event) => {
+  const { request, server } = event as { request: IncomingMessage; server: Server };
+  if (request.url === "/core/log") server.keepAliveTimeout = 0;
+});
+
+// Nor does it expose its child. A workerd that outlived us would hold the port, and go on asking beside its successor.
+subscribe("child_process", (event) => {
+  const { process: child } = event as { process: ChildProcess };
+  child.once("spawn", () => /workerd(?:\.exe)?$/.test(child.spawnfile) && endWithUs(child));
+});
 
 /** Starts the Worker on 127.0.0.1 with the bindings of wrangler.toml, and applies the migrations. */
 export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
