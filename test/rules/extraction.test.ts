@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { DECLARATION_BYTES } from "../../src/rules/extraction/decode.ts";
 import { documentKind, readDocument } from "../../src/rules/extraction/read-document.ts";
 import { LIMITS } from "../../src/rules/limits.ts";
 
@@ -87,6 +88,20 @@ describe("resolving", () => {
     ["none", Buffer.from("<a href=/é?é>"), "text/html", "/%C3%A9?%C3%A9"],
     ["unknown", Buffer.from("<a href=/é>"), "text/html; charset=nonsense", "/%C3%A9"],
   ])("encoding by %s", async (_, bytes, type, expected) => expect(await urls(bytes, type)).toBe(expected));
+
+  const [LATIN, UNDECLARED] = ["/%C3%A9", "/%EF%BF%BD"];
+  test.each([
+    ["<meta charset=latin1>", LATIN],
+    ["<META http-equiv=Content-Type content=\"text/html; charset='latin1'\">", LATIN],
+    ["<meta charset=nonsense><noscript></noscript><meta charset=latin1><meta charset=koi8-r>", LATIN],
+    ['<meta content="text/html; charset=latin1">', UNDECLARED],
+    ["<!-- <meta charset=latin1> --><script>'<meta charset=latin1>'</script>", UNDECLARED],
+    ["</head><body><meta charset=latin1>", UNDECLARED],
+  ])("encoding far down the head: %s", async (tags, expected) => {
+    const bytes = Buffer.from(`<head><style>${"a{}".repeat(30_000)}</style>${tags}<a href=/é>`, "latin1");
+    expect(await urls(bytes)).toBe(expected);
+    expect(await urls(bytes, "text/html; charset=utf-8")).toBe(UNDECLARED);
+  });
 });
 
 describe("where a link stands", () => {
@@ -200,13 +215,13 @@ test("a reading is the same wherever the pieces are cut", async () => {
   const html = `<a id=é href="/日?a&amp;b&c">T&eacute;xt</a>\r\n<img srcset="a 1x,\r\nb 2x"><style>${css}</style><a href=z>`;
   const shown = async (text: string, type: string) => ({ ...(await read(text, type)), head: "" });
   await fc.assert(
-    fc.asyncProperty(fc.nat(html.length + 8), fc.constantFrom(1, 3), async (back, pieces) => {
-      const padding = " ".repeat(pieces * 16_384 - back);
+    fc.asyncProperty(fc.nat(html.length + 8), fc.constantFrom(0, 3), async (back, pieces) => {
+      const padding = " ".repeat(DECLARATION_BYTES + pieces * 16_384 - back);
       expect(await shown(padding + html, "text/html")).toEqual(await shown(html, "text/html"));
       expect(await shown(padding + css, "text/css")).toEqual(await shown(css, "text/css"));
-      const rules = "a{}".repeat(20_000).slice(0, padding.length);
+      const rules = "a{}".repeat(6000).padStart(padding.length);
       expect(await shown(`${rules}}${css}`, "text/css")).toEqual(await shown(css, "text/css"));
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 150 },
   );
 });

@@ -1,16 +1,20 @@
 /// <reference path="./html-encoding-sniffer.d.ts" />
 import { TextDecoder } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
+import { findLateEncoding } from "./late-encoding.ts";
 
 const PIECE_BYTES = 16 * 1024;
+/** How far into a page its encoding may be declared. */
+export const DECLARATION_BYTES = 256 * 1024;
 
 /** The encoding of a document that starts with these bytes: by its BOM, its header, its meta tag, else UTF-8. */
 export function encodingOf(start: Uint8Array, about: { contentType?: string | null; isHtml: boolean }): string {
-  return sniffEncoding(start, {
+  const early = sniffEncoding(start, {
     xml: !about.isHtml,
     transportLayerEncodingLabel: /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(about.contentType ?? "")?.[1],
-    defaultEncoding: "UTF-8",
+    defaultEncoding: null,
   });
+  return early ?? (about.isHtml ? findLateEncoding(start.subarray(0, DECLARATION_BYTES)) : null) ?? "UTF-8";
 }
 
 /** A WHATWG decoder that is the same on workerd and on every build of Node. */
@@ -25,19 +29,23 @@ export interface Piece {
   end: "whole" | "cut" | null;
 }
 
-/** Re-cuts a body into pieces of one size, so that neither memory nor results depend on how it arrived. */
-export async function* piecesOf(body: AsyncIterable<Uint8Array>, limitBytes: number): AsyncGenerator<Piece> {
-  let piece = new Uint8Array(PIECE_BYTES);
+/** Re-cuts a body into pieces of set sizes, so that neither memory nor results depend on how it arrived. */
+export async function* piecesOf(
+  body: AsyncIterable<Uint8Array>,
+  limitBytes: number,
+  firstBytes = PIECE_BYTES,
+): AsyncGenerator<Piece> {
+  let piece = new Uint8Array(firstBytes);
   let filled = 0;
   let allowedBytes = limitBytes;
   for await (const chunk of body) {
     let rest = chunk.subarray(0, allowedBytes);
     while (rest.length > 0) {
-      const taken = rest.subarray(0, PIECE_BYTES - filled);
+      const taken = rest.subarray(0, piece.length - filled);
       piece.set(taken, filled);
       filled += taken.length;
       rest = rest.subarray(taken.length);
-      if (filled === PIECE_BYTES) {
+      if (filled === piece.length) {
         yield { bytes: piece, end: null };
         piece = new Uint8Array(PIECE_BYTES);
         filled = 0;

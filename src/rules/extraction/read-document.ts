@@ -1,6 +1,6 @@
 import { LIMITS } from "../limits.ts";
 import { CssScanner } from "./css-scanner.ts";
-import { decoderFor, detached, encodingOf, piecesOf } from "./decode.ts";
+import { DECLARATION_BYTES, decoderFor, detached, encodingOf, piecesOf } from "./decode.ts";
 import type { DocumentReading } from "./found-link.ts";
 import { HtmlScanner } from "./html-scanner.ts";
 import { LinkCollector } from "./link-collector.ts";
@@ -34,7 +34,7 @@ export function documentKind(contentType: string | null): "html" | "css" | null 
  */
 export async function readDocument(body: AsyncIterable<Uint8Array>, about: About): Promise<DocumentReading> {
   let reader: DocumentReader | undefined;
-  for await (const { bytes, end } of piecesOf(body, LIMITS.pageBytes)) {
+  for await (const { bytes, end } of piecesOf(body, LIMITS.pageBytes, DECLARATION_BYTES)) {
     reader ??= new DocumentReader(bytes, about);
     reader.write(bytes, end === "whole");
     if (end !== null || reader.hasEnough) return reader.finish(end);
