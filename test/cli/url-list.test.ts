@@ -15,6 +15,8 @@ test.each([
   ["one column", `url\n"${A}"\n${B}`, 2, 3],
   ["a first column", `URL,Note\n"${A}","two\nlines"\n,\n${B},x`, 2, 5],
   ["semicolons and a title", `Our links;\n;\nName;Link\nnotes.pdf;${A}\nB;${B}`, 4, 5],
+  ["a tab in a cell", `Name,URL\nOne\ttwo,"${A}"\nB,${B}`, 2, 3],
+  ["notes after some", `${A}\tThe map\n${B}`, 1, 2],
   ["tabs", `1.5\t${A}\n2\t${B}`, 1, 2],
 ])("%s", (_, content, lineA, lineB) => {
   expect(read(content)).toEqual([
@@ -25,6 +27,7 @@ test.each([
 
 test("without a heading, commas separate cells only in a .csv file", () => {
   expect(read(A)).toEqual([[1, A]]);
+  expect(read(`${A},link`)).toEqual([[1, `${A},link`]]);
   expect(read("https://a.test/,Home", "list.csv")).toEqual([[1, "https://a.test/"]]);
 });
 
@@ -36,7 +39,7 @@ test.each([
 
 test("the URLs of any table come back", () => {
   const url = fc.webUrl({ withQueryParameters: true }).map((text) => new URL(text).href);
-  const note = fc.string({ unit: fc.constantFrom("a", " ", '"', ",", ";", "\n", "#") });
+  const note = fc.string({ unit: fc.constantFrom("a", " ", '"', ",", ";", "\n", "\t", "#") });
   fc.assert(
     fc.property(fc.array(fc.tuple(url, note), { minLength: 1 }), fc.constantFrom(",", ";", "\t"), (rows, delimiter) => {
       const table = stringify([["url", "note"], ...rows], { delimiter });

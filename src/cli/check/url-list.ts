@@ -44,15 +44,20 @@ function isMeantAsUrl(typed: string): boolean {
 
 /** A URL may hold commas and semicolons, so they separate cells only in what is plainly a table. */
 function findSeparator(text: string, name: string): string | null {
-  const lines = text.split("\n").filter((line) => line.replace(COMMENT, "").trim() !== "");
-  if (lines.some((line) => /[^\s#]\s*\t\s*[^\s#]/.test(line))) return "\t";
-  const isTable = (separator: string): boolean => {
+  const hasTabs = text.split("\n").some((line) => line.replace(COMMENT, "").trim().includes("\t"));
+  const readings = (hasTabs ? ["\t", ";", ","] : [";", ","]).map((separator) => {
     const rows = splitRows(text, separator).filter(({ cells }) => !cells[0]?.startsWith("#"));
-    if (rows.some(({ cells }) => cells.length > 1 && cells.some((cell) => URL_HEADING.test(cell)))) return true;
     const withUrls = rows.filter(({ cells }) => cells.some(isMeantAsUrl));
-    return /\.csv$/i.test(name) && withUrls.length > 0 && withUrls.every(({ cells }) => cells.length > 1);
-  };
-  return [";", ","].find(isTable) ?? null;
+    const above = rows.filter(({ line }) => line < (withUrls[0]?.line ?? Number.POSITIVE_INFINITY));
+    return {
+      separator,
+      hasHeading: above.some(({ cells }) => cells.length > 1 && cells.some((cell) => URL_HEADING.test(cell))),
+      isEven: withUrls.length > 0 && withUrls.every(({ cells }) => cells.length > 1),
+    };
+  });
+  const table =
+    readings.find(({ hasHeading }) => hasHeading) ?? readings.find(({ isEven }) => isEven && /\.csv$/i.test(name));
+  return table?.separator ?? (hasTabs ? "\t" : null);
 }
 
 function splitRows(text: string, separator: string | null): Row[] {
