@@ -3,11 +3,14 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { table } from "../src/cli/admin/layout.ts";
 import { EXIT } from "../src/cli/exit-codes.ts";
 import { catchInterrupts, interrupted } from "../src/cli/interrupt.ts";
+import { listAll } from "../src/cli/replies.ts";
 import { say } from "../src/cli/terminal.ts";
 import { groupBy } from "../src/rules/groups.ts";
 import { SECOND_MS } from "../src/rules/limits.ts";
+import type { SiteView } from "../src/rules/site-views.ts";
 import type { Visit } from "../test/support/web.ts";
 import { CLUB, NOTES, startSampleWeb } from "./sample-web.ts";
 import { Stage } from "./stage.ts";
@@ -20,6 +23,7 @@ catchInterrupts();
 try {
   await tour();
   if (values.serve) await stayUp();
+  else stage.note("\nTo keep it running and open its pages in a browser: npm run demo -- --serve");
 } catch (error) {
   if (!interrupted.aborted) say(`The demo stopped. ${(error as Error).message}`);
   process.exitCode = 1;
@@ -42,16 +46,23 @@ async function tour(): Promise<void> {
   writeFileSync(join(folder, "notes.md"), NOTES);
   await stage.run("fix notes.md --archive-now");
 
-  stage.announce("Prove that a site is yours, and crawl it");
-  const { id, token } = await stage.post<{ id: string; token: string }>("/v1/sites", { host: CLUB });
-  publishProof(token);
-  stage.note("The club puts the token in a DNS record.");
-  await stage.post(`/v1/sites/${id}/verify`, { method: "dns" });
-  await stage.run(`check ${CLUB} --site`, EXIT.problems);
+  stage.announce("Prove that a site is yours");
+  await stage.run(`sites add ${CLUB}`);
+  const [claim] = await listAll<SiteView>(stage.client, "/v1/sites");
+  publishProof((claim as SiteView).token);
+  stage.note("The club adds the DNS record.");
+  await stage.run(`sites verify ${CLUB}`);
+
+  stage.announce("Crawl it, and say where its old addresses have gone");
+  await stage.run(`sites rewrites add '${CLUB}/photos/*' '${CLUB}/gallery/$1'`);
+  await stage.run(`check --site ${CLUB} --suggest rewritten`, EXIT.problems);
+
+  stage.announce("Keep watching a page");
+  await stage.run(`monitors add ${CLUB}/news --name News --wait`);
 
   stage.announce("A site's owner turns Doorknock away");
   await stage.post("/v1/do-not-crawl", { host: "tides.test", email: "keeper@tides.test" });
-  await stage.run("check notes.md --exclude ferry.test --max-age 0");
+  await stage.run("check notes.md --exclude ferry.test");
 
   stage.announce("What the sites' own logs saw");
   for (const [host, visits] of groupBy(web.log, (visit) => visit.host)) {
@@ -69,7 +80,15 @@ function describeVisits(visits: Visit[]): string {
 
 async function stayUp(): Promise<void> {
   stage.announce("Try it yourself, until Ctrl-C");
-  console.log(`Open ${stage.env.DOORKNOCK_API} and check ${CLUB}/links or ${CLUB}/racing. For the API or the command:`);
+  const { url } = stage.client;
+  const overview = await stage.client.request<{ url: string }>("POST", "/v1/overview");
+  const pages = [
+    [`Free check of ${CLUB}/links`, `${url}/`],
+    ["Monitors and their reports", overview.url],
+    ["For site owners", `${url}/bot`],
+    ["API reference", `${url}/docs`],
+  ];
+  console.log(`${table(pages).join("\n")}\n\nFor the API or the command:`);
   for (const [name, value] of Object.entries(stage.env)) console.log(`  export ${name}=${value}`);
   if (!interrupted.aborted) await once(interrupted, "abort");
 }

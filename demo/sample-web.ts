@@ -20,17 +20,18 @@ function page(title: string, links: Record<string, string> = {}): Reply {
 const CLUB_ROUTES: Routes = {
   "/": page("Harbour Sailing Club", { News: "/news", "Members only": "/members" }),
   "/news": page("News", { Home: "/", "Photos of the launch": "/photos/launch" }),
+  "/gallery/launch": page("The launch"),
   "/members": page("Members"),
   "/robots.txt": file("text/plain", "User-agent: *\nDisallow: /members\n"),
   "/links": page("Useful links", {
     "Tide tables": "https://tides.test/today",
     "Ferry timetable": "https://ferry.test/timetable",
-    "Ropes and sails": "https://chandlery.test/",
     "Shipping forecast": "https://weather.test/coast",
     Lifeboat: "https://lifeboat.test/",
   }),
   "/racing": page("Racing", {
     "Last year's results": "https://regatta.test/results",
+    "Ropes and sails": "https://chandlery.test/",
     "How to protest": "https://rules.test/racing#protests",
     "Harbour chart": "http://charts.test/",
   }),

@@ -53,7 +53,8 @@ export class Stage {
   async run(line: string, expectedCode = 0): Promise<void> {
     console.log(bold(`$ doorknock ${line}`));
     const options = { cwd: this.folder, env: { ...process.env, ...this.env }, stdio: "inherit" } as const;
-    const [code] = await once(spawn(process.execPath, [COMMAND, ...line.split(" ")], options), "close");
+    const args = line.replaceAll("'", "").split(" ");
+    const [code] = await once(spawn(process.execPath, [COMMAND, ...args], options), "close");
     if (code !== expectedCode) throw new Error(`That ended with ${code}, not ${expectedCode}.`);
   }
 
