@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { FORMAT_NAMES, type FormatName } from "../rules/formats/formats.ts";
 import { CRAWL } from "../rules/limits.ts";
+import { SUGGESTED_ON_REQUEST } from "../rules/views.ts";
 import { addSharedOptions, PARSERS, type Settings } from "./check/settings.ts";
 import { addConnectionOptions, type ConnectionOptions } from "./connection.ts";
 import { oneOf } from "./option-values.ts";
@@ -19,7 +20,7 @@ const formats = ["text" as const, ...FORMAT_NAMES];
 
 export const checkCommand = new Command("check")
   .description("check the links on pages, in HTML and Markdown files, or in a list")
-  .argument("[targets...]", "web pages, files or folders")
+  .argument("[targets...]", "web pages, files, folders or globs")
   .option("--urls <file>", "check the URLs in this list; - reads stdin", (path, all: string[] = []) => [...all, path])
   .option("--site", "crawl the whole site from each page")
   .option(
@@ -28,7 +29,7 @@ export const checkCommand = new Command("check")
     PARSERS.maxPages,
   )
   .option("--root <folder>", "the folder that / stands for in files")
-  .option("--suggest <kinds>", "also look for these repairs: https, archive", PARSERS.suggest);
+  .option("--suggest <kinds>", `also look for these repairs: ${SUGGESTED_ON_REQUEST.join(", ")}`, PARSERS.suggest);
 addSharedOptions(checkCommand)
   .option("--format <name>", `${formats.join(", ")} (default: text)`, oneOf(formats))
   .option("--output <file>", "write that format to this file, and text to stdout")

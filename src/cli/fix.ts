@@ -15,7 +15,7 @@ const kinds = Suggestion.shape.kind.options;
 
 export const fixCommand = new Command("fix")
   .description("show a diff that repairs the links in HTML and Markdown files")
-  .argument("<paths...>", "files or folders")
+  .argument("<paths...>", "files, folders or globs")
   .option("--write", "change the files")
   .option("--only <kinds>", `make only these repairs: ${kinds.join(", ")}`, listOf(oneOf(kinds)))
   .option("--archive-now", "use an archive copy for a link that is broken, but not yet known to be dead");

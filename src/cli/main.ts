@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { adminCommand } from "./admin.ts";
+import { ApiError } from "./api-client.ts";
 import { checkCommand } from "./check.ts";
 import { EXIT } from "./exit-codes.ts";
 import { fixCommand } from "./fix.ts";
@@ -22,7 +23,8 @@ function throwInsteadOfExiting(command: Command): void {
 function fail(error: unknown): void {
   // Commander has already printed its own message, or the help that was asked for.
   const isTold = error instanceof CommanderError;
-  if (!isTold) say(`error: ${error instanceof Error ? error.message : error}`);
+  const hint = error instanceof ApiError && error.code === "proof-needed" ? " See: doorknock sites --help" : "";
+  if (!isTold) say(`error: ${error instanceof Error ? error.message : error}${hint}`);
   process.exitCode = isTold && error.exitCode === 0 ? EXIT.clean : EXIT.notChecked;
 }
 
@@ -33,9 +35,11 @@ process.on("uncaughtException", (error) => {
   process.exit();
 });
 // A reader such as `head` may leave early. The exit code still tells what was found.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
 
 const program = new Command("doorknock").description(description).version(version);
 for (const command of COMMANDS) program.addCommand(command);

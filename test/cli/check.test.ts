@@ -54,6 +54,11 @@ describe.concurrent("what is checked", () => {
     expect(stdout).toContain("3 links: 2 broken, 1 ok.");
   });
 
+  test("a glob that the shell left alone is expanded", async () => {
+    const files = { "docs/deep/a.md": "[a](a.md)", "docs/b.html": "<a href=gone>", "c.md": "[c](gone)" };
+    expect(await check(["docs/**/*.md"], files)).toMatchObject({ code: 0, stdout: "1 link: 1 ok.\n" });
+  });
+
   test("other people's text cannot steer the terminal", async () => {
     const { stdout } = await check(["--urls", "-"], {}, "mailto:a@harbour.test\n\x1b]0;title\x07\u202e");
     expect(stdout).toContain("  \ufffd]0;title\ufffd\ufffd\n");
@@ -106,10 +111,13 @@ describe.concurrent("the exit code", () => {
   test.each([
     [[], "Name a page"],
     [["README.md"], "README.md does not exist."],
+    [["docs/**/*.md"], "matches no HTML or Markdown files."],
+    [["ftp://a.test/"], "neither a valid web address nor a path."],
+    [["a.test", "--output", "."], "is a folder."],
     [["a.test", "--depth", "deep"], "status, content"],
     [["a.test", "--exclude", "^https://.*"], "not a regular expression"],
     [["a.test", "--key", "dk_wrong"], "this key is not known"],
-    [["a.test", "--site"], "needs proof"],
+    [["a.test", "--site"], "See: doorknock sites --help"],
     [["a.test", "--allow-host", "a.test"], "Only a server on this machine"],
     [["a.test", "--output", "missing/links.csv"], "missing does not exist."],
   ])("is 2, with one line, for %j", async (args, message) => {

@@ -2,7 +2,6 @@ import { hostOf } from "../../rules/address.ts";
 import { isLoopback, isOwnMachine } from "../../rules/address-guard.ts";
 import { describeShortfall, isFailure, plural, WORST_FIRST } from "../../rules/formats/report.ts";
 import type { Verdict } from "../../rules/reasons.ts";
-import { ApiError } from "../api-client.ts";
 import type { CheckOptions } from "../check.ts";
 import { withService } from "../connection.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -53,10 +52,5 @@ async function checkWebLinks({ pages, listed }: Inputs, options: CheckOptions): 
   const { api, allowHost = [], site: isCrawl } = options;
   const barred = api ? undefined : pages.find((page) => isLoopback(hostOf(page)) && !isOwnMachine(page, allowHost));
   if (barred) throw new Error(`${barred} is on this machine. To check it, add --allow-host ${new URL(barred).host}`);
-  return withService(options, (client) =>
-    runChecks(client, { pages, isCrawl, listed }, termsOf(options)).catch((error: unknown) => {
-      if (!(error instanceof ApiError && error.code === "proof-needed")) throw error;
-      throw new Error("A crawl needs proof that the site is yours. See: doorknock sites --help");
-    }),
-  );
+  return withService(options, (client) => runChecks(client, { pages, isCrawl, listed }, termsOf(options)));
 }

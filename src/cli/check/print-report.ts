@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { access, constants, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
 import pc from "picocolors";
@@ -12,6 +13,7 @@ import { toText } from "./text-report.ts";
 /** To be asked before a long check, rather than found out after it. */
 export async function requireWritable(path: string): Promise<void> {
   await access(dirname(path), constants.W_OK).catch(fileErrorFor(dirname(path), "written"));
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${path} is a folder. Name a file.`);
 }
 
 export async function printReport(report: Report & { links: LinkView[] }, options: CheckOptions): Promise<void> {

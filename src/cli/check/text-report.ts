@@ -31,10 +31,20 @@ export interface Style {
   verbose: boolean;
 }
 
+interface Layout extends Style {
+  /** Then a place needs only its line. */
+  isOfOnePage: boolean;
+}
+
 /** For people: problems first, those of one kind together, so that each explanation and its advice stand once. */
-export function toText(report: Report & { links: LinkView[] }, style: Style): string {
+export function toText(report: Report & { links: LinkView[] }, given: Style): string {
   const { links, excused, summary } = report;
-  const { colors, verbose } = style;
+  const { colors, verbose } = given;
+  // A file's name stays, since editors and terminals open `name:line`.
+  const isOfOnePage =
+    parseAddress(summary.target ?? "") !== null &&
+    new Set(links.flatMap(({ sources }) => sources.map(({ page }) => page))).size === 1;
+  const style = { ...given, isOfOnePage };
   const isListed = (link: LinkView): boolean =>
     verbose || isFailure(link, report) || (!excused?.has(link.url) && ["unknown", "blocked"].includes(link.verdict));
   const listed = links.filter(isListed);
@@ -66,7 +76,7 @@ export function toText(report: Report & { links: LinkView[] }, style: Style): st
 }
 
 /** Links that share a message. */
-function describeGroup(group: LinkView[], report: Report, style: Style): string[] {
+function describeGroup(group: LinkView[], report: Report, style: Layout): string[] {
   const { verdict, message, advice } = group[0] as LinkView;
   const { colors } = style;
   const { heading, color } = LOOKS[verdict];
@@ -77,14 +87,12 @@ function describeGroup(group: LinkView[], report: Report, style: Style): string[
   ];
 }
 
-function describeLink(link: LinkView, { summary, excused }: Report, { colors, verbose }: Style): string[] {
+function describeLink(link: LinkView, { excused }: Report, { colors, verbose, isOfOnePage }: Layout): string[] {
   const { url, status, finalUrl, evidence, suggestions, redirects } = link;
   const remarks = [status, excused?.has(url) && "in the baseline"].filter(Boolean).join(", ");
   const showsEnd = redirects.length > 0 && !suggestions.some((suggestion) => suggestion.url === finalUrl);
-  const onTarget = `${summary.target}:`;
   const places = describePlaces(link, verbose ? LIMITS.sourcesPerLink : MOST_PLACES).map((place) =>
-    // A file's name stays, since editors and terminals open `name:line`.
-    place.startsWith(onTarget) && parseAddress(place) ? place.replace(onTarget, "line ") : place,
+    isOfOnePage ? place.replace(`${link.sources[0]?.page}:`, "line ") : place,
   );
   return [
     `  ${colors.bold(plain(url))}${remarks && colors.dim(` (${remarks})`)}`,

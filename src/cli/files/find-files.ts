@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { glob } from "tinyglobby";
+import { glob, isDynamicPattern } from "tinyglobby";
 import { fileKind } from "./file-kind.ts";
 
 /** A fault in the files or folders that the user named. Its message is for them, and names the path. */
@@ -26,7 +27,7 @@ export function fileErrorFor(path: string, verb: "read" | "written"): (error: No
 /**
  * The HTML and Markdown files among `paths` and in the folders among them, as `shownPath`s in a stable order.
  * Below a named folder, `node_modules` and names that start with a dot are passed over. A file that is reached
- * twice, by a symbolic link too, is listed once.
+ * twice, by a symbolic link too, is listed once. A path may be a glob, since not every shell expands those.
  *
  * Throws a `FileError` for a path that is missing, is another kind of file, or holds no such files, so that a
  * mistyped path never passes for a clean check.
@@ -44,12 +45,18 @@ export async function findFiles(paths: readonly string[]): Promise<string[]> {
 }
 
 async function filesAt(path: string): Promise<string[]> {
-  if (!(await stat(path).catch(fileErrorFor(path, "read"))).isDirectory()) {
-    if (fileKind(path)) return [resolve(path)];
-    throw new FileError(`${path} is not named as an HTML or Markdown file (.html, .htm, .xhtml, .md or .markdown).`);
-  }
-  const names = await glob("**/*", { cwd: resolve(path), ignore: "**/node_modules/**" });
+  if (path === "") throw new FileError("One of the arguments is empty.");
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(path)) throw new FileError(`${path} is neither a valid web address nor a path.`);
+  if (isDynamicPattern(path) && !existsSync(path)) return filesMatching(path, ".", `${path} matches`);
+  const isFolder = (await stat(path).catch(fileErrorFor(path, "read"))).isDirectory();
+  if (isFolder) return filesMatching("**/*", path, `${path} holds`);
+  if (fileKind(path)) return [resolve(path)];
+  throw new FileError(`${path} is not named as an HTML or Markdown file. A list of URLs goes after check --urls.`);
+}
+
+async function filesMatching(pattern: string, folder: string, subject: string): Promise<string[]> {
+  const names = await glob(pattern, { cwd: resolve(folder), ignore: "**/node_modules/**" });
   const files = names.filter(fileKind).sort();
-  if (files.length === 0) throw new FileError(`${path} holds no HTML or Markdown files.`);
-  return files.map((name) => resolve(path, name));
+  if (files.length === 0) throw new FileError(`${subject} no HTML or Markdown files.`);
+  return files.map((name) => resolve(folder, name));
 }
