@@ -8,18 +8,21 @@ import type { Advice } from "./wikitext/repair.ts";
 
 const CAPTURE_DATE = /\/web\/(\d{4})(\d\d)(\d\d)/;
 
-/** Holds each mention that was asked about, with undefined where the service has nothing to offer. */
+/** Holds the mentions for which the service has something to offer. */
 export async function adviceFor(
   api: ApiClient,
   mentions: readonly Mention[],
   dead: ReadonlySet<string>,
-): Promise<Map<Mention, Advice | undefined>> {
-  const advice = new Map<Mention, Advice | undefined>();
+): Promise<Map<Mention, Advice>> {
+  const advice = new Map<Mention, Advice>();
   const ask = async (asked: Mention[], kind: "https" | "archive"): Promise<void> => {
     if (asked.length === 0) return;
     const urls = [...new Map(asked.map(({ url, citedAt }) => [url, { url, citedAt }])).values()];
     const links = await check(api, { urls, suggest: [kind] });
-    for (const mention of asked) advice.set(mention, adviceIn(links.get(mention.url), kind));
+    for (const mention of asked) {
+      const offered = adviceIn(links.get(mention.url), kind);
+      if (offered) advice.set(mention, offered);
+    }
   };
   const insecure = mentions.filter(({ url }) => url.startsWith("http:") && !dead.has(url));
   const lost = mentions.filter(({ url, isArchived }) => dead.has(url) && !isArchived);

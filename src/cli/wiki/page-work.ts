@@ -2,15 +2,16 @@
 
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { ApiClient } from "../api-client.ts";
-import { plainLines } from "../terminal.ts";
+import { plainLines, say } from "../terminal.ts";
 import { adviceFor } from "./advice.ts";
 import type { Editor } from "./editing.ts";
 import { currentRevision, literalLinks, type Revision, renderedLinks } from "./reading.ts";
 import type { Session } from "./session.ts";
+import { type Vetted, vettedRepair } from "./vetting.ts";
 import type { WatchList } from "./watch-list.ts";
 import { excludesBot } from "./wikitext/exclusion.ts";
 import { type Conventions, mentionsOf } from "./wikitext/mentions.ts";
-import { type Repaired, repair, summaryOf } from "./wikitext/repair.ts";
+import { type Repaired, summaryOf } from "./wikitext/repair.ts";
 
 /** After this many conflicts, the page is left to those who are editing it. */
 const MOST_CONFLICTS = 3;
@@ -42,7 +43,8 @@ export async function workOnPage(bot: Bot, pageId: number): Promise<Outcome> {
     if (excludesBot(revision.wikitext, session.settings.account)) return { note: "left alone, it turns bots away" };
 
     const repaired = await repairOf(bot, revision, links);
-    if (!repaired) return { note: "nothing to change" };
+    for (const line of repaired?.heldBack ?? []) say(`${revision.title}: ${line}.`);
+    if (!repaired || repaired.wikitext === revision.wikitext) return { note: "nothing to change" };
     const summary = summaryOf(repaired, session.settings.summaries);
     if (!editor) {
       process.stdout.write(diffOf(revision, repaired));
@@ -56,14 +58,13 @@ export async function workOnPage(bot: Bot, pageId: number): Promise<Outcome> {
   return { note: "left alone, others are editing it" };
 }
 
-async function repairOf(bot: Bot, revision: Revision, links: string[]): Promise<Repaired | undefined> {
+async function repairOf(bot: Bot, revision: Revision, links: string[]): Promise<Vetted | undefined> {
   const dead = await bot.watchList.deadAmong(links);
   const candidates = new Set(links.filter((url) => url.startsWith("http:") || dead.has(url)));
   if (candidates.size === 0) return undefined;
   const places = await literalLinks(bot.session, revision);
   const mentions = mentionsOf(revision.wikitext, places, bot.conventions).filter(({ url }) => candidates.has(url));
-  const repaired = repair(revision.wikitext, await adviceFor(bot.api, mentions, dead), bot.conventions, new Date());
-  return repaired.wikitext === revision.wikitext ? undefined : repaired;
+  return vettedRepair(bot.session, revision, await adviceFor(bot.api, mentions, dead), bot.conventions);
 }
 
 function diffOf({ title, wikitext }: Revision, repaired: Repaired): string {

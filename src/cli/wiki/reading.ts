@@ -2,6 +2,7 @@
 
 import { Readable } from "node:stream";
 import { parseAddress } from "../../rules/address.ts";
+import type { FoundLink } from "../../rules/extraction/found-link.ts";
 import { readDocument } from "../../rules/extraction/read-document.ts";
 import type { Session } from "./session.ts";
 import { marked, type Place, placesOf } from "./wikitext/places.ts";
@@ -25,6 +26,19 @@ export interface Revision {
   wikitext: string;
   /** The wiki's time when it was read. */
   readAt: string;
+}
+
+/** What a text would come to, were it saved. */
+export interface Preview {
+  /** False if saving would change the text further. */
+  isSavedAsSent: boolean;
+  /** How many error messages and unexpanded braces it shows. */
+  faults: number;
+  missingTemplates: string[];
+  /** Of its sections. */
+  anchors: string[];
+  /** The labels of each link, joined, by its `spellingFree` address. */
+  labels: Map<string, string>;
 }
 
 /** Titles are taken through their redirects. */
@@ -58,8 +72,8 @@ export async function currentRevision({ mwn }: Session, pageId: number): Promise
 export async function renderedLinks(session: Session, revisionId: number): Promise<string[]> {
   const { parse } = await session.mwn.request({ action: "parse", oldid: revisionId, prop: ["text", "externallinks"] });
   // The HTML also links to the wiki itself and to its sister wikis.
-  const external = new Set(parse.externallinks.map((url: string) => spellingFree(session, url)));
-  return (await linksIn(session, parse.text)).filter((url) => external.has(spellingFree(session, url)));
+  const external = new Set(parse.externallinks.map((url: string) => spellingFree(url, session.settings.api)));
+  return (await linksIn(session, parse.text)).map(({ url }) => url).filter((url) => external.has(spellingFree(url)));
 }
 
 /** The links that stand literally in the revision's wikitext. */
@@ -71,7 +85,23 @@ export async function literalLinks(session: Session, { title, id, wikitext }: Re
     text: marked(wikitext),
     prop: "text",
   });
-  return placesOf(wikitext, await linksIn(session, parse.text), session.settings.api);
+  const links = (await linksIn(session, parse.text)).map(({ url }) => url);
+  return placesOf(wikitext, links, session.settings.api);
+}
+
+/** Renders `text` in place of the revision's own, and saves nothing. */
+export async function preview(session: Session, { title, id }: Revision, text: string): Promise<Preview> {
+  const prop = ["text", "wikitext", "templates", "sections"];
+  const { parse } = await session.mwn.request({ action: "parse", title, revid: id, text, pst: true, prop });
+  const templates: { title: string; exists: boolean }[] = parse.templates;
+  const links = await linksIn(session, parse.text);
+  return {
+    isSavedAsSent: parse.psttext === text.trimEnd(),
+    faults: parse.text.match(/class="[^"]*error|\{\{|\}\}/g)?.length ?? 0,
+    missingTemplates: templates.filter(({ exists }) => !exists).map(({ title }) => title),
+    anchors: parse.sections.map(({ anchor }: { anchor: string }) => anchor),
+    labels: new Map(links.map(({ url, sources }) => [spellingFree(url), sources.map(({ label }) => label).join()])),
+  };
 }
 
 /** The page of each web link in the wiki's listing of external links. */
@@ -84,9 +114,9 @@ export async function otherPageWith(session: Session, link: string, pageId: numb
   const { protocol, host, pathname } = new URL(link);
   // The query is a prefix, which ends before anything that the wiki might spell in another way.
   const query = { euprotocol: protocol.slice(0, -1), euquery: host + pathname.replace(/[^\w/.-].*/, "") };
-  const wanted = spellingFree(session, link);
+  const wanted = spellingFree(link);
   for await (const { pageid, url } of listing(session, query)) {
-    if (pageid !== pageId && spellingFree(session, url) === wanted) return pageid;
+    if (pageid !== pageId && spellingFree(url, session.settings.api) === wanted) return pageid;
   }
   return undefined;
 }
@@ -98,16 +128,14 @@ async function* listing({ mwn, settings }: Session, filter: object): AsyncGenera
   }
 }
 
-async function linksIn({ settings }: Session, html: string): Promise<string[]> {
+async function linksIn({ settings }: Session, html: string): Promise<FoundLink[]> {
   const about = { url: settings.api, contentType: "text/html; charset=utf-8", wantLinks: true };
   const { links } = await readDocument(Readable.from([Buffer.from(html)]), about);
-  return links
-    .filter(({ url, sources }) => parseAddress(url) && sources.some(({ element }) => element === "a"))
-    .map(({ url }) => url);
+  return links.filter(({ url, sources }) => parseAddress(url) && sources.some(({ element }) => element === "a"));
 }
 
 /** MediaWiki's tables escape other characters than its HTML does. */
-function spellingFree({ settings }: Session, url: string): string {
-  const href = URL.parse(url, settings.api)?.href ?? url;
+export function spellingFree(url: string, base?: string): string {
+  const href = URL.parse(url, base)?.href ?? url;
   return href.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 }

@@ -17,6 +17,7 @@ const TAG = "{{Dead link|date=March 2026}}";
 const ADVICE: Record<string, Advice> = {
   [LOST]: { kind: "archive", url: COPY, capturedAt: new Date("2019-03-02") },
   [GONE]: { kind: "dead" },
+  "http://a.test/": { kind: "https", url: "https://a.test/" },
   "http://a.test/up": { kind: "https", url: "https://a.test/up" },
 };
 
@@ -30,12 +31,14 @@ function placesIn(wikitext: string) {
 
 function repaired(wikitext: string, toml = "", language = "en") {
   const conventions = { templates: settingsWith(toml).templates, dates: new WikiDates(language) };
-  const mentions = mentionsOf(wikitext, placesIn(wikitext), conventions).filter(({ isArchived }) => !isArchived);
-  return repair(wikitext, new Map(mentions.map((mention) => [mention, ADVICE[mention.url]])), conventions, NOW);
+  const mentions = mentionsOf(wikitext, placesIn(wikitext), conventions);
+  const advised = mentions.filter(({ url, isArchived }) => url in ADVICE && !isArchived);
+  return repair(wikitext, new Map(advised.map((mention) => [mention, ADVICE[mention.url]])), conventions, NOW);
 }
 
 const CHANGED: [name: string, before: string, after: string][] = [
   ["an upgrade keeps the editor's spelling", "[HTTP://A.test:80/up x]", "[https://A.test/up x]"],
+  ["a home page's port goes with its scheme", "http://a.test:80/ http://a.test:80", "https://a.test/ https://a.test"],
   [
     "a longer address is another link",
     "http://a.test/up/more http://a.test/up.",

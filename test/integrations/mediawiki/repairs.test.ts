@@ -1,13 +1,14 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { DAY_MS } from "../../../src/rules/limits.ts";
+import { DAY_MS, SECOND_MS } from "../../../src/rules/limits.ts";
 import { until } from "../../support/client.ts";
-import { type Service, startService } from "../../support/service.ts";
+import { type Service, sleep, startService } from "../../support/service.ts";
 import { file, html, status, type Visit } from "../../support/web.ts";
 import { setUpBot } from "./bot.ts";
 import { startWiki, type Wiki } from "./wiki.ts";
 
 let service: Service;
 let wiki: Wiki;
+let bot: Awaited<ReturnType<typeof setUpBot>>;
 beforeAll(async () => {
   service = await startService();
   wiki = await startWiki();
@@ -23,6 +24,9 @@ const TEMPLATES = {
   Deeper: "[{{{1}}}/deeper more]",
   Snapshot: "[https://web.archive.org/web/2001/{{{1}}} snapshot]",
   Unused: "",
+  "Cite plain": "[{{{url}}} {{{title}}}]",
+  Link: "[{{{1}}} {{{2}}}]",
+  Strict: '{{{1}}}{{#ifeq:{{padleft:|5|{{{1}}}}}|https|<span class="error">Not http</span>}}',
 };
 
 const UP = "http://up.test/tides";
@@ -65,9 +69,37 @@ const AWKWARD = [
   ],
   [`[${GONE} Notice] {{dead link|date=May 2020}}`],
   [`[${UNSURE} Log]`],
+  [`[http://up.test:80/ a] [HTTP://UP.test:80 b]`, `[https://up.test/ a] [https://UP.test b]`],
+  [`{{Box|1=[${UP}?a=b x]}} {{Box|${UP}?a{{=}}b}}`, `{{Box|1=[${TWIN}?a=b x]}} {{Box|${UP}?a{{=}}b}}`],
+  [
+    `🚢 ${UP}&nbsp;ends, http://up.test/ti<!-- -->des is split`,
+    `🚢 ${TWIN}&nbsp;ends, http://up.test/ti<!-- -->des is split`,
+  ],
+  [
+    `{{#tag:ref|[${UP} note]}} <includeonly>${UP}</includeonly>`,
+    `{{#tag:ref|[${TWIN} note]}} <includeonly>${UP}</includeonly>`,
+  ],
+  [`<span title="${UP}">[[Quay|see]]</span> {{#if:${UP}|yes}} {{#if:|${GONE}}} {{{ ]] }}`],
+  [
+    `{|\n|${GONE}||[${LOST}]\n|-\n|style="a:b"|[${GONE} ''c'']\n|}`,
+    `{|\n|${GONE} ${TAG}||[${LATE}]\n|-\n|style="a:b"|[${GONE} ''c''] ${TAG}\n|}`,
+  ],
+  [`{{Link|${GONE}|a}} [[${GONE} b]]`, `{{Link|${GONE}|a}} ${TAG} [[${GONE} b] ${TAG}]`],
+  [
+    `{{cite web\n| url = ${LOST} <!-- checked -->\n| title = a{{!}}b\n<!-- | archive-url = -->\n}}`,
+    `{{cite web\n| url = ${LOST} <!-- checked -->\n| title = a{{!}}b\n<!-- | archive-url = -->\n| archive-url = ${LATE}\n| archive-date = 2019-03-02\n}}`,
+  ],
   // Past 8,000 characters, the client sends a page in another encoding.
   [`${"Fair winds. ".repeat(700)}<references />`],
 ];
+
+/** Changes that look right in the wikitext, and that only the wiki's preview shows to be harmful. */
+const HARMFUL = {
+  [`== [${GONE} Notices] ==`]: "links to a section would break",
+  [`[{{Lang|fr|${GONE}}} Notice]`]: "the tag would land inside the link",
+  [`{{Cite plain|url=${LOST}|title=T}}`]: "the page would not show the address",
+  [`{{Strict|${UP}}}`]: "the page would show an error",
+};
 
 function archive({ url }: Visit) {
   const query = new URL(url).searchParams;
@@ -93,7 +125,7 @@ test("the bot makes exactly the expected edits to awkward wikitext as its links 
   const original = AWKWARD.map(([before]) => before).join("\n");
   const upgraded = AWKWARD.map(([before, after]) => (after?.includes("https://up.test") ? after : before)).join("\n");
   await wiki.save("Harbour", original);
-  const bot = await setUpBot(service, wiki);
+  bot = await setUpBot(service, wiki);
 
   const dry = await bot.run("Harbour");
   expect(dry, dry.stderr).toMatchObject({ code: 0, stdout: expect.stringContaining(`-${AWKWARD[0][0]}\n`) });
@@ -113,6 +145,8 @@ test("the bot makes exactly the expected edits to awkward wikitext as its links 
   for (let failures = 1; failures < 3; failures++) {
     await until(isIdle);
     const asked = web.log.length;
+    // The skip would end the pause that the hosts are still owed.
+    await sleep(SECOND_MS);
     await service.skip(3.1 * DAY_MS);
     await service.cron();
     await until(() => web.log.length > asked);
@@ -123,8 +157,8 @@ test("the bot makes exactly the expected edits to awkward wikitext as its links 
   await bot.run("Harbour", "--write");
   expect(await wiki.text("Harbour")).toBe(AWKWARD.map(([before, after]) => after ?? before).join("\n"));
   expect((await wiki.history("Harbour")).slice(0, 2)).toMatchObject([
-    { user: "LinkBot", comment: "Doorknock: 3 rescued from the archive, 2 tagged as dead" },
-    { user: "LinkBot", comment: "Doorknock: 8 upgraded to https" },
+    { user: "LinkBot", comment: "Doorknock: 5 rescued from the archive, 6 tagged as dead" },
+    { user: "LinkBot", comment: "Doorknock: 13 upgraded to https" },
   ]);
 
   const again = await bot.run("Harbour", "--write");
@@ -133,4 +167,25 @@ test("the bot makes exactly the expected edits to awkward wikitext as its links 
   expect((await bot.command("status")).stdout).toBe("harbour: 3 pages done, 2 edits made\n");
   expect(web.tooSoon()).toEqual([]);
   expect(service.errors()).toEqual([]);
-}, 400_000);
+}, 600_000);
+
+// These go on from the test above, in which the links have died.
+
+test("a change that would harm the page is held back, and the others are made", async () => {
+  const lines = Object.keys(HARMFUL);
+  await wiki.save("Shoals", [...lines, `[${GONE} Fine]`].join("\n"));
+  const { stderr } = await bot.run("Shoals", "--write");
+  expect(await wiki.text("Shoals")).toBe([...lines, `[${GONE} Fine] ${TAG}`].join("\n"));
+  for (const harm of Object.values(HARMFUL)) expect(stderr).toContain(`is left, since ${harm}`);
+});
+
+test("a page is left if saving it would expand a subst:, and no tag is added that the wiki lacks", async () => {
+  await wiki.save("Unexpanded", `{{subst:Later}} [${UP} a]`);
+  await wiki.save("Template:Later", "Surprise");
+  await wiki.save("Untagged", `[${GONE} a] [${UP} b]`);
+  await wiki.admin.delete("Template:Dead link", "Unused");
+  const { stderr } = await bot.run("Unexpanded", "Untagged", "--write");
+  expect(await wiki.history("Unexpanded")).toHaveLength(1);
+  expect(await wiki.text("Untagged")).toBe(`[${GONE} a] [${TWIN} b]`);
+  expect(stderr).toContain(`Untagged: ${GONE} is left, since Template:Dead link does not exist.`);
+});

@@ -33,7 +33,7 @@ export function placesOf(wikitext: string, markedLinks: readonly string[], base:
     for (const mark of link.matchAll(MARK)) {
       const start = Number(mark[1]);
       const isHead = mark.index === link.indexOf("//") + 2;
-      const place = isHead ? literalAt(wikitext, start, link.replace(MARK, ""), base) : undefined;
+      const place = isHead ? literalAt(wikitext, start, link, base) : undefined;
       if (place) places.set(start, place);
       else builtOn.add(start);
     }
@@ -59,13 +59,17 @@ function addRepeatedRefs(wikitext: string, places: Map<number, Place>): void {
   }
 }
 
-function literalAt(wikitext: string, start: number, link: string, base: string): Place | undefined {
+function literalAt(wikitext: string, start: number, markedLink: string, base: string): Place | undefined {
+  const link = markedLink.replace(MARK, "");
   const url = URL.parse(link)?.href;
+  // With its host read as a path, an address that ends in `:80/` is not taken to end before that.
+  const spelling = (address: string): string | undefined => URL.parse(address.replace("//", "//host/"), base)?.href;
+  const shown = spelling(link);
   ADDRESS.lastIndex = start;
   const longest = ADDRESS.exec(wikitext)?.[0].slice(0, LIMITS.urlLength) ?? "";
   for (const { index } of longest.matchAll(POSSIBLE_END)) {
     const written = longest.slice(0, index).replaceAll("&amp;", "&").replaceAll("|", "%7C");
-    if (url && URL.parse(written, base)?.href === url) return { url, start, end: start + index };
+    if (url && spelling(written) === shown) return { url, start, end: start + index };
   }
   return undefined;
 }

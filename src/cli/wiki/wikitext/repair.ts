@@ -22,7 +22,7 @@ const MARKUP = /[[\]<>"|{}\s]|'{2,}|~{3,}/g;
 
 export function repair(
   wikitext: string,
-  advice: ReadonlyMap<Mention, Advice | undefined>,
+  advice: ReadonlyMap<Mention, Advice>,
   conventions: Conventions,
   now: Date,
 ): Repaired {
@@ -31,13 +31,13 @@ export function repair(
   // The links in one template share the place for a tag.
   for (const [endsAt, group] of groupBy([...advice], ([{ endsAt }]) => endsAt)) {
     for (const [mention, change] of group) {
-      if (!change || change.kind === "dead") continue;
+      if (change.kind === "dead") continue;
       counts[change.kind]++;
       if (change.kind === "https") edits.push(upgrade(wikitext, mention, change.url));
       else if (mention.citation) edits.push(...addCopy(wikitext, mention.citation, change, conventions));
       else edits.push({ ...mention, text: asWikitext(change.url) });
     }
-    const [dead, rescued] = ["dead", "archive"].map((kind) => group.find(([, change]) => change?.kind === kind)?.[0]);
+    const [dead, rescued] = ["dead", "archive"].map((kind) => group.find(([, change]) => change.kind === kind)?.[0]);
     if (dead?.takesTag && !dead.tag) {
       counts.dead++;
       // The space keeps the tag's text from joining a bare address.
