@@ -42,6 +42,7 @@ if ( is_admin() ) {
 	add_action( 'admin_init', __NAMESPACE__ . '\schedule' );
 	add_action( 'admin_menu', __NAMESPACE__ . '\add_settings_page' );
 	add_action( 'admin_menu', __NAMESPACE__ . '\add_broken_links_page' );
+	add_filter( 'plugin_action_links_' . plugin_basename( __FILE__ ), __NAMESPACE__ . '\add_settings_link' );
 	add_action( 'admin_notices', __NAMESPACE__ . '\show_notices' );
 	add_action( 'admin_post_doorknock_connect', __NAMESPACE__ . '\handle_connect' );
 	add_action( 'admin_post_doorknock_check', __NAMESPACE__ . '\handle_check' );

@@ -24,8 +24,11 @@ async function logInAs(blog: Blog, role: string) {
 test.concurrent("a fix changes only the link, also for a user whose own markup would be filtered", async () => {
   const markup = (url: string) =>
     `<!-- wp:image {"href":"${url}","alt":"a \\u0022b\\u0022"} -->\n<a href="${url}">C:\\tides\\new</a>\n<!-- /wp:image -->
-     <a href="${DEAD}/longer">${DEAD}</a><iframe title="map"></iframe>`;
+     <a href="${DEAD}/longer">${DEAD}</a><iframe title="map"></iframe><a target="_blank" href="#">&#150;</a>`;
   const { blog, id } = await withPost({ post_content: markup(DEAD), meta_input: { _wp_page_template: "gone.php" } });
+  // As an import leaves a post: untouched by the filters of a save.
+  const raw = { post_content: markup(DEAD), post_title: "Tides", post_excerpt: "<iframe></iframe> \\ &" };
+  await blog.php("$wpdb->update($wpdb->posts, $in[1], ['ID' => $in[0]]);", [id, raw]);
   await blog.php("get_role('editor')->remove_cap('unfiltered_html');");
   const page = await logInAs(blog, "editor");
   await blog.listed(page);
@@ -34,9 +37,9 @@ test.concurrent("a fix changes only the link, also for a user whose own markup w
   expect(await notices(page)).toContain("Enter a web address");
   await replace(page, DEAD, " new.test/tide tables ");
   expect(await notices(page)).toBe("The link now leads to https://new.test/tide%20tables.");
-  expect(await blog.content(id)).toBe(markup("https://new.test/tide%20tables"));
-  const facts = "return [array_column(wp_get_post_revisions($in), 'post_author')[0], get_page_template_slug($in)];";
-  expect(await blog.php(facts, id)).toEqual(["2", "gone.php"]);
+  const fixed = { ...raw, post_content: markup("https://new.test/tide%20tables") };
+  const facts = "return [get_post($in), get_page_template_slug($in), ...wp_get_post_revisions($in)];";
+  expect(await blog.php(facts, id)).toMatchObject([fixed, "gone.php", { ...fixed, post_author: "2" }, raw]);
 
   await blog.settle();
   expect(await blog.listed()).toEqual([`Tides: ${DEAD}/longer`, "Tides: https://new.test/tide%20tables"]);

@@ -1,6 +1,7 @@
 import { test } from "vitest";
-import { DAY_MS, PROOF } from "../../../src/rules/limits.ts";
+import { DAY_MS, PROOF, SECOND_MS } from "../../../src/rules/limits.ts";
 import { until } from "../../support/client.ts";
+import { sleep } from "../../support/service.ts";
 import { file, html, status } from "../../support/web.ts";
 import { createBlog, notices, press, rowOf, setStage } from "./blog.ts";
 
@@ -26,7 +27,7 @@ test("the plugin installs from its zip, connects, proves the host, shows a broke
     },
     { host: "web.archive.org" },
   );
-  const blog = await createBlog(stage, { bare: true });
+  const blog = await createBlog(stage, { bare: true, scripts: true });
   const { page } = blog;
   const links = [dead.replace("&", "&amp;"), ...["/alive", "/walled", "/busy"].map((path) => other.url(path))];
   const before = `<!-- wp:paragraph -->\n<p>${links.map(anchor).join(" ")}</p>\n<!-- /wp:paragraph -->`;
@@ -73,6 +74,7 @@ test.concurrent("a post is checked once it is public, and never while it is save
   const draft = await post("/draft", { post_status: "draft", post_title: "Draft" });
   await post("/private", { post_status: "private" });
   await post("/secret", { post_password: "secret" });
+  await post("/pointer", { meta_input: { links_to: "#" } });
   const withdrawn = await post("/withdrawn", {});
   await blog.save({ ID: withdrawn, post_status: "draft" });
   const book = await post("/book", { post_type: "book", post_title: "Book" });
@@ -155,6 +157,8 @@ test("the host is proven again after a lapse, and after a move", async ({ expect
     );
   await blog.connect();
   await blog.settle();
+  // The skip would end the pause that the host is still owed.
+  await sleep(SECOND_MS);
   await stage.service.skip(PROOF.lastsMs + DAY_MS);
   expect(await states()).toEqual({ [blog.site.host]: "lapsed" });
   await blog.cron(DAY_SECONDS);

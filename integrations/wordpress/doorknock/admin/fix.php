@@ -64,8 +64,13 @@ function new_address( string $typed ): string {
  * @return int|\WP_Error As wp_update_post().
  */
 function save_content( WP_Post $post, string $content ) {
-	// Kses would strip markup that the post's author was allowed and this user is not.
-	kses_remove_filters();
+	// Saving filters all of a post's text: kses strips markup that its author was allowed, and other links gain a `rel`.
+	$keep_text = function ( array $filtered, array $sanitized, array $given ) use ( $post ): array {
+		$subject = 'revision' === $filtered['post_type'] ? $filtered['post_parent'] : $given['ID'] ?? 0;
+		$text    = wp_array_slice_assoc( $given, array( 'post_title', 'post_content', 'post_excerpt', 'post_content_filtered' ) );
+		return (int) $subject === $post->ID ? $text + $filtered : $filtered;
+	};
+	add_filter( 'wp_insert_post_data', $keep_text, 0, 3 );
 	// An imported post has no revision yet to go back to.
 	wp_save_post_revision( $post->ID );
 	$changes = array(
@@ -75,6 +80,6 @@ function save_content( WP_Post $post, string $content ) {
 		'page_template' => '',
 	);
 	$saved   = wp_update_post( wp_slash( $changes ), true );
-	kses_init();
+	remove_filter( 'wp_insert_post_data', $keep_text, 0 );
 	return $saved;
 }

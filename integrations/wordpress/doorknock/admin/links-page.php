@@ -59,6 +59,9 @@ function describe_progress( object $state ): array {
 		/* translators: %s: A number. */
 		return array( sprintf( __( 'The site is being checked a post at a time, which takes days if there are hundreds. Posts so far: %s.', 'doorknock' ), number_format_i18n( $state->round['posts'] ) ) );
 	}
+	if ( $state->running || changed_posts( 1 ) ) {
+		return array( __( 'Posts that were just published or edited are being checked.', 'doorknock' ) );
+	}
 	if ( ! $state->last ) {
 		return array( __( 'The site has not been checked yet.', 'doorknock' ) );
 	}

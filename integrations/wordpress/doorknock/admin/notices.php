@@ -68,7 +68,7 @@ function show_notices(): void {
 function show_notice( string $type, string $message, bool $to_settings = false ): void {
 	printf( '<div class="notice notice-%s"><p>%s', esc_attr( $type ), esc_html( $message ) );
 	if ( $to_settings ) {
-		printf( ' <a href="%s">%s</a>', esc_url( admin_url( 'options-general.php?page=doorknock' ) ), esc_html__( 'Open the settings', 'doorknock' ) );
+		echo ' ', wp_kses_post( settings_link( __( 'Open the settings', 'doorknock' ) ) );
 	}
 	echo '</p></div>';
 }

@@ -14,6 +14,24 @@ function add_settings_page(): void {
 	add_options_page( 'Doorknock', 'Doorknock', 'manage_options', 'doorknock', __NAMESPACE__ . '\show_settings_page' );
 }
 
+/**
+ * Adds a link to the page to the plugin's row under Plugins.
+ *
+ * @param array $links The row's links.
+ */
+function add_settings_link( array $links ): array {
+	return array( 'settings' => settings_link( __( 'Settings', 'doorknock' ) ) ) + $links;
+}
+
+/**
+ * A link to the page, as HTML.
+ *
+ * @param string $label Plain text.
+ */
+function settings_link( string $label ): string {
+	return sprintf( '<a href="%s">%s</a>', esc_url( admin_url( 'options-general.php?page=doorknock' ) ), esc_html( $label ) );
+}
+
 /** Prints the page. The key is never part of it. */
 function show_settings_page(): void {
 	$connection = connection();

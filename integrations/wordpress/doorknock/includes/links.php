@@ -38,7 +38,7 @@ function store_link( array $item, float $started_at ): void {
 	$has_posts = false;
 	foreach ( $item['sources'] as $source ) {
 		// A post can redirect to another site, whose links are not ours.
-		if ( 0 !== strcasecmp( wp_parse_url( $source['page'], PHP_URL_HOST ), home_host() ) ) {
+		if ( ! is_on_home_host( $source['page'] ) ) {
 			continue;
 		}
 		$post_id = post_id_at( $source['page'] );

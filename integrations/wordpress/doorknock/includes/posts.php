@@ -18,12 +18,15 @@ function checked_types(): array {
 }
 
 /**
- * Whether anyone may read a post. The service is told of no other.
+ * Whether anyone may read a post on this site. The service is told of no other.
  *
  * @param WP_Post|null $post A post.
  */
 function is_public( ?WP_Post $post ): bool {
-	return $post && 'publish' === $post->post_status && '' === $post->post_password && in_array( $post->post_type, checked_types(), true );
+	return $post && 'publish' === $post->post_status && '' === $post->post_password
+		&& in_array( $post->post_type, checked_types(), true )
+		// A plugin can point a permalink anywhere, and one that the service refuses would hold up all other posts.
+		&& is_on_home_host( get_permalink( $post ) );
 }
 
 /**

@@ -16,6 +16,15 @@ function home_host(): string {
 	return wp_parse_url( get_option( 'home' ), PHP_URL_HOST );
 }
 
+/**
+ * Whether an address is on that host.
+ *
+ * @param string $url Any text.
+ */
+function is_on_home_host( string $url ): bool {
+	return 0 === strcasecmp( (string) wp_parse_url( $url, PHP_URL_HOST ), home_host() );
+}
+
 /** The service asks for the token at the host's root, where such a site does not answer. */
 function is_in_subdirectory(): bool {
 	return '' !== trim( (string) wp_parse_url( get_option( 'home' ), PHP_URL_PATH ), '/' );
