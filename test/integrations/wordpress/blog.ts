@@ -1,16 +1,12 @@
 // One WordPress site, known to the service's simulated web, and an owner who uses it in Chromium.
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { afterAll, beforeAll, expect, vi } from "vitest";
 import { type Browser, startBrowser } from "../../browser/browser.ts";
 import { until } from "../../support/client.ts";
 import { type Service, startService } from "../../support/service.ts";
 import type { Visit } from "../../support/web.ts";
-import { run, type Servers, startServers } from "./servers.ts";
-
-const PASSWORD = "password-for-tests";
-let blogs = 0;
+import { install, PASSWORD } from "./install.ts";
+import { type Servers, startServers } from "./servers.ts";
 
 export interface Stage {
   service: Service;
@@ -24,11 +20,13 @@ export function setStage() {
   // Several sites are installed and crawled at once.
   vi.setConfig({ testTimeout: 400_000, hookTimeout: 240_000 });
   beforeAll(async () => {
-    stage.service = await startService();
+    await Promise.all([
+      startService().then((service) => Object.assign(stage, { service })),
+      startBrowser().then((browser) => Object.assign(stage, { browser })),
+      startServers().then((servers) => Object.assign(stage, { servers })),
+    ]);
     // The theme's footer links to it.
     stage.service.web.site(undefined, { host: "wordpress.org" });
-    stage.browser = await startBrowser();
-    stage.servers = await startServers();
   });
   afterAll(async () => {
     const faults = stage.servers?.faults();
@@ -41,13 +39,12 @@ export function setStage() {
 
 export type Blog = Awaited<ReturnType<typeof createBlog>>;
 
-/** A site without posts, and with the plugin active unless `bare`. */
-export async function createBlog(stage: Stage, { path = "", permalinks = "/%postname%/", bare = false } = {}) {
+/** The plugin has no script, and WordPress's own are most of a browser's work, so they run only if `scripts`. */
+export async function createBlog(stage: Stage, options: Parameters<typeof install>[1] & { scripts?: boolean } = {}) {
   const { service, servers, browser } = stage;
-  const name = `blog${++blogs}`;
-  const content = join(servers.root, `content-${name}`);
-  const customer = await service.customer();
-  let home = `http://${name}.test${path}`;
+  const [customer, installed] = await Promise.all([service.customer(), install(servers, options)]);
+  const { name, php } = installed;
+  let { home } = installed;
 
   const serve = () =>
     service.web.site(
@@ -57,15 +54,6 @@ export async function createBlog(stage: Stage, { path = "", permalinks = "/%post
       },
       { host: new URL(home).host },
     );
-
-  /** Runs PHP inside the site, with `$in` as its input, and gives back what it returns. */
-  async function php(code: string, input: unknown = null, prelude = "") {
-    const script = `$_SERVER['HTTP_HOST'] = '${new URL(home).host}'; ${prelude} require '${servers.root}/wp-load.php';
-      echo json_encode((function ($in) { global $wpdb; ${code} })(json_decode(file_get_contents('php://stdin'), true)));`;
-    const running = run("php", [...servers.phpFlags, "-r", script], { maxBuffer: 2 ** 26 });
-    running.child.stdin?.end(JSON.stringify(input));
-    return JSON.parse((await running).stdout);
-  }
 
   /** Lets `seconds` pass for WP-Cron, which then runs what is due. */
   async function cron(seconds = 60) {
@@ -89,7 +77,10 @@ export async function createBlog(stage: Stage, { path = "", permalinks = "/%post
   }
 
   async function logIn(user = "owner") {
-    const { page } = await browser.open({ proxy: { server: servers.proxy } });
+    const { page } = await browser.open({
+      proxy: { server: servers.proxy },
+      javaScriptEnabled: options.scripts ?? false,
+    });
     await page.goto(`${home}/wp-login.php?redirect_to=${home}/wp-admin/profile.php`);
     // The form moves the focus by script a moment after it loads, which would misdirect typing.
     await page.locator("#user_login").evaluate((input: any, name) => (input.value = name), user);
@@ -98,26 +89,6 @@ export async function createBlog(stage: Stage, { path = "", permalinks = "/%post
     return page;
   }
 
-  mkdirSync(join(content, "plugins"), { recursive: true });
-  symlinkSync("../wp-content/themes", join(content, "themes"));
-  await servers.sql(`CREATE DATABASE ${name}`);
-  await php(
-    `function wp_install_defaults() {}
-     require ABSPATH . 'wp-admin/includes/upgrade.php';
-     wp_install('Harbour', 'owner', 'owner@example.test', true, '', $in['password']);
-     update_option('home', $in['home']);
-     update_option('siteurl', $in['home']);
-     update_option('permalink_structure', $in['permalinks']);
-     update_option('rewrite_rules', '');
-     update_option('default_comment_status', 'closed');
-     if (!$in['bare']) {
-       WP_Filesystem();
-       unzip_file($in['zip'], WP_PLUGIN_DIR);
-       activate_plugin('doorknock/doorknock.php');
-     }`,
-    { home, permalinks, bare, zip: servers.zip, password: PASSWORD },
-    "define('WP_INSTALLING', true);",
-  );
   const site = serve();
   const page = await logIn();
   const checks = async () => (await customer.must("GET", "/v1/checks")).items;

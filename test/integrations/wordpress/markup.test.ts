@@ -1,11 +1,7 @@
-import { beforeAll, expect, test } from "vitest";
-import { type Blog, createBlog, setStage } from "./blog.ts";
+import { expect, test } from "vitest";
+import { sharedInstall } from "./install.ts";
 
-const stage = setStage();
-let blog: Blog;
-beforeAll(async () => {
-  blog = await createBlog(stage);
-});
+const { php } = await sharedInstall();
 
 const BASE = "http://harbour.test/2020/tides/";
 const OLD = "http://old.test/a?x=1&y=2";
@@ -15,7 +11,7 @@ const [OLD_JSON, NEW_JSON] = [OLD, NEW].map((url) => url.replace("&", "\\u0026")
 
 /** Replaces the link that the service calls `url`. */
 function swap(content: string, url: string): Promise<string> {
-  return blog.php(
+  return php(
     `$broken = Doorknock\\comparable($in['url'], $in['base']);
      $swap = fn($written) => Doorknock\\comparable($written, $in['base']) === $broken ? $in['new'] : null;
      return Doorknock\\swap_links($in['content'], $swap);`,

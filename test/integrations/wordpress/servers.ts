@@ -1,7 +1,7 @@
 // Debian's WordPress on MariaDB and PHP's own web server, in a temporary folder. install.sh installs them.
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir, userInfo } from "node:os";
@@ -29,13 +29,20 @@ export async function startServers() {
   if (!existsSync(DEBIAN_WORDPRESS)) throw new Error("Run test/integrations/install.sh first.");
   const folder = mkdtempSync(join(tmpdir(), "doorknock-wordpress-"));
   const [root, socket, zip, log] = ["www", "db.sock", "plugin.zip", "php.log"].map((name) => join(folder, name));
-  const database = ["--no-defaults", `--datadir=${folder}/db`, `--user=${userInfo().username}`, "--debug-no-sync"];
+  const database = [
+    "--no-defaults",
+    `--datadir=${folder}/db`,
+    `--user=${userInfo().username}`,
+    "--debug-no-sync",
+    "--skip-name-resolve",
+  ];
   await Promise.all([
     run("cp", ["-rL", DEBIAN_WORDPRESS, root]),
     run("mariadb-install-db", [...database, "--auth-root-authentication-method=normal", "--skip-test-db"]),
     run("node", [BUILD, zip]),
   ]);
   cpSync(join(import.meta.dirname, "fixtures"), root, { recursive: true });
+  writeFileSync(log, "");
   symlinkSync(".", join(root, "blog"));
 
   const port = await freePort();
@@ -73,16 +80,7 @@ export async function startServers() {
     phpFlags: ["enable_cli=1", "file_cache_only=1", `file_cache=${folder}`].map((flag) => `-dopcache.${flag}`),
     proxy: `http://127.0.0.1:${port}`,
     /** PHP's notices, warnings and errors that involve the plugin. */
-    faults: () =>
-      [
-        ...new Set(
-          existsSync(log)
-            ? readFileSync(log, "utf8")
-                .replace(/^\[.*?\] /gm, "")
-                .split("\n")
-            : [],
-        ),
-      ].filter((line) => /plugins\/doorknock|Doorknock\\|Fatal/.test(line)),
+    faults: () => readFileSync(log, "utf8").match(/^.*(?:plugins\/doorknock|Doorknock\\|Fatal).*/gm) ?? [],
     async stop() {
       const exits = children.filter(isRunning).map((child) => once(child, "exit"));
       kill();
