@@ -1,7 +1,9 @@
 import { expect } from "vitest";
 import { LINKS_A_MINUTE, MONITORS_A_MINUTE } from "../../src/monitors/waking.ts";
 import { scenario } from "../support/calendar.ts";
-import { countRows, countWoken, DAY, fillMonitors, watch } from "../support/monitors.ts";
+import { until } from "../support/client.ts";
+import { countRows, countWoken, DAY, fillMonitors, settle, watch } from "../support/monitors.ts";
+import { sleep } from "../support/service.ts";
 import { html, linksTo, status } from "../support/web.ts";
 
 scenario(
@@ -53,3 +55,25 @@ for (const [monitors, linksEach, woken] of [
     },
   );
 }
+
+scenario("when queues lose, repeat and delay messages, each of many deaths is told once", async (service) => {
+  // Invalid addresses fail without a request, so the clock can move at any time.
+  const urls = Array.from({ length: 600 }, (_, index) => `http://no such name ${index}/`);
+  const page = service.web.site({ "/": linksTo(...urls) });
+  const watchers = [await watch(await service.customer(), { page: page.url(), schedule: "monthly" })];
+  await settle(service);
+  await service.control({ unreliability: 0.15 });
+  watchers.push(await watch(await service.customer(), { urls }));
+
+  const notices = new Map<number, string>();
+  await until(async () => {
+    if ((await countRows(service, () => sleep(300))).read > 0) return false;
+    const [{ dead }] = await service.sql("SELECT sum(dead) AS dead FROM monitors");
+    const sql = "SELECT id, monitor_id || ' ' || (data ->> 'url') AS text FROM notices WHERE type GLOB 'link.*'";
+    for (const { id, text } of await service.sql(sql)) notices.set(id, text);
+    if (dead === 2 * urls.length) return true;
+    await service.skip(DAY);
+    await service.cron();
+  }, 500);
+  expect([...notices.values()].sort()).toEqual(watchers.flatMap(({ id }) => urls.map((url) => `${id} ${url}`)).sort());
+});

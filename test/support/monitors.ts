@@ -52,7 +52,7 @@ export async function passDays(service: Service, days: number) {
 }
 
 /**
- * Writes lists of living links straight to D1. They fall due one after another, from a day on and within a week.
+ * Writes lists of links straight to D1. They fall due one after another, from a day on and within a week.
  * Their addresses are invalid, so a test of one makes no request.
  */
 export async function fillMonitors(service: Service, { monitors, linksEach }: { monitors: number; linksEach: number }) {

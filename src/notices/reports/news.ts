@@ -5,7 +5,7 @@ import { FIXES, NEW_PROBLEMS } from "../../rules/monitor-views.ts";
 import type { Reason } from "../../rules/reasons.ts";
 
 export const NEWS_DAYS = 30;
-/** Counting stops here, so that a site which went down whole has a report as quick as any. */
+/** Counting stops here, since a site that goes down whole makes news of every link. */
 export const MOST_NEWS_COUNTED = 1000;
 
 export const NEWS_KINDS = ["new", "fixed"] as const;

@@ -62,8 +62,9 @@ function Finding({ seen: { reason, evidence, status, suggestions } }: { seen: Se
   return (
     <>
       <p>
-        {message} {evidence} {status !== null && `(HTTP ${status})`} <span class="muted">{advice}</span>
+        {message} {evidence} {status !== null && `(HTTP ${status})`}
       </p>
+      <p class="muted">{advice}</p>
       {suggestions.length > 0 && (
         <dl>
           {suggestions.map(({ kind, url }) => (
