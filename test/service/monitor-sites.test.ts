@@ -4,7 +4,7 @@ import { scenario } from "../support/calendar.ts";
 import { until } from "../support/client.ts";
 import { addWebhook } from "../support/endpoint.ts";
 import { watch } from "../support/monitors.ts";
-import { prove } from "../support/shared-service.ts";
+import { prove } from "../support/sites.ts";
 import { html, linksTo, redirect, status } from "../support/web.ts";
 
 const PROOF = "/.well-known/doorknock.txt";
