@@ -28,7 +28,7 @@ export function approval(publicUrl: string, report: Subject): Letter {
 export function rejection(publicUrl: string, report: Subject): Letter {
   return letter(publicUrl, report, `Your request about ${report.host} was reviewed`, [
     `The operator has decided not to list ${describeScopes(report.held)}.`,
-    "If the site is yours, write to the operator and say how that can be confirmed.",
+    "If the site is yours, reply to this mail and say how that can be confirmed.",
   ]);
 }
 
@@ -36,7 +36,7 @@ function letter(publicUrl: string, { host }: Subject, subject: string, paragraph
   const text = [
     `We were asked to stop sending requests to ${host} and its subdomains.`,
     ...paragraphs,
-    `Doorknock is a link checker. What it requests, and whom to write to:\n${new URL("/bot", publicUrl)}`,
+    `Doorknock is a link checker. A reply to this mail reaches its operator. What it requests, and why:\n${new URL("/bot", publicUrl)}`,
     "Your address was given with the request. If that was not you, you need do nothing.",
   ];
   return { subject, text: `${text.join("\n\n")}\n` };

@@ -34,7 +34,8 @@ export async function sendDueMail(env: Env): Promise<void> {
 async function deliver(env: Env, { key, recipient, subject, text, attempts, created_at }: DueMail): Promise<void> {
   let sentAt: number | null = null;
   try {
-    await env.EMAIL.send({ from: { name: "Doorknock", email: env.MAIL_FROM }, to: recipient, subject, text });
+    const from = { name: "Doorknock", email: env.MAIL_FROM };
+    await env.EMAIL.send({ from, to: recipient, replyTo: env.OPERATOR_EMAIL, subject, text });
     sentAt = Date.now();
   } catch (error) {
     const isLastTry = Date.now() - created_at >= GIVE_UP_AFTER_MS;

@@ -88,7 +88,7 @@ test("the operator hears of every report once: hourly, or at once for a review",
   await report(service, "a.test", { email: "ann@mail.test", message });
   await Promise.all([service.cron(), service.cron()]);
   const first = await until(async () => (await digests())[0]);
-  expect(Object.keys(first).sort()).toEqual(["from", "subject", "text", "to"]);
+  expect(Object.keys(first).sort()).toEqual(["from", "replyTo", "subject", "text", "to"]);
   expect(first.text).toContain(
     "> Hello\n> Bcc: x@mail.test\n>\n> <script>alert(1)</script>\n> b.test: WAITS FOR REVIEW\ufffd[2J\n",
   );

@@ -32,7 +32,7 @@ describe.concurrent("a report", () => {
     expect(body).toEqual({ state: "listed", host, held: [] });
     expect(await listed(host, `a.b.${host}`, `my${host}`, "xn--bcher-kva.test")).toEqual([host, `a.b.${host}`]);
     const mail = await until(async () => (await mailsTo(service, "ann@mail.test"))[0]);
-    expect(mail.subject).toBe(`Doorknock no longer requests ${host}`);
+    expect(mail).toMatchObject({ subject: `Doorknock no longer requests ${host}`, replyTo: "operator@localhost" });
     expect(JSON.stringify(mail)).not.toContain("pills");
   });
 
