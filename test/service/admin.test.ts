@@ -3,7 +3,7 @@ import { HOUR_MS } from "../../src/rules/limits.ts";
 import { Client, until } from "../support/client.ts";
 import { report } from "../support/reports.ts";
 import { type Service, sleep, startService } from "../support/service.ts";
-import { prove } from "../support/shared-service.ts";
+import { prove } from "../support/sites.ts";
 import { html, linksTo } from "../support/web.ts";
 
 let service: Service;

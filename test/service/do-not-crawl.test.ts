@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { until } from "../support/client.ts";
 import { listedAmong, mailsTo, prove, report } from "../support/reports.ts";
 import { type Service, startService } from "../support/service.ts";
-import { prove as verify } from "../support/shared-service.ts";
+import { prove as verify } from "../support/sites.ts";
 import { html, redirect } from "../support/web.ts";
 
 let service: Service;

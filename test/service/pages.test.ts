@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { REASONS } from "../../src/rules/reasons.ts";
 import { cdx } from "../support/repairs.ts";
 import { type Service, startService } from "../support/service.ts";
-import { prove } from "../support/shared-service.ts";
+import { prove } from "../support/sites.ts";
 import { file, html, linksTo, redirect } from "../support/web.ts";
 
 const SIGNUP_URL = "https://accounts.test/join";
