@@ -104,6 +104,10 @@ export class Web {
   static async start() {
     const web = new Web();
     web.#server.keepAliveTimeout = 120_000;
+    // Some clients tunnel even plain HTTP through a proxy. The tunnel ends here too.
+    web.#server.on("connect", (_, socket) => {
+      socket.write("HTTP/1.1 200 OK\r\n\r\n", () => web.#server.emit("connection", socket));
+    });
     await once(web.#server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
     web.address = `127.0.0.1:${(web.#server.address() as AddressInfo).port}`;
     return web;

@@ -1,0 +1,43 @@
+// Reproduces the figures of docs/performance.md: `npm run bench -- [part…] [--seed N]`.
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { surviveCrashes } from "../test/support/crashes.ts";
+import { measureCost } from "./cost.ts";
+import { measureInterfaces } from "./interfaces.ts";
+import { measureLatency } from "./latency.ts";
+import { measureReads } from "./reads.ts";
+import { measureBodies, measureWidth } from "./scale.ts";
+import { measureSimilarity } from "./similarity.ts";
+import { measureWorkloads } from "./workloads.ts";
+
+const { values, positionals } = parseArgs({ options: { seed: { type: "string" } }, allowPositionals: true });
+const seed = Number(values.seed ?? 1);
+
+const PARTS: Record<string, () => object | Promise<object>> = {
+  workloads: () => measureWorkloads(seed),
+  latency: measureLatency,
+  reads: measureReads,
+  cost: () => measureCost(seed),
+  width: () => measureWidth(seed),
+  bodies: measureBodies,
+  crashes: async () => {
+    const { faults, ...figures } = await surviveCrashes({ kills: 50, seed });
+    for (const fault of faults) console.error(fault);
+    return { kills: 50, wrongChecks: faults.length, ...figures };
+  },
+  interfaces: measureInterfaces,
+  similarity: () => measureSimilarity(),
+};
+
+const unknown = positionals.filter((name) => !Object.hasOwn(PARTS, name));
+if (unknown.length > 0 || !Number.isInteger(seed) || seed < 1) {
+  console.error(`Usage: npm run bench -- [${Object.keys(PARTS).join(" | ")}]… [--seed N]`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}, seed ${seed}`);
+for (const [name, measure] of Object.entries(PARTS)) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  console.log(`\n${name}`);
+  console.table(await measure());
+}
