@@ -77,3 +77,18 @@ test("a link is watched until it has left every page", async () => {
   await bot.run();
   expect(await bot.watched()).toEqual([]);
 });
+
+test("links that the service cannot check do not hold up a page", async () => {
+  const { url, twin } = upgradable(service);
+  const odd = [
+    `${url}${"long/".repeat(2000)}`,
+    "http://intranet/",
+    "http://a..test/",
+    "http://%zz/",
+    "ftp://files.test/",
+  ];
+  await save("Oddities", [...odd, url].join("\n\n"));
+  const run = await (await setUpBot(service, wiki)).run("Oddities", "--write");
+  expect(run, run.stderr).toMatchObject({ code: 0 });
+  expect(await wiki.text("Oddities")).toBe([...odd, twin].join("\n\n"));
+});

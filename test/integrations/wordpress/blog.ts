@@ -5,7 +5,7 @@ import { type Browser, startBrowser } from "../../browser/browser.ts";
 import { until } from "../../support/client.ts";
 import { type Service, startService } from "../../support/service.ts";
 import type { Visit } from "../../support/web.ts";
-import { install, PASSWORD } from "./install.ts";
+import { install } from "./install.ts";
 import { type Servers, startServers } from "./servers.ts";
 
 export interface Stage {
@@ -81,11 +81,16 @@ export async function createBlog(stage: Stage, options: Parameters<typeof instal
       proxy: { server: servers.proxy },
       javaScriptEnabled: options.scripts ?? false,
     });
-    await page.goto(`${home}/wp-login.php?redirect_to=${home}/wp-admin/profile.php`);
-    // The form moves the focus by script a moment after it loads, which would misdirect typing.
-    await page.locator("#user_login").evaluate((input: any, name) => (input.value = name), user);
-    await page.locator("#user_pass").evaluate((input: any, password) => (input.value = password), PASSWORD);
-    await press(page, "Log In");
+    // The login form and the page after it would be a good part of a test's time.
+    const cookies: Record<string, string> = await php(
+      `[$id, $expiry] = [get_user_by('login', $in)->ID, time() + DAY_IN_SECONDS];
+       $token = WP_Session_Tokens::get_instance($id)->create($expiry);
+       $cookie = fn($scheme) => rawurlencode(wp_generate_auth_cookie($id, $expiry, $scheme, $token));
+       return [AUTH_COOKIE => $cookie('auth'), LOGGED_IN_COOKIE => $cookie('logged_in')];`,
+      user,
+    );
+    const url = new URL(home).origin;
+    await page.context().addCookies(Object.entries(cookies).map(([name, value]) => ({ name, value, url })));
     return page;
   }
 
@@ -103,7 +108,7 @@ export async function createBlog(stage: Stage, options: Parameters<typeof instal
     checks,
     url: (rest = "/") => home + rest,
     addUser: (role: string) =>
-      php("return wp_insert_user($in);", { user_login: role, user_pass: PASSWORD, role }) as Promise<number>,
+      php("return wp_insert_user($in);", { user_login: role, user_pass: role, role }) as Promise<number>,
     /** Creates or changes a post as its owner would. */
     save: (post: object): Promise<number> =>
       php(

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { afterAll, expect } from "vitest";
 import { run, type Servers, startServers } from "./servers.ts";
 
-export const PASSWORD = "password-for-tests";
 let installs = 0;
 
 /** One site for a file whose tests need neither the service nor a browser. PHP must stay silent. */
@@ -38,7 +37,7 @@ export async function install(servers: Servers, { path = "", permalinks = "/%pos
   await php(
     `function wp_install_defaults() {}
      require ABSPATH . 'wp-admin/includes/upgrade.php';
-     wp_install('Harbour', 'owner', 'owner@example.test', true, '', $in['password']);
+     wp_install('Harbour', 'owner', 'owner@example.test', true, '', 'password-for-tests');
      update_option('home', $in['home']);
      update_option('siteurl', $in['home']);
      update_option('permalink_structure', $in['permalinks']);
@@ -49,7 +48,7 @@ export async function install(servers: Servers, { path = "", permalinks = "/%pos
        unzip_file($in['zip'], WP_PLUGIN_DIR);
        activate_plugin('doorknock/doorknock.php');
      }`,
-    { home, permalinks, bare, zip: servers.zip, password: PASSWORD },
+    { home, permalinks, bare, zip: servers.zip },
     "define('WP_INSTALLING', true);",
   );
   return { name, home, php };

@@ -31,6 +31,8 @@ export async function startServers() {
   const [root, socket, zip, log] = ["www", "db.sock", "plugin.zip", "php.log"].map((name) => join(folder, name));
   const database = [
     "--no-defaults",
+    // On starting, a server deletes the temporary tables that it finds, which might be another file's.
+    `--tmpdir=${folder}`,
     `--datadir=${folder}/db`,
     `--user=${userInfo().username}`,
     "--debug-no-sync",
