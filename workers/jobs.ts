@@ -1,3 +1,4 @@
+import { accountJobs } from "../src/accounts/jobs.ts";
 import { type CheckEnded, markFollowedUp } from "../src/checks/end.ts";
 import { checkJobs } from "../src/checks/jobs.ts";
 import { doNotCrawlJobs } from "../src/do-not-crawl/jobs.ts";
@@ -16,6 +17,7 @@ import { siteJobs } from "../src/sites/jobs.ts";
 const CAPABILITIES: Jobs[] = [
   checkJobs,
   { work: { ended: followUp } },
+  accountJobs,
   freeCheckJobs,
   doNotCrawlJobs,
   siteJobs,

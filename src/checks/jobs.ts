@@ -1,4 +1,3 @@
-import { expireSpending } from "../accounts/host-spending.ts";
 import type { Jobs } from "../jobs.ts";
 import { expireAnswers } from "./answers.ts";
 import { expireChecks } from "./expire.ts";
@@ -16,7 +15,6 @@ export const checkJobs: Jobs = {
     "sweep-checks": sweepChecks,
     "expire-checks": (env, now) => expireChecks(env.DB, now),
     "expire-answers": (env, now) => expireAnswers(env.DB, now),
-    "expire-spending": (env, now) => expireSpending(env.DB, now),
     "expire-halts": (env, now) => expireHalts(env.DB, now),
   },
 };

@@ -17,5 +17,8 @@ export function estimateSecondsLeft({ total, pending, createdAt, dueAt }: Progre
   const settled = total - pending;
   const byPaceMs = settled === 0 ? 0 : ((now - createdAt) * pending) / settled;
   const allOnOneHostMs = pending * USUAL_TURN_MS;
-  return Math.max(1, Math.ceil(Math.min(allOnOneHostMs, Math.max(dueAt - now, byPaceMs)) / SECOND_MS));
+  const leftMs = Math.min(allOnOneHostMs, Math.max(dueAt - now, byPaceMs));
+  // The last links of an overdue check are those that hang or are retried, and nobody can say for how long.
+  if (now - dueAt > POLITENESS.retryDelayMs && leftMs < POLITENESS.retryDelayMs) return null;
+  return Math.max(1, Math.ceil(leftMs / SECOND_MS));
 }

@@ -88,7 +88,7 @@ export const CheckView = z
       .nullable()
       .describe("The limit that kept links out of the check."),
     leftOut: z.int().describe("Links beyond a free check's allowance."),
-    secondsLeft: z.int().nullable().describe("An estimate, while links are pending."),
+    secondsLeft: z.int().nullable().describe("An estimate, while links are pending and one can be made."),
     createdAt: Timestamp,
     endedAt: Timestamp.nullable(),
     expiresAt: Timestamp.describe("When the check and its results are deleted."),
