@@ -1,5 +1,5 @@
 import { seeded } from "../test/support/random.ts";
-import { html, linksTo, type Web } from "../test/support/web.ts";
+import { html, linksTo, type Routes, type Web } from "../test/support/web.ts";
 
 export interface Shape {
   hosts: number;
@@ -26,12 +26,18 @@ export interface LinkWeb {
   floorSeconds: number;
 }
 
+/** Not under `.test`, which lychee leaves out. */
+const addSite = (web: Web, routes: Routes): ReturnType<Web["site"]> =>
+  web.site(routes, { host: `host${web.sites.size}.bench` });
+
 /** Adds hosts that answer in 40 to 200 ms, and a page of links to them for each customer. */
 export function addLinkWeb(web: Web, { hosts, busiest, customers = 1, share = 1 }: Shape, seed: number): LinkWeb {
   const random = seeded(seed);
   const sites = Array.from({ length: hosts }, (_, rank) => {
     const delayMs = Math.floor(40 + 160 * random());
-    const site = web.site({ "*": ({ path }) => ({ ...html(), status: path.endsWith("dead") ? 404 : 200, delayMs }) });
+    const site = addSite(web, {
+      "*": ({ path }) => ({ ...html(), status: path.endsWith("dead") ? 404 : 200, delayMs }),
+    });
     const length = Math.max(1, Math.round(busiest * (rank + 1) ** -0.6));
     return {
       delayMs,
@@ -50,7 +56,10 @@ export function addLinkWeb(web: Web, { hosts, busiest, customers = 1, share = 1 
     return (own.length + own.filter(isDead).length) * (1000 + delayMs) - 1000;
   });
   return {
-    pages: chosen.map((urls) => ({ url: web.site({ "/": linksTo(...urls) }).url(), dead: urls.filter(isDead).sort() })),
+    pages: chosen.map((urls) => ({
+      url: addSite(web, { "/": linksTo(...urls) }).url(),
+      dead: urls.filter(isDead).sort(),
+    })),
     links: linked.size,
     floorSeconds: busyMs.reduce((most, ms) => Math.max(most, ms)) / 1000,
   };

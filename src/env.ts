@@ -20,7 +20,7 @@ export interface Env {
   /** Set by a local run: the loopback hosts that its user named, and the only binding that reaches them. */
   OWN_HOSTS?: string[];
   OWN_MACHINE?: Fetcher;
-  /** Set by a local run: when it took over the state folder. Its predecessor's queues and waiting lists are gone. */
+  /** Set by a local run: when its predecessor in the state folder had ended, and with it all queues and waiting lists. */
   RUNNING_SINCE?: number;
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -36,6 +36,7 @@ export interface LocalService {
 /** A killed process leaves its lock behind. It counts as left when it has not been touched for this long. */
 const STALE_LOCK_MS = 5000;
 const LOCK_POLL_MS = 100;
+const STOPPED_AT = "stopped-at";
 
 /** Runs the deployable Worker on this machine, with all its state in one locked folder. */
 export async function startLocalService(options: LocalOptions): Promise<LocalService> {
@@ -60,8 +61,7 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
           // Never a deployment's: a local run must not pass for one in a site's log.
           PUBLIC_URL: url,
           OWN_HOSTS: ownHosts,
-          // A new folder had no predecessor whose last request we would have to keep our distance from.
-          RUNNING_SINCE: existsSync(join(stateDir, "d1")) ? Date.now() : 1,
+          RUNNING_SINCE: takeOver(stateDir),
         },
       });
     let running = start();
@@ -69,9 +69,10 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
     const runCron = (): Promise<void> =>
       running.then((workerd) => workerd.runCron()).catch((error: Error) => onLog(error.message));
     let timer: NodeJS.Timeout | undefined;
-    const halt = (): Promise<void> => {
+    const halt = async (): Promise<void> => {
       clearInterval(timer);
-      return running.then((workerd) => workerd.stop());
+      await (await running).stop();
+      writeFileSync(join(stateDir, STOPPED_AT), String(Date.now()));
     };
     return {
       url,
@@ -111,6 +112,16 @@ async function lockState(stateDir: string, onBusy?: () => void): Promise<() => P
     }
     await sleep(LOCK_POLL_MS);
   }
+}
+
+/** When the folder's last service ended, so that this one keeps a second away from its last request. */
+function takeOver(stateDir: string): number {
+  const path = join(stateDir, STOPPED_AT);
+  const stoppedAt = existsSync(path) ? Number(readFileSync(path, "utf8")) : 0;
+  rmSync(path, { force: true });
+  if (!existsSync(join(stateDir, "d1"))) return 1;
+  // One that was killed leaves no note, and may have run until just now.
+  return Math.min(stoppedAt || Date.now(), Date.now());
 }
 
 function keepSecret(stateDir: string, name: string): string {
