@@ -34,12 +34,14 @@ export async function measureLatency(): Promise<object> {
 
   for (const workload of ["article", "references"] as const) {
     await measure(`first verdict after the page's answer, ${workload}`, async (seed) => {
+      // A service of its own, since the last run's hundreds of objects would still be closing.
+      const fresh = await new Served(web).start();
+      const customer = await fresh.customer();
       const page = addLinkWeb(web, SHAPES[workload], seed).pages[0]?.url;
-      const id = await ada.start({ page });
-      while ((await ada.must("GET", `/v1/checks/${id}/links?limit=1`)).items.length === 0) await sleep(20);
+      const id = await customer.start({ page });
+      while ((await customer.must("GET", `/v1/checks/${id}/links?limit=1`)).items.length === 0) await sleep(100);
       const seconds = (performance.now() - (web.log.findLast(({ url }) => url === page)?.at ?? 0)) / 1000;
-      await ada.must("POST", `/v1/checks/${id}/cancel`);
-      await sleep(5000);
+      await fresh.remove();
       return seconds;
     });
   }

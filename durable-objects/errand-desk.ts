@@ -21,7 +21,7 @@ const ERRAND_WEIGHT = 1500;
 const LANE_MINIMUM = 100;
 
 /** A queue message costs as much as a stored row, so reports are gathered for a while. */
-const GATHER_MS = 2 * SECOND_MS;
+const GATHER_MS = 3 * SECOND_MS;
 const FULL_REPORT = 100;
 
 type AskAt = (host: string, knock: Knock, caller: Caller) => Promise<Outcome | null>;
@@ -36,6 +36,7 @@ export class ErrandDesk {
   #weight = 0;
   #reports: Report[] = [];
   #listeners = 0;
+  #onAnswer: () => void = () => {};
   #timer: ReturnType<typeof setTimeout> | null = null;
 
   constructor(env: Env, askAt: AskAt) {
@@ -67,10 +68,14 @@ export class ErrandDesk {
     if (this.#listeners === 0) await this.#send();
   }
 
-  /** Takes the reports that are in when `work` ends or `ms` have passed, which spares them the queue. */
+  /** Takes the reports that are in at the first answer, or when `work` or the time ends, which spares them the queue. */
   async listen(ms: number, work: Promise<unknown>): Promise<Report[]> {
     this.#listeners++;
-    await waitAtMost(ms, work);
+    const answered = new Promise<void>((resolve) => {
+      this.#onAnswer = resolve;
+    });
+    // The wait lets the errand draw its conclusion from that answer.
+    await waitAtMost(ms, Promise.race([work, answered.then(() => scheduler.wait(0))]));
     this.#listeners--;
     return this.#takeReports();
   }
@@ -89,6 +94,7 @@ export class ErrandDesk {
       const host = hostOf(knock.url);
       const outcome = await this.#askAt(host, knock, { ...caller, since });
       if (outcome === null) throw new Halted();
+      this.#onAnswer();
       if (outcome.kind !== "refusal" && !isInScope(host, caller.proven) && !isOwnMachine(knock.url, ownHosts)) {
         this.#report({ kind: "spent", account: spenderOf(caller), host });
       }

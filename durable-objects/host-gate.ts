@@ -14,7 +14,7 @@ import { Notes } from "./notes.ts";
 import { OwnMachine } from "./own-machine.ts";
 
 /** Most hosts have one link and answer within this time. */
-const LISTEN_MS = 500;
+const LISTEN_MS = 900;
 /** Cloudflare evicts an object that gets no event for 70 seconds, whatever timers it has. An alarm is an event. */
 const HEARTBEAT_MS = 20 * SECOND_MS;
 

@@ -15,6 +15,8 @@ export interface ErrandContext {
 /** A message on the work queue. */
 export interface Work {
   kind: string;
+  /** Handled before the other messages of its batch are begun, so that they cannot slow it. */
+  goesFirst?: boolean;
 }
 
 /** A capability's work in the background. All of it can be repeated or lost, so each step is safe to run again. */

@@ -7,8 +7,6 @@ export { HostGate } from "../durable-objects/host-gate.ts";
 
 export default {
   fetch: app.fetch,
-  async queue(batch, env): Promise<void> {
-    await consume(batch, env);
-  },
+  queue: consume,
   scheduled: ({ scheduledTime }, env): Promise<void> => runCron(env, scheduledTime),
 } satisfies ExportedHandler<Env>;

@@ -8,14 +8,20 @@ import { abandonWork, runWork } from "./jobs.ts";
 
 /** A message can start a hundred objects, and thousands at once would stall. */
 const MESSAGES_AT_ONCE = 4;
+/** Local workerd answers nobody while it starts hundreds of objects, so the first results get a moment to be read. */
+const READING_PAUSE_MS = 150;
 
 type Mortal = Work & { hasDiedBefore?: true };
 
 /** Queues are told apart by the ends of their names, so that a second deployment can have names of its own. */
-export function consume(batch: MessageBatch, env: Env): Promise<unknown> {
+export async function consume(batch: MessageBatch, env: Env): Promise<void> {
   if (batch.queue.endsWith("-results")) return eachOrAll(batch as MessageBatch<Report[]>, env);
   const handle = batch.queue.endsWith("-dead-letters") ? reviveOrAbandon : runWork;
-  return each(batch as MessageBatch<Work>, (body) => handle(body, env));
+  const { queue, messages } = batch as MessageBatch<Work>;
+  const first = messages.filter(({ body }) => body.goesFirst);
+  await each({ queue, messages: first }, (body) => handle(body, env));
+  if (first.length > 0) await scheduler.wait(READING_PAUSE_MS);
+  await each({ queue, messages: messages.filter(({ body }) => !body.goesFirst) }, (body) => handle(body, env));
 }
 
 /** Results are written together. If that fails they go one by one, so that a bad message takes no other with it. */
@@ -30,7 +36,10 @@ async function eachOrAll(batch: MessageBatch<Report[]>, env: Env): Promise<void>
   }
 }
 
-async function each<Body>(batch: MessageBatch<Body>, handle: (body: Body) => Promise<void>): Promise<void> {
+async function each<Body>(
+  batch: Pick<MessageBatch<Body>, "queue" | "messages">,
+  handle: (body: Body) => Promise<void>,
+): Promise<void> {
   await pLimit(MESSAGES_AT_ONCE).map(batch.messages, async (message) => {
     try {
       await handle(message.body);

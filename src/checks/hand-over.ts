@@ -16,9 +16,6 @@ import type { LinkBatch } from "./link-batches.ts";
 import { linkErrand } from "./link-errand.ts";
 import { recordReports, settled } from "./record.ts";
 
-/** Each new object blocks local workerd for milliseconds. A pause after this many lets the earlier gates get on. */
-const GATES_AT_A_STRETCH = 10;
-
 /** Settles the links of a batch that need no request, and hands the others to their gates. */
 export async function handOverLinks({ checkId, urls }: LinkBatch, env: Env): Promise<void> {
   const { DB: db } = env;
@@ -53,12 +50,8 @@ export async function handOverErrands({ errands }: ErrandsWork, env: Env): Promi
 
 /** One gate's failure loses none of the others' reports. It fails the message afterwards, to be tried again. */
 async function handOver(env: Env, errands: Errand[]): Promise<void> {
-  const started: Promise<Report[]>[] = [];
-  for (const [host, own] of groupBy(errands, (errand) => hostOf(errand.url))) {
-    started.push(gateOf(env, host).accept(own));
-    if (started.length % GATES_AT_A_STRETCH === 0) await scheduler.wait(0);
-  }
-  const calls = await Promise.allSettled(started);
+  const byHost = [...groupBy(errands, (errand) => hostOf(errand.url))];
+  const calls = await Promise.allSettled(byHost.map(([host, own]) => gateOf(env, host).accept(own)));
   await recordReports(
     env,
     calls.flatMap((call): Report[] => (call.status === "fulfilled" ? call.value : [])),

@@ -24,6 +24,6 @@ export async function sendLinks(env: Env, checkId: string, urls: string[]): Prom
   ];
   await enqueue<LinkBatch>(
     env.WORK,
-    batches.map((urls) => ({ kind: "links", checkId, urls })),
+    batches.map((urls, index) => ({ kind: "links", checkId, urls, goesFirst: index === 0 && batches.length > 2 })),
   );
 }

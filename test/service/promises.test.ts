@@ -100,8 +100,19 @@ describe.concurrent("what is sent", () => {
   test("stops short of 5,000 a day for one account at one host", async () => {
     const site = web.site();
     const day = Math.floor((await service.now()) / 86_400_000);
-    await service.sql("INSERT INTO host_spending VALUES (?, ?, ?, 4898)", day, ada.id, site.host);
-    const { counts, links } = await ada.check({ urls: paths(60).map(site.url) });
+    const cy = await service.customer();
+    // One request each to many hosts is written as one row, and must count here too.
+    await cy.check({ urls: [site.url(), ...paths(30).map(() => web.site().url())] });
+    const spent = () => service.sql("SELECT host, requests FROM host_spending WHERE account = ?", cy.id);
+    const own = (await spent()).filter(({ host }) => host === site.host || host === "*");
+    expect(own.length).toBeGreaterThan(0);
+    for (const [host, requests] of [
+      ["*", 800],
+      [site.host, 4098],
+    ]) {
+      await service.sql("INSERT OR REPLACE INTO host_spending VALUES (?, ?, ?, ?)", day, cy.id, host, requests);
+    }
+    const { counts, links } = await cy.check({ urls: paths(60).map(site.url) });
     expect(counts.ok).toBeGreaterThanOrEqual(2);
     expect(counts.skipped).toBeGreaterThan(0);
     expect(links.find((link) => link.verdict === "skipped").reason).toBe("over-limit");
