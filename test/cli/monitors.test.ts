@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from "vitest";
-import { prove, sharedService } from "../support/shared-service.ts";
+import { sharedService } from "../support/shared-service.ts";
+import { prove } from "../support/sites.ts";
 import { html, linksTo } from "../support/web.ts";
 import { Folders, run } from "./command.ts";
 
