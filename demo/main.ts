@@ -3,10 +3,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { table } from "../src/cli/admin/layout.ts";
 import { EXIT } from "../src/cli/exit-codes.ts";
 import { catchInterrupts, interrupted } from "../src/cli/interrupt.ts";
-import { listAll } from "../src/cli/replies.ts";
+import { table } from "../src/cli/layout.ts";
 import { say } from "../src/cli/terminal.ts";
 import { groupBy } from "../src/rules/groups.ts";
 import { SECOND_MS } from "../src/rules/limits.ts";
@@ -48,7 +47,7 @@ async function tour(): Promise<void> {
 
   stage.announce("Prove that a site is yours");
   await stage.run(`sites add ${CLUB}`);
-  const [claim] = await listAll<SiteView>(stage.client, "/v1/sites");
+  const [claim] = await stage.client.list<SiteView>("/v1/sites");
   publishProof((claim as SiteView).token);
   stage.note("The club adds the DNS record.");
   await stage.run(`sites verify ${CLUB}`);

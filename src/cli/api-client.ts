@@ -5,6 +5,7 @@ import { MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
 import type { Verdict } from "../rules/reasons.ts";
 import type { Depth } from "../rules/result.ts";
 import type { CheckView, LinkView, SUGGESTED_ON_REQUEST } from "../rules/views.ts";
+import { minute } from "./layout.ts";
 
 export interface CheckTerms {
   depth?: Depth;
@@ -84,6 +85,12 @@ export class ApiClient {
     } while (query);
   }
 
+  async list<T>(path: string): Promise<T[]> {
+    const all: T[] = [];
+    for await (const item of this.items<T>(path)) all.push(item);
+    return all;
+  }
+
   /** Returns the check's id. */
   async startCheck(request: CheckRequest): Promise<string> {
     return (await this.postRepeatable<{ id: string }>("/v1/checks", request)).id;
@@ -155,6 +162,7 @@ function parseObject(text: string): Record<string, unknown> | null {
   }
 }
 
-function describeProblem({ title, detail, liftsAt }: Record<string, unknown>): string {
-  return `${title ?? "Refused"}. ${detail}${liftsAt ? ` The limit lifts at ${liftsAt}.` : ""}`;
+/** The title is left out: the detail says the same, and more exactly. */
+function describeProblem({ detail, liftsAt }: Record<string, unknown>): string {
+  return `${detail}${liftsAt ? ` Try again at ${minute(String(liftsAt))}.` : ""}`;
 }

@@ -1,9 +1,9 @@
-/** What the commands that manage an account's sites and monitors have in common. */
+/** What `sites`, `monitors` and `admin` have in common. */
 
 import type { Command } from "commander";
 import type { ApiClient } from "./api-client.ts";
 import { type ConnectionOptions, withService } from "./connection.ts";
-import { plain } from "./terminal.ts";
+import { plain, plainJson } from "./terminal.ts";
 
 /** What a command has to say, for scripts and for people. */
 export interface Reply {
@@ -20,13 +20,9 @@ export function finishGroup(group: Command): void {
 
 /** Does `work` with the service that the command's options name, and prints its reply. */
 export async function reply(command: Command, work: (client: ApiClient) => Promise<Reply>): Promise<void> {
-  const options = command.optsWithGlobals<ConnectionOptions & { json?: true }>();
-  const { json, lines } = await withService(options, work);
-  console.log(options.json ? JSON.stringify(json, null, 2) : lines.map(plain).join("\n"));
+  print(command, await withService(command.optsWithGlobals<ConnectionOptions>(), work));
 }
 
-export async function listAll<Item>(client: ApiClient, path: string): Promise<Item[]> {
-  const items: Item[] = [];
-  for await (const item of client.items<Item>(path)) items.push(item);
-  return items;
+export function print(command: Command, { json, lines }: Reply): void {
+  console.log(command.optsWithGlobals().json ? plainJson(json) : lines.map(plain).join("\n"));
 }

@@ -13,6 +13,12 @@ export function plainLines(text: string): string {
   return text.replace(/[^\t\n\r]+|\r(?!\n)/g, plain);
 }
 
+/** JSON that parses to the same value, with escapes for what `JSON.stringify` would leave a terminal to obey. */
+export function plainJson(value: unknown): string {
+  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, 2).replace(UNSAFE, (mark) => (mark === "\n" ? mark : escaped(mark)));
+}
+
 /** Tells the user something on stderr, which keeps stdout for results. */
 export function say(message: string): void {
   console.error(plain(message));

@@ -11,11 +11,11 @@ import { withoutWww } from "../rules/address.ts";
 import { isWhollyHeld } from "../rules/do-not-crawl.ts";
 import { DAY_MS } from "../rules/limits.ts";
 import { readTypedHost } from "../rules/typed-host.ts";
+import { roughly } from "../rules/wording.ts";
 import { ADDRESS_INPUT, Fault, inputFor } from "./field.tsx";
 import { faultOf, limitFormSize, parseForm, readForm, statusOf, type Typed } from "./forms.ts";
 import { Layout } from "./layout.tsx";
 import { MailLink } from "./outside-link.tsx";
-import { roughly } from "./time.tsx";
 
 export const abuse = new Hono<ApiEnv>()
   .get("/abuse", (c) => c.html(<AbusePage typed={{ host: c.req.query("host") }} operator={c.env.OPERATOR_EMAIL} />))

@@ -4,12 +4,12 @@ import { PROBLEMS, type Problem } from "../problem.ts";
 import { CRAWL, LIMITS } from "../rules/limits.ts";
 import { REASONS, type Reason } from "../rules/reasons.ts";
 import type { Depth } from "../rules/result.ts";
+import { figure, roughly } from "../rules/wording.ts";
 import styles from "./assets/home.css";
 import type { Asset } from "./assets.ts";
 import { ADDRESS_INPUT, Fault, inputFor } from "./field.tsx";
 import { faultOf, type Typed } from "./forms.ts";
 import { Layout } from "./layout.tsx";
-import { roughly } from "./time.tsx";
 import { VerdictBadge } from "./verdict-badge.tsx";
 
 export const HOME_STYLES: Asset = { path: "/assets/home.css", text: styles };
@@ -147,8 +147,7 @@ function Offer({ signupUrl }: { signupUrl: string }): JSX.Element {
       <ul>
         <li>
           <h3>Whole sites</h3>
-          Crawl up to {CRAWL.mostPages.toLocaleString("en")} pages of your own site, or send a list of{" "}
-          {LIMITS.links.toLocaleString("en")} links.
+          Crawl up to {figure(CRAWL.mostPages)} pages of your own site, or send a list of {figure(LIMITS.links)} links.
         </li>
         <li>
           <h3>Monitors</h3>

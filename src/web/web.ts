@@ -10,7 +10,7 @@ import { answerWithErrorPage } from "./error-page.tsx";
 import { pageHeaders } from "./headers.ts";
 import { home } from "./home.tsx";
 import { BASE_STYLES, ICON } from "./layout.tsx";
-import { monitorPages } from "./monitor-pages.tsx";
+import { monitorPages } from "./monitors/routes.tsx";
 import { reference } from "./reference/reference.tsx";
 import { reports } from "./report/routes.tsx";
 

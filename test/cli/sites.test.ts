@@ -51,7 +51,7 @@ test.concurrent("without --api, the proof lives in the state folder that a crawl
   const cwd = folders.with();
   const doorknock = (...args: string[]) => run(cwd, [...args, "--upstream", service.web.address]);
   const site = service.web.site({ "/": linksTo("/a"), "/a": html() });
-  expect((await doorknock("check", "--site", site.url())).stderr).toContain("must be proven first");
+  expect((await doorknock("check", "--site", site.url())).stderr).toContain("no current proof");
   expect(site.requests()).toEqual([]);
   const { token } = JSON.parse((await doorknock("sites", "add", site.host, "--json")).stdout);
   service.web.dns.set(`_doorknock.${site.host}`, { TXT: [`doorknock-verification=${token}`] });

@@ -1,6 +1,7 @@
 import { Command } from "commander";
+import { figure } from "../../rules/wording.ts";
+import { table } from "../layout.ts";
 import { wholeNumber } from "../option-values.ts";
-import { figure, table } from "./layout.ts";
 import { Operator, segment } from "./operator.ts";
 
 interface Account {

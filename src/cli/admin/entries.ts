@@ -1,7 +1,8 @@
 import { Command } from "commander";
 import type { EntryView } from "../../rules/admin-views.ts";
 import { describeScopes } from "../../rules/do-not-crawl.ts";
-import { figure, minute, table } from "./layout.ts";
+import { figure } from "../../rules/wording.ts";
+import { minute, table } from "../layout.ts";
 import { Operator, segment } from "./operator.ts";
 
 export const entriesCommand = new Command("entries").description("read and change the do-not-crawl list");
@@ -10,7 +11,7 @@ entriesCommand
   .command("list [host]")
   .description("list all entries, or those in a host's domain")
   .action((host = "", _, command) =>
-    new Operator(command).list<EntryView>(`entries?near=${segment(host)}`, (entries) =>
+    new Operator(command).list<EntryView>(`entries?near=${encodeURIComponent(host)}`, (entries) =>
       table([
         ["HOST", "SINCE", "SPARES", "WHY"],
         ...entries.map(({ host, createdAt, spared, reportId, note }) => [

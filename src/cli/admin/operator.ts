@@ -1,21 +1,19 @@
 import type { Command } from "commander";
 import type { ApiClient } from "../api-client.ts";
 import { connect } from "../connection.ts";
-import { listAll } from "../replies.ts";
-import { plain } from "../terminal.ts";
+import { print } from "../replies.ts";
 
 /** The service as one `admin` command talks to it. Each answer is printed as JSON, or as the lines that `describe` makes. */
 export class Operator {
   readonly #client: ApiClient;
-  readonly #wantsJson: boolean;
+  readonly #command: Command;
 
   constructor(command: Command) {
-    const { api, json } = command.optsWithGlobals<{ api?: string; json?: true }>();
     // Not an option, which would show in the shell's history and the list of processes.
     const key = process.env.ADMIN_TOKEN;
     if (!key?.trim()) throw new Error("Set ADMIN_TOKEN to the service's admin token.");
-    this.#client = connect({ api, key });
-    this.#wantsJson = json === true;
+    this.#client = connect({ api: command.optsWithGlobals().api, key });
+    this.#command = command;
   }
 
   async call<Answer>(
@@ -24,20 +22,18 @@ export class Operator {
     body: unknown,
     describe: (answer: Answer) => string[],
   ): Promise<void> {
-    this.#print(await this.#client.request<Answer>(method, `/admin/${path}`, body), describe);
+    const answer = await this.#client.request<Answer>(method, `/admin/${path}`, body);
+    print(this.#command, { json: answer ?? {}, lines: describe(answer) });
   }
 
   async list<Item>(path: string, describe: (items: Item[]) => string[]): Promise<void> {
-    const items = await listAll<Item>(this.#client, `/admin/${path}`);
-    this.#print(items, items.length > 0 ? describe : () => ["There are none."]);
-  }
-
-  #print<Answer>(answer: Answer, describe: (answer: Answer) => string[]): void {
-    console.log(this.#wantsJson ? JSON.stringify(answer ?? {}, null, 2) : describe(answer).map(plain).join("\n"));
+    const items = await this.#client.list<Item>(`/admin/${path}`);
+    print(this.#command, { json: items, lines: items.length > 0 ? describe(items) : ["There are none."] });
   }
 }
 
 /** An id or a host as typed, as one step of a path. */
 export function segment(text: string): string {
+  if (/^\.*$/.test(text.trim())) throw new Error(`"${text}" is neither an id nor a host.`);
   return encodeURIComponent(text.trim());
 }

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { ProtectedHostView } from "../../rules/admin-views.ts";
-import { minute, table } from "./layout.ts";
+import { minute, table } from "../layout.ts";
 import { Operator, segment } from "./operator.ts";
 
 export const protectedCommand = new Command("protected").description("name hosts that no report lists without review");

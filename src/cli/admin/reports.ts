@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { type DecisionView, REPORT_STATES, type ReportView } from "../../rules/admin-views.ts";
 import { describeScopes, isWhollyHeld } from "../../rules/do-not-crawl.ts";
+import { minute } from "../layout.ts";
 import { oneOf } from "../option-values.ts";
-import { minute } from "./layout.ts";
 import { Operator, segment } from "./operator.ts";
 
 export const reportsCommand = new Command("reports").description("read and decide do-not-crawl reports");

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import type { RewriteView } from "../../rules/views.ts";
-import { table } from "./layout.ts";
+import { table } from "../layout.ts";
+import { warnOfLostQuotes } from "../sites/rewrites.ts";
 import { Operator, segment } from "./operator.ts";
 
 export const rewritesCommand = new Command("rewrites").description("say where any site's old addresses have gone");
@@ -14,7 +15,10 @@ rewritesCommand
   .command("add <from> <to>")
   .description("add a pattern, in single quotes: 'example.org/blog/*' 'example.org/news/$1'")
   .action((from, to, _, command) =>
-    new Operator(command).call<RewriteView>("POST", "rewrites", { from, to }, (added) => describePatterns([added])),
+    new Operator(command).call<RewriteView>("POST", "rewrites", { from, to }, (added) => {
+      warnOfLostQuotes(added);
+      return describePatterns([added]);
+    }),
   );
 
 rewritesCommand

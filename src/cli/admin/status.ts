@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import type { BacklogView } from "../../rules/admin-views.ts";
-import { figure, minute, table } from "./layout.ts";
+import { figure } from "../../rules/wording.ts";
+import { minute, table } from "../layout.ts";
 import { Operator } from "./operator.ts";
 
 const STOPPED = "All requests to sites are stopped, and work waits. To go on: doorknock admin resume";

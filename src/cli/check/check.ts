@@ -1,7 +1,8 @@
 import { hostOf } from "../../rules/address.ts";
 import { isLoopback, isOwnMachine } from "../../rules/address-guard.ts";
-import { describeShortfall, isFailure, plural, WORST_FIRST } from "../../rules/formats/report.ts";
+import { describeShortfall, isFailure, WORST_FIRST } from "../../rules/formats/report.ts";
 import type { Verdict } from "../../rules/reasons.ts";
+import { plural } from "../../rules/wording.ts";
 import type { CheckOptions } from "../check.ts";
 import { withService } from "../connection.ts";
 import { EXIT } from "../exit-codes.ts";

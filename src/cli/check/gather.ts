@@ -1,6 +1,7 @@
 import { hostOf, parseAddress } from "../../rules/address.ts";
-import { describeShortfall, plural } from "../../rules/formats/report.ts";
+import { describeShortfall } from "../../rules/formats/report.ts";
 import type { LinkView } from "../../rules/views.ts";
+import { plural } from "../../rules/wording.ts";
 import { type Findings, toFindings } from "./findings.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Outcome } from "./run-checks.ts";

@@ -1,6 +1,6 @@
-import { plural } from "../../rules/formats/report.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
 import type { CheckView } from "../../rules/views.ts";
+import { figure, plural, roughly } from "../../rules/wording.ts";
 
 const BAR_WIDTH = 20;
 const CLEAR_LINE = "\r\x1b[K";
@@ -37,22 +37,16 @@ export class Progress {
   }
 }
 
-export function describeProgress(checks: CheckView[]): { text: string; share: number } {
+function describeProgress(checks: CheckView[]): { text: string; share: number } {
   const sum = (name: keyof CheckView["counts"]): number =>
     checks.reduce((total, { counts }) => total + counts[name], 0);
   const [total, pending, broken] = [sum("total"), sum("pending"), sum("broken")];
   if (total === 0) return { text: "Looking for links", share: 0 };
   const secondsLeft = Math.max(...checks.map((check) => check.secondsLeft ?? 0));
   const parts = [
-    `${(total - pending).toLocaleString("en")} of ${plural(total, "link")}`,
-    broken > 0 && `${broken} broken`,
-    secondsLeft > 0 && `about ${describeSeconds(secondsLeft)} left`,
+    `${figure(total - pending)} of ${plural(total, "link")}`,
+    broken > 0 && `${figure(broken)} broken`,
+    secondsLeft > 0 && `about ${roughly(secondsLeft * SECOND_MS)} left`,
   ];
   return { text: parts.filter(Boolean).join(", "), share: 1 - pending / total };
-}
-
-function describeSeconds(seconds: number): string {
-  if (seconds < 100) return `${seconds} s`;
-  const minutes = Math.round(seconds / 60);
-  return minutes < 100 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }

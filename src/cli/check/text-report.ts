@@ -6,7 +6,6 @@ import {
   describePlaces,
   describeShortfall,
   isFailure,
-  plural,
   type Report,
   SUGGESTION_NAMES,
 } from "../../rules/formats/report.ts";
@@ -14,6 +13,7 @@ import { groupBy } from "../../rules/groups.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import type { Verdict } from "../../rules/reasons.ts";
 import type { LinkView } from "../../rules/views.ts";
+import { plural } from "../../rules/wording.ts";
 import { type Colors, plain } from "../terminal.ts";
 
 const MOST_PLACES = 3;

@@ -1,6 +1,7 @@
-import { describeShortfall, plural } from "../../rules/formats/report.ts";
+import { describeShortfall } from "../../rules/formats/report.ts";
 import { groupBy } from "../../rules/groups.ts";
 import type { Obstacle } from "../../rules/repairs.ts";
+import { plural } from "../../rules/wording.ts";
 import { loadSettings } from "../check/config.ts";
 import { gather } from "../check/gather.ts";
 import { isPage, readInputs } from "../check/inputs.ts";

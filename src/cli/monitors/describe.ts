@@ -1,5 +1,7 @@
+import { SUGGESTION_NAMES } from "../../rules/formats/report.ts";
 import type { MonitorView, WatchedLinkView } from "../../rules/monitor-views.ts";
-import { figure, minute, table } from "../admin/layout.ts";
+import { figure } from "../../rules/wording.ts";
+import { minute, table } from "../layout.ts";
 
 export function describeMonitors(monitors: MonitorView[]): string[] {
   if (monitors.length === 0) return ["You have no monitors. Add one: doorknock monitors add <page>"];
@@ -42,7 +44,7 @@ export function describeLinks(links: WatchedLinkView[]): string[] {
     ...(source
       ? [`  On ${source.page}, line ${source.line}${sourceCount > 1 ? ` (1 of ${sourceCount} places)` : ""}`]
       : []),
-    ...suggestions.map((suggestion) => `  Suggested (${suggestion.kind}): ${suggestion.url}`),
+    ...suggestions.map((suggestion) => `  ${SUGGESTION_NAMES[suggestion.kind]}: ${suggestion.url}`),
   ]);
 }
 

@@ -4,7 +4,7 @@ import { SECOND_MS } from "../../rules/limits.ts";
 import type { MonitorView, Schedule, WatchedLinkView } from "../../rules/monitor-views.ts";
 import type { ApiClient, CheckSubject, CheckTerms } from "../api-client.ts";
 import { readUrlList } from "../check/url-list.ts";
-import { listAll, type Reply } from "../replies.ts";
+import type { Reply } from "../replies.ts";
 import { describeLinks, describeMonitor, describeMonitors } from "./describe.ts";
 
 interface RunOptions {
@@ -26,7 +26,7 @@ export async function addMonitor(client: ApiClient, page: string | undefined, op
 }
 
 export async function listMonitors(client: ApiClient): Promise<Reply> {
-  const monitors = await listAll<MonitorView>(client, "/v1/monitors");
+  const monitors = await client.list<MonitorView>("/v1/monitors");
   return { json: monitors, lines: describeMonitors(monitors) };
 }
 
@@ -56,7 +56,7 @@ export async function removeMonitor(client: ApiClient, typed: string): Promise<R
 export async function findMonitor(client: ApiClient, typed: string): Promise<MonitorView> {
   const text = typed.trim().toLowerCase();
   const address = fromTyped(typed);
-  const [monitor, ...others] = (await listAll<MonitorView>(client, "/v1/monitors")).filter(
+  const [monitor, ...others] = (await client.list<MonitorView>("/v1/monitors")).filter(
     ({ id, name, target }) => id === text || name.toLowerCase() === text || target === address,
   );
   if (!monitor) throw new Error(`You have no monitor "${typed}". To see yours: doorknock monitors list`);
@@ -83,6 +83,6 @@ async function reportWhenIdle(client: ApiClient, monitor: MonitorView): Promise<
 
 async function report(client: ApiClient, monitor: MonitorView): Promise<Reply> {
   const path = `/v1/monitors/${monitor.id}/links?verdict=broken,unknown&dismissed=false&limit=500`;
-  const problems = await listAll<WatchedLinkView>(client, path);
+  const problems = await client.list<WatchedLinkView>(path);
   return { json: { ...monitor, problems }, lines: [...describeMonitor(monitor), ...describeLinks(problems)] };
 }

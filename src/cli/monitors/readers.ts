@@ -1,8 +1,8 @@
 /** Who hears of a monitor: its e-mail recipients, and whoever has the overview's address. */
 
-import { table } from "../admin/layout.ts";
 import type { ApiClient } from "../api-client.ts";
-import { listAll, type Reply } from "../replies.ts";
+import { table } from "../layout.ts";
+import type { Reply } from "../replies.ts";
 import { findMonitor } from "./manage.ts";
 
 const STATES = {
@@ -23,14 +23,14 @@ export async function addRecipient(client: ApiClient, monitor: string, email: st
 }
 
 export async function listRecipients(client: ApiClient, monitor: string): Promise<Reply> {
-  const recipients = await listAll<Recipient>(client, await recipientsPath(client, monitor));
+  const recipients = await client.list<Recipient>(await recipientsPath(client, monitor));
   const rows = recipients.map(({ email, state }) => [email, STATES[state]]);
   return { json: recipients, lines: rows.length === 0 ? ["This monitor has no recipients."] : table(rows) };
 }
 
 export async function removeRecipient(client: ApiClient, monitor: string, typed: string): Promise<Reply> {
   const path = await recipientsPath(client, monitor);
-  const recipients = await listAll<Recipient>(client, path);
+  const recipients = await client.list<Recipient>(path);
   const recipient = recipients.find(({ email }) => email.toLowerCase() === typed.trim().toLowerCase());
   if (!recipient) throw new Error(`${typed} is not among this monitor's recipients.`);
   await client.request("DELETE", `${path}/${recipient.id}`);

@@ -1,12 +1,11 @@
-import { PROBLEMS } from "../../problem.ts";
 import { describeScopes } from "../../rules/do-not-crawl.ts";
 import { PROOF_METHODS, type ProofMethod } from "../../rules/proofs.ts";
 import type { SiteView } from "../../rules/site-views.ts";
 import { readTypedHost } from "../../rules/typed-host.ts";
-import { minute, table } from "../admin/layout.ts";
 import { type ApiClient, ApiError } from "../api-client.ts";
 import { EXIT } from "../exit-codes.ts";
-import { listAll, type Reply } from "../replies.ts";
+import { minute, table } from "../layout.ts";
+import type { Reply } from "../replies.ts";
 
 export async function addSite(client: ApiClient, host: string): Promise<Reply> {
   const site = await client.postRepeatable<SiteView>("/v1/sites", { host });
@@ -29,9 +28,8 @@ export async function verifySite(client: ApiClient, typed: string, only?: ProofM
       const site = await client.postRepeatable<SiteView>(`/v1/sites/${id}/verify`, { method });
       return { json: site, lines: describeProof(site) };
     } catch (error) {
-      const { status, title } = PROBLEMS["proof-not-found"];
-      if (!(error instanceof ApiError && error.status === status)) throw error;
-      failures[method] = error.message.replace(`${title}. `, "");
+      if (!(error instanceof ApiError && error.code === "proof-not-found")) throw error;
+      failures[method] = error.message;
     }
   }
   process.exitCode = EXIT.problems;
@@ -43,7 +41,7 @@ export async function verifySite(client: ApiClient, typed: string, only?: ProofM
 }
 
 export async function listSites(client: ApiClient): Promise<Reply> {
-  const sites = await listAll<SiteView>(client, "/v1/sites");
+  const sites = await client.list<SiteView>("/v1/sites");
   if (sites.length === 0) return { json: sites, lines: ["You have no sites. Claim one: doorknock sites add <host>"] };
   const rows = sites.map(({ host, state, method, provenUntil, covers }) => [
     host,
@@ -65,7 +63,7 @@ export async function removeSite(client: ApiClient, typed: string): Promise<Repl
 async function findSite(client: ApiClient, text: string): Promise<SiteView> {
   const typed = readTypedHost(text);
   if ("fault" in typed) throw new Error(typed.fault);
-  const site = (await listAll<SiteView>(client, "/v1/sites")).find(({ host }) => host === typed.host);
+  const site = (await client.list<SiteView>("/v1/sites")).find(({ host }) => host === typed.host);
   if (!site) throw new Error(`${typed.host} is not one of your sites. To claim it: doorknock sites add ${typed.host}`);
   return site;
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { plural } from "../../rules/formats/report.ts";
+import { figure, plural } from "../../rules/wording.ts";
 import { plain } from "../terminal.ts";
 import { describeSource } from "./page-sources.ts";
 import { readSettings } from "./settings.ts";
@@ -19,5 +19,5 @@ export async function showStatus(options: { config: string; state: string }): Pr
 
 export function describeProgress({ plan, pages, pagesDone, edits }: Progress): string {
   const made = plan.write ? "made" : "shown and none made without --write";
-  return `${pagesDone.toLocaleString("en")} of ${plural(pages, "page")} done, ${plural(edits, "edit")} ${made}`;
+  return `${figure(pagesDone)} of ${plural(pages, "page")} done, ${plural(edits, "edit")} ${made}`;
 }

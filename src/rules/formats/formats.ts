@@ -5,7 +5,6 @@ import { writeMarkdown } from "./markdown.ts";
 import type { Report } from "./report.ts";
 
 interface Format {
-  label: string;
   mediaType: string;
   extension: string;
   /** The report in pieces, so that none has to be held whole. */
@@ -14,10 +13,10 @@ interface Format {
 
 /** The formats of exports and of the command. */
 export const FORMATS = {
-  csv: { label: "CSV", mediaType: "text/csv", extension: "csv", write: writeCsv },
-  json: { label: "JSON", mediaType: "application/json", extension: "json", write: writeJson },
-  junit: { label: "JUnit", mediaType: "application/xml", extension: "xml", write: writeJunit },
-  markdown: { label: "Markdown", mediaType: "text/markdown", extension: "md", write: writeMarkdown },
+  csv: { mediaType: "text/csv", extension: "csv", write: writeCsv },
+  json: { mediaType: "application/json", extension: "json", write: writeJson },
+  junit: { mediaType: "application/xml", extension: "xml", write: writeJunit },
+  markdown: { mediaType: "text/markdown", extension: "md", write: writeMarkdown },
 } satisfies Record<string, Format>;
 
 export type FormatName = keyof typeof FORMATS;

@@ -2,6 +2,7 @@
 
 import type { Verdict } from "../reasons.ts";
 import type { CheckView, Counts, LinkView, Suggestion } from "../views.ts";
+import { figure, plural } from "../wording.ts";
 
 /** The order of a report: what needs attention comes first. */
 export const WORST_FIRST = ["broken", "unknown", "blocked", "skipped", "ok"] as const satisfies Verdict[];
@@ -30,15 +31,11 @@ export function isFailure(link: LinkView, { failOn, excused }: Pick<Report, "fai
   return failOn.includes(link.verdict) && !excused?.has(link.url);
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** Such as `12 links: 1 broken, 11 ok`. */
 export function describeCounts(counts: Counts): string {
   const parts = [...WORST_FIRST, "pending" as const]
     .filter((name) => counts[name] > 0)
-    .map((name) => `${counts[name].toLocaleString("en")} ${name}`);
+    .map((name) => `${figure(counts[name])} ${name}`);
   return parts.length === 0 ? "No links" : `${plural(counts.total, "link")}: ${parts.join(", ")}`;
 }
 

@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { SET_ASIDE } from "../../rules/refusals.ts";
+import { roughly } from "../../rules/wording.ts";
 import { MailLink } from "../outside-link.tsx";
-import { roughly } from "../time.tsx";
 
 export function Blocking(): JSX.Element {
   return (

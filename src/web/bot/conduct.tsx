@@ -1,11 +1,10 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { DEFAULT_TERMS } from "../../checks/check.ts";
 import { FREE } from "../../free-checks/allowance.ts";
-import { plural } from "../../rules/formats/report.ts";
 import { HEALTH } from "../../rules/health.ts";
 import { POLITENESS, PROOF, SECOND_MS } from "../../rules/limits.ts";
 import { SCHEDULE_MS } from "../../rules/monitor-views.ts";
-import { roughly } from "../time.tsx";
+import { plural, roughly } from "../../rules/wording.ts";
 
 export function Politeness(): JSX.Element {
   const { gapMs, domainRequestsPerSecond, dailyRequestsPerHost, longestQuietMs, retryDelayMs } = POLITENESS;

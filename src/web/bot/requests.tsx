@@ -4,8 +4,8 @@ import { SIGN_BYTES } from "../../probe/readers.ts";
 import { LIMITS, PROOF } from "../../rules/limits.ts";
 import { PROOF_PATHS } from "../../rules/proofs.ts";
 import { COMPARED_BYTES } from "../../rules/repairs.ts";
+import { roughly } from "../../rules/wording.ts";
 import { Prose } from "../prose.tsx";
-import { roughly } from "../time.tsx";
 
 const size = (bytes: number): string => (bytes < 2 ** 20 ? `${bytes / 2 ** 10} KB` : `${bytes / 2 ** 20} MB`);
 

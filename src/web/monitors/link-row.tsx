@@ -1,11 +1,12 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Seen } from "../../monitors/watched-links.ts";
 import type { List, ListedLink } from "../../notices/reports/listings.ts";
-import { plural, SUGGESTION_NAMES } from "../../rules/formats/report.ts";
+import { SUGGESTION_NAMES } from "../../rules/formats/report.ts";
 import { REASONS } from "../../rules/reasons.ts";
+import { plural } from "../../rules/wording.ts";
 import { OutsideLink } from "../outside-link.tsx";
+import { Day, formatDay } from "../time.tsx";
 import { VERDICT_NAMES } from "../verdict-badge.tsx";
-import { Day, formatDay } from "./day.tsx";
 
 const PLACES_SHOWN = 3;
 const TESTS_SHOWN = 8;

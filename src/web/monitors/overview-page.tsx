@@ -1,10 +1,10 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { SizedMonitor } from "../../notices/reports/listings.ts";
-import { plural } from "../../rules/formats/report.ts";
 import type { Verdict } from "../../rules/reasons.ts";
 import type { SiteView } from "../../rules/site-views.ts";
+import { figure, plural } from "../../rules/wording.ts";
 import { Layout } from "../layout.tsx";
-import { Day } from "./day.tsx";
+import { Day } from "../time.tsx";
 import { OVERVIEW_DAYS, type Overview } from "./overview.ts";
 import {
   countInDoubt,
@@ -96,7 +96,7 @@ function Totals({ headline, monitors }: { headline: string; monitors: SizedMonit
         {figures.map(([name, tone, countOf]) => (
           <div class={tone}>
             <dt>{name}</dt>
-            <dd>{monitors.reduce((sum, monitor) => sum + countOf(monitor), 0).toLocaleString("en")}</dd>
+            <dd>{figure(monitors.reduce((sum, monitor) => sum + countOf(monitor), 0))}</dd>
           </div>
         ))}
       </dl>

@@ -1,12 +1,11 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { LISTS, type SizedMonitor } from "../../notices/reports/listings.ts";
 import { MOST_NEWS_COUNTED, NEWS_DAYS, type NewsItem, type NewsKind } from "../../notices/reports/news.ts";
-import { plural } from "../../rules/formats/report.ts";
 import type { MonitorView, TrendDayView } from "../../rules/monitor-views.ts";
+import { figure, plural } from "../../rules/wording.ts";
 import { Layout } from "../layout.tsx";
 import { OutsideLink } from "../outside-link.tsx";
-import { Time } from "../time.tsx";
-import { Day } from "./day.tsx";
+import { Day, Time } from "../time.tsx";
 import { ListedLinkRow } from "./link-row.tsx";
 import type { ReportQuery, Section, Sections } from "./sections.ts";
 import { KIND_NAMES, LIST_WORDING, standingOf } from "./standing.ts";
@@ -112,18 +111,18 @@ function Summary({
       <div class="headline">
         <h2>{standingOf(monitor).headline}</h2>
         <p class="muted">
-          {counts.alive.toLocaleString("en")} of {plural(counts.total, "link")} alive
+          {figure(counts.alive)} of {plural(counts.total, "link")} alive
         </p>
       </div>
       <TrendChart trend={trend} />
       <nav class="lists" aria-label="Lists">
         <a href="?" aria-current={show === undefined ? "page" : undefined}>
-          <strong>{counts.total.toLocaleString("en")}</strong> <span>Watched</span>
+          <strong>{figure(counts.total)}</strong> <span>Watched</span>
         </a>
         {LISTS.filter((list) => sizes[list] > 0 || list === "dead" || list === "failing" || list === show).map(
           (list) => (
             <a class={LIST_WORDING[list].tone} href={`?show=${list}`} aria-current={show === list ? "page" : undefined}>
-              <strong>{sizes[list].toLocaleString("en")}</strong> <span>{LIST_WORDING[list].name}</span>
+              <strong>{figure(sizes[list])}</strong> <span>{LIST_WORDING[list].name}</span>
             </a>
           ),
         )}
@@ -141,7 +140,7 @@ function News({ section, query }: { section: Sections["news"][number]; query: Re
         <h2 id={key}>
           {name}{" "}
           <span class="badge">
-            {count.toLocaleString("en")}
+            {figure(count)}
             {count === MOST_NEWS_COUNTED && "+"}
           </span>
         </h2>
@@ -172,7 +171,7 @@ function Links({ section, query }: { section: Sections["lists"][number]; query: 
   return (
     <section class={`group ${tone}`} aria-labelledby={key}>
       <h2 id={key}>
-        {name} <span class="badge">{count.toLocaleString("en")}</span>
+        {name} <span class="badge">{figure(count)}</span>
       </h2>
       <p class="muted">{items.length > 0 ? meaning : "There are none."}</p>
       {items.length > 0 && (

@@ -1,10 +1,10 @@
 /** How the pages and the badge name a monitor's lists, and sum a monitor up. */
 
 import { LISTS, type List, type SizedMonitor } from "../../notices/reports/listings.ts";
-import { plural } from "../../rules/formats/report.ts";
 import { HEALTH } from "../../rules/health.ts";
 import { DAY_MS } from "../../rules/limits.ts";
 import type { Verdict } from "../../rules/reasons.ts";
+import { figure, plural } from "../../rules/wording.ts";
 
 interface Wording {
   name: string;
@@ -88,7 +88,7 @@ export function isStalled({ sourceError, pause }: SizedMonitor): boolean {
 }
 
 export function describeList(list: List, size: number): string {
-  return `${size.toLocaleString("en")} ${LIST_WORDING[list].label}`;
+  return `${figure(size)} ${LIST_WORDING[list].label}`;
 }
 
 export function standingOf(monitor: SizedMonitor): Standing {
@@ -101,7 +101,7 @@ export function standingOf(monitor: SizedMonitor): Standing {
   if (isStalled(monitor)) return { label: "out of date", headline: "This report is out of date", tone: "blocked" };
   const inDoubt = countInDoubt(monitor);
   if (inDoubt > 0) {
-    return { label: "none dead", headline: `No dead links, ${inDoubt.toLocaleString("en")} in doubt`, tone: "ok" };
+    return { label: "none dead", headline: `No dead links, ${figure(inDoubt)} in doubt`, tone: "ok" };
   }
   if (counts.alive > 0) {
     const isEvery = counts.alive === counts.total && sizes.unverified === 0;

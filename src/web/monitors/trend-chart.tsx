@@ -1,8 +1,8 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { plural } from "../../rules/formats/report.ts";
 import { DAY_MS } from "../../rules/limits.ts";
 import type { TrendDayView } from "../../rules/monitor-views.ts";
-import { Day, formatDay } from "./day.tsx";
+import { figure, plural } from "../../rules/wording.ts";
+import { Day, formatDay } from "../time.tsx";
 import { describeList, LIST_WORDING } from "./standing.ts";
 
 /** From the bottom of a bar up. */
@@ -32,7 +32,7 @@ export function TrendChart({ trend }: { trend: TrendDayView[] }): JSX.Element | 
       <div class="plot">
         <div class="scale" aria-hidden="true">
           {[top, top / 2, 0].map((count) => (
-            <span>{count.toLocaleString("en")}</span>
+            <span>{figure(count)}</span>
           ))}
         </div>
         <Bars trend={trend} />
@@ -106,7 +106,7 @@ function TrendTable({ trend }: { trend: TrendDayView[] }): JSX.Element {
                 <Day at={day.day} />
               </th>
               {columns.map((column) => (
-                <td>{day[column].toLocaleString("en")}</td>
+                <td>{figure(day[column])}</td>
               ))}
             </tr>
           ))}

@@ -1,7 +1,8 @@
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { describeFinding, plural, SUGGESTION_NAMES } from "../../rules/formats/report.ts";
+import { describeFinding, SUGGESTION_NAMES } from "../../rules/formats/report.ts";
 import type { LinkView } from "../../rules/views.ts";
+import { plural } from "../../rules/wording.ts";
 import { OutsideLink } from "../outside-link.tsx";
 import { Time } from "../time.tsx";
 import { VerdictBadge } from "../verdict-badge.tsx";

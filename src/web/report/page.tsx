@@ -1,6 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { plural } from "../../rules/formats/report.ts";
 import type { CheckView } from "../../rules/views.ts";
+import { figure, plural } from "../../rules/wording.ts";
 import script from "../assets/report.asset.js";
 import styles from "../assets/report.css";
 import type { Asset } from "../assets.ts";
@@ -133,7 +133,7 @@ function GroupSection({ check, filter, url, section }: ReportProps & { section: 
   return (
     <section class={`group ${verdicts[0]}`} data-key={key} aria-labelledby={key}>
       <h2 id={key}>
-        {name} <span class="badge">{count.toLocaleString("en")}</span>
+        {name} <span class="badge">{figure(count)}</span>
       </h2>
       <p class="muted">{links.length > 0 ? meaning : `There are none${check.state === "running" ? " so far" : ""}.`}</p>
       <LinkRows links={links} isOnePage={check.kind === "page"} />
@@ -145,7 +145,7 @@ function GroupSection({ check, filter, url, section }: ReportProps & { section: 
         )}
         {next && (
           <a class="button quiet" href={`${start}&${new URLSearchParams({ cursor: next })}`} rel="next">
-            Show the next of {count.toLocaleString("en")}
+            Show the next of {figure(count)}
           </a>
         )}
       </p>

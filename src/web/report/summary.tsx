@@ -1,8 +1,8 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { describeCounts, describeShortfall, plural } from "../../rules/formats/report.ts";
+import { describeCounts, describeShortfall } from "../../rules/formats/report.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
 import type { CheckView, Counts } from "../../rules/views.ts";
-import { roughly } from "../time.tsx";
+import { figure, plural, roughly } from "../../rules/wording.ts";
 import { countOf, GROUP_KEYS, GROUPS, type GroupKey } from "./groups.ts";
 
 /** One broken link in thousands must still show in the bar. */
@@ -26,7 +26,7 @@ export function neverBegan({ state, kind, counts }: CheckView): boolean {
 function progressOf({ state, counts: { total, pending }, secondsLeft }: CheckView): string {
   if (total === 0) return "";
   if (pending === 0) return `${plural(total, "link")} checked${state === "running" ? " · finishing" : ""}`;
-  const done = `${(total - pending).toLocaleString("en")} of ${plural(total, "link")} checked`;
+  const done = `${figure(total - pending)} of ${plural(total, "link")} checked`;
   return secondsLeft === null ? done : `${done} · about ${roughly(secondsLeft * SECOND_MS)} left`;
 }
 
@@ -59,7 +59,7 @@ function Legend({ check: { counts }, show, path }: SummaryProps): JSX.Element {
   return (
     <nav aria-label="Filter">
       <a href={path} aria-current={show === undefined ? "page" : undefined}>
-        <strong>{counts.total.toLocaleString("en")}</strong> <span>All links</span>
+        <strong>{figure(counts.total)}</strong> <span>All links</span>
       </a>
       {GROUP_KEYS.map((key) => (
         <a
@@ -67,7 +67,7 @@ function Legend({ check: { counts }, show, path }: SummaryProps): JSX.Element {
           href={`${path}?show=${key}`}
           aria-current={show === key ? "page" : undefined}
         >
-          <strong>{countOf(key, counts).toLocaleString("en")}</strong> <span>{GROUPS[key].name}</span>
+          <strong>{figure(countOf(key, counts))}</strong> <span>{GROUPS[key].name}</span>
         </a>
       ))}
     </nav>

@@ -16,7 +16,3 @@ export function table(rows: string[][]): string[] {
 export function minute(timestamp: string): string {
   return `${timestamp.slice(0, 16).replace("T", " ")} UTC`;
 }
-
-export function figure(count: number): string {
-  return count.toLocaleString("en");
-}
