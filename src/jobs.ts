@@ -42,8 +42,14 @@ export interface ErrandsWork extends Work {
 export const MESSAGE_LIMIT = { count: 100, size: 60_000 };
 const BATCH_LIMIT = { count: 100, size: 200_000 };
 
-export async function enqueue<Message>(queue: Queue, messages: Iterable<Message>): Promise<void> {
-  for (const batch of chunks(messages, BATCH_LIMIT)) await queue.sendBatch(batch.map((body) => ({ body })));
+export async function enqueue<Message>(
+  queue: Queue,
+  messages: Iterable<Message>,
+  delaySecondsOf: (message: Message) => number = () => 0,
+): Promise<void> {
+  for (const batch of chunks(messages, BATCH_LIMIT)) {
+    await queue.sendBatch(batch.map((body) => ({ body, delaySeconds: delaySecondsOf(body) })));
+  }
 }
 
 /** Sends errands to their gates by way of the queue, so that no request starts within a visitor's own. */
