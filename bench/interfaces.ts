@@ -66,13 +66,19 @@ const FEATURES: Record<string, [sizes: number[], Feature]> = {
       return () => command({}, "check", "--site", host, "--allow-host", host, "--max-pages", "2000");
     },
   ],
-  "command: fix --write, files": [
+  "command: fix --write, Markdown files": [
     [20, 2000],
     async (files, { web, command }) => {
-      const sites = times(20, () => web.site({ "/old": redirect("/new"), "/new": html() }));
+      const [steady, moved] = [web.site(), times(20, () => web.site({ "/old": redirect("/new"), "/new": html() }))];
+      // Forty links in each file, and one that has moved in every tenth.
       const text = (n: number): string =>
-        `# Note ${n}\n\n${times(20, (k) => `See [the tide](${sites[k]?.url("/old")}) and [a note](${k}.md).`).join("\n\n")}\n`;
-      return () => command(Object.fromEntries(times(files, (n) => [`${n}.md`, text(n)])), "fix", "--write", ".");
+        [
+          `# Note ${n}`,
+          ...times(20, (k) => `See [the tide](${steady.url()}) and [a note](${k}.md).`),
+          n % 10 === 0 ? `[Ferry times](${moved[(n / 10) % 20]?.url("/old")})` : "",
+        ].join("\n\n");
+      const folder = Object.fromEntries(times(files, (n) => [`${n}.md`, text(n)]));
+      return () => command(folder, "fix", "--only", "moved", "--write", ".");
     },
   ],
 };

@@ -58,7 +58,7 @@ export function addLinkWeb(web: Web, { hosts, busiest, customers = 1, share = 1 
   return {
     pages: chosen.map((urls) => ({
       url: addSite(web, { "/": linksTo(...urls) }).url(),
-      dead: urls.filter(isDead).sort(),
+      dead: urls.filter(isDead),
     })),
     links: linked.size,
     floorSeconds: busyMs.reduce((most, ms) => Math.max(most, ms)) / 1000,

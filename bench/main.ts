@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { surviveCrashes } from "../test/support/crashes.ts";
 import { measureCost } from "./cost.ts";
+import { measureCron } from "./cron.ts";
 import { measureInterfaces } from "./interfaces.ts";
 import { measureLatency } from "./latency.ts";
 import { measureReads } from "./reads.ts";
@@ -26,6 +27,7 @@ const PARTS: Record<string, () => object | Promise<object>> = {
     return { kills: 50, wrongChecks: faults.length, ...figures };
   },
   interfaces: measureInterfaces,
+  cron: measureCron,
   similarity: () => measureSimilarity(),
 };
 

@@ -52,6 +52,3 @@ function edit(page: Uint8Array, count: number): Uint8Array {
   for (let index = 0; index < count; index++) copy[Math.floor((index * page.length) / count)] = 1;
   return copy;
 }
-
-// Node has no script path when the bundle is piped to it; a script that imports this file prints the rows itself.
-if (process.argv[1] === undefined) console.table(measureSimilarity());

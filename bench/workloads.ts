@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { Served } from "../test/support/served.ts";
 import { Web } from "../test/support/web.ts";
 import { addLinkWeb, type LinkWeb, SHAPES, type Shape } from "./link-web.ts";
@@ -48,7 +47,7 @@ export async function timeRound(web: Web, linkWeb: LinkWeb, newUser: () => Promi
   const seconds = await secondsOf(async () => {
     reports = await Promise.all(users.map(({ check, url }) => check(url)));
   });
-  const found = await Promise.all(reports.map(async (listBroken) => (await listBroken()).sort()));
+  const found = await Promise.all(reports.map((listBroken) => listBroken()));
   return {
     links,
     floor: round(floorSeconds),
@@ -56,9 +55,10 @@ export async function timeRound(web: Web, linkWeb: LinkWeb, newUser: () => Promi
     ratio: round(seconds / floorSeconds, 2),
     requests: web.log.length - before.requests,
     tooSoon: web.tooSoon().length - before.tooSoon,
-    isRight: isDeepStrictEqual(
-      found,
-      pages.map(({ dead }) => dead),
-    ),
+    wrong: pages.reduce((sum, { dead }, index) => sum + countDifferences(dead, found[index] ?? []), 0),
   };
+}
+
+function countDifferences(one: string[], other: string[]): number {
+  return 2 * new Set([...one, ...other]).size - new Set(one).size - new Set(other).size;
 }

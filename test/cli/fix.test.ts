@@ -45,6 +45,14 @@ test.concurrent("it shows a diff, writes only when told, and leaves nothing for 
   expect([again.stdout, again.stderr]).toEqual(["", expect.stringContaining("Nothing to change.")]);
 });
 
+test.concurrent("a link is fixed in every file, also in more than it keeps as sources", async () => {
+  const next = service.web.site({ "/": html() });
+  const old = service.web.site({ "/old": redirect(next.url()) }).url("/old");
+  const cwd = folders.with(Object.fromEntries(Array.from({ length: 120 }, (_, n) => [`${n}.md`, `[a](${old})`])));
+  const { stderr } = await run(cwd, ["fix", ".", "--only", "moved", "--write"], { env });
+  expect(stderr).toContain("Changed 120 links in 120 files.");
+});
+
 test.concurrent("--only limits the kinds of repair", async () => {
   const site = service.web.site({ "/": html() });
   const { stdout, stderr } = await run(folders.with({ "a.md": site.url() }), ["fix", ".", "--only", "moved"], { env });

@@ -32,8 +32,7 @@ export interface Fix {
  *
  * A key of `replacements` is a whole URL as `checkFiles` gives it in `web`, fragment included, and its value is
  * the whole new http(s) URL; any other value is ignored. If a new URL is itself a key, the chain is followed to
- * its end, so that a second run changes nothing. Call it for each of `FilesCheck.files`, not for each source:
- * a link lists only its first sources. Throws a `FileError` if the file can't be read.
+ * its end, so that a second run changes nothing. Throws a `FileError` if the file can't be read.
  */
 export async function planFix(path: string, replacements: ReadonlyMap<string, string>): Promise<Fix> {
   return fixDocument(await readLocalDocument(path), replacements);

@@ -4,7 +4,7 @@ import type { Obstacle } from "../../rules/repairs.ts";
 import { plural } from "../../rules/wording.ts";
 import { loadSettings } from "../check/config.ts";
 import { gather } from "../check/gather.ts";
-import { isPage, readInputs } from "../check/inputs.ts";
+import { type Inputs, isPage, readInputs } from "../check/inputs.ts";
 import { withService } from "../connection.ts";
 import { EXIT } from "../exit-codes.ts";
 import { FileError } from "../files/find-files.ts";
@@ -31,7 +31,7 @@ export async function fix(paths: string[], given: FixOptions): Promise<number> {
   if (interrupted.aborted) throw new Error("Cancelled. No file was changed.");
 
   const replacements = new Map([...repairs.byUrl].map(([from, { url }]) => [from, url]));
-  const { fixes, faults } = await fixFiles(replacements.size === 0 ? [] : inputs.files, replacements, options);
+  const { fixes, faults } = await fixFiles(filesHolding(replacements, inputs), replacements, options);
   const { summary, links } = gather(inputs, repairs.outcome, null);
   const unrepaired = links.filter(
     ({ url, verdict }) => verdict === "broken" && !repairs.byUrl.has(url) && !repairs.heldBack.has(url),
@@ -44,6 +44,14 @@ export async function fix(paths: string[], given: FixOptions): Promise<number> {
   const shortfalls = [describeShortfall(summary), ...faults].filter((shortfall) => shortfall !== null);
   for (const shortfall of shortfalls) say(`Not complete: ${shortfall}`);
   return shortfalls.length > 0 ? EXIT.notChecked : EXIT.clean;
+}
+
+/** Spares the others a second reading. A link with more places than it lists could stand in any file. */
+function filesHolding(replacements: Map<string, string>, { files, listed }: Inputs): string[] {
+  const links = listed.filter(({ url }) => replacements.has(url));
+  if (links.some(({ sources, sourceCount }) => sourceCount > sources.length)) return files;
+  const holding = new Set(links.flatMap(({ sources }) => sources.map(({ page }) => page)));
+  return files.filter((file) => holding.has(file));
 }
 
 type Made = Pick<Fix, "changes" | "leftAlone">;
