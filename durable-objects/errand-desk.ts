@@ -33,6 +33,8 @@ export class ErrandDesk {
   /** By lane: the keys of its running errands. */
   readonly #running = new Map<string, Set<string>>();
   readonly #shared = new Map<string, Promise<unknown>>();
+  /** By lane and class: what its errands have between them. */
+  readonly #belongings = new Map<string, Map<unknown, unknown>>();
   #weight = 0;
   #reports: Report[] = [];
   #listeners = 0;
@@ -65,6 +67,7 @@ export class ErrandDesk {
     keys.delete(key);
     if (keys.size > 0) return;
     this.#running.delete(caller.lane);
+    this.#belongings.delete(caller.lane);
     if (this.#listeners === 0) await this.#send();
   }
 
@@ -105,7 +108,14 @@ export class ErrandDesk {
       ask: ask as Ask,
       report: (report) => this.#report(report),
       once: (key, work) => this.#once(`${caller.lane} ${key}`, work),
+      shared: (Kind) => this.#belongingOf(caller.lane, Kind),
     };
+  }
+
+  #belongingOf<Value>(lane: string, Kind: new () => Value): Value {
+    const own = this.#belongings.get(lane) ?? new Map();
+    if (!own.has(Kind)) this.#belongings.set(lane, own.set(Kind, new Kind()));
+    return own.get(Kind);
   }
 
   #once<Value>(key: string, work: () => Promise<Value>): Promise<Value> {

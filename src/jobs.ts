@@ -10,6 +10,8 @@ export interface ErrandContext {
   report(report: Report): void;
   /** Errands in this gate that ask for the same key at the same time share one run of `work`. */
   once<Value>(key: string, work: () => Promise<Value>): Promise<Value>;
+  /** The one `Kind` that a lane's errands in this gate have between them, for as long as any of them runs. */
+  shared<Value>(Kind: new () => Value): Value;
 }
 
 /** A message on the work queue. */

@@ -5,8 +5,8 @@ import { readSitemap } from "../rules/extraction/sitemap.ts";
 import { findDeadPageSign } from "../rules/page-signs.ts";
 import type { Body } from "./body.ts";
 
-/** The most that the `bytes` reader holds in memory. */
-export const READ_BYTES = 2 * 1024 * 1024;
+/** The most that each reader of plain bytes holds in memory. */
+export const READ_BYTES = { bytes: 2 * 1024 * 1024, "few-bytes": 256 * 1024 } as const;
 /** A page shows within this much whether it is an error page. */
 export const SIGN_BYTES = 256 * 1024;
 
@@ -27,6 +27,8 @@ export interface Readings {
   /** A whole HTML page or stylesheet, for its links too. */
   links: PageReading;
   bytes: { bytes: Uint8Array; isWhole: boolean };
+  /** The same, for those who read many bodies at once. */
+  "few-bytes": Readings["bytes"];
   sitemap: Awaited<ReturnType<typeof readSitemap>>;
 }
 
@@ -47,7 +49,8 @@ export async function readBody(
     case "nothing":
       return { reading: null };
     case "bytes":
-      return { reading: { bytes: await body.bytes(READ_BYTES), isWhole: body.ending === "whole" } };
+    case "few-bytes":
+      return { reading: { bytes: await body.bytes(READ_BYTES[reader]), isWhole: body.ending === "whole" } };
     case "sitemap": {
       const sitemap = await readSitemap(body.chunks(), about.url);
       return { reading: { ...sitemap, cutShort: sitemap.cutShort || body.ending === "too-slow" } };

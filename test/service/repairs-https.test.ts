@@ -32,7 +32,7 @@ test.concurrent.for<[string, Routes, string]>([
   ["the same content", { "/a": article(), "/": html() }, OFFERED],
   ["content that is 99.9% the same", { "/a": byScheme(article("11111111"), article("22222222")) }, OFFERED],
   ["content that differs more", { "/a": byScheme(article("1".repeat(12)), article("2".repeat(12))) }, "other-page"],
-  ["both lead to one page", { "/a": toScheme("https", "/b"), "/b": bytes(READ_BYTES + 1) }, OFFERED],
+  ["both lead to one page", { "/a": toScheme("https", "/b"), "/b": bytes(READ_BYTES.bytes + 1) }, OFFERED],
   ["each stays on its scheme", { "/a": redirect("/b"), "/b": article() }, OFFERED],
   ["they lead to different pages", { "/a": redirect("/b"), "/b": byScheme(article(), html()) }, "other-page"],
   ["the twin is missing", { "/a": byScheme(article(), status(404)) }, "twin-fails"],
@@ -47,9 +47,9 @@ test.concurrent.for<[string, Routes, string]>([
   ["one page behind a redirect", { "/": redirect("/en/"), "*": article() }, "same-as-home"],
   ["the home page leads to the link", { "/": redirect("/a"), "/a": article() }, OFFERED],
   ["the home page is down", { "/a": article(), "/": status(503) }, "home-fails"],
-  ["the home page is huge", { "/a": article(), "/": bytes(READ_BYTES + 1) }, OFFERED],
-  ["a body at the limit", { "/a": bytes(READ_BYTES) }, OFFERED],
-  ["a body over the limit", { "/a": bytes(READ_BYTES + 1) }, "too-large"],
+  ["the home page is huge", { "/a": article(), "/": bytes(READ_BYTES.bytes + 1) }, OFFERED],
+  ["a body at the limit", { "/a": bytes(READ_BYTES.bytes) }, OFFERED],
+  ["a body over the limit", { "/a": bytes(READ_BYTES.bytes + 1) }, "too-large"],
   ["the certificate is bad", { "/a": byScheme(article(), status(526)) }, "no-https"],
 ])("%s", async ([, routes, wanted]) => {
   const url = service.web.site(routes).url("/a#part");

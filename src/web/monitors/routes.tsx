@@ -61,6 +61,11 @@ export const monitorPages = new Hono<ApiEnv>()
       <SubscriptionPage subscriber={subscriber} monitors={await listFollowedMonitors(c.env, subscriber.id)} />,
     );
   })
+  // A mail program's own button. RFC 8058 forbids a redirect in reply.
+  .post("/digest/:token", async (c) => {
+    await setConsent(c.env.DB, c.req.param("token"), "unsubscribed");
+    return c.text("You are unsubscribed.");
+  })
   .post("/digest/:token/:choice{(?:confirm|unsubscribe)}", async (c) => {
     const { token, choice } = c.req.param();
     await setConsent(c.env.DB, token, choice === "confirm" ? "confirmed" : "unsubscribed");
