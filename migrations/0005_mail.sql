@@ -4,6 +4,7 @@ CREATE TABLE mails (
   recipient TEXT,
   subject TEXT,
   text TEXT,
+  unsubscribe_url TEXT,
   created_at INTEGER NOT NULL,
   attempts INTEGER NOT NULL DEFAULT 0,
   -- When to try next. Null once the mail is sent or given up.

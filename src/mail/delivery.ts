@@ -14,6 +14,7 @@ interface DueMail {
   recipient: string;
   subject: string;
   text: string;
+  unsubscribe_url: string | null;
   attempts: number;
   created_at: number;
 }
@@ -23,7 +24,7 @@ export async function sendDueMail(env: Env): Promise<void> {
   const { results } = await env.DB.prepare(
     `UPDATE mails SET due_at = ?1 + min(?2 << min(attempts, 20), ?3), attempts = attempts + 1
      WHERE key IN (SELECT key FROM mails WHERE due_at <= ?1 ORDER BY due_at LIMIT ?4)
-     RETURNING key, recipient, subject, text, attempts, created_at`,
+     RETURNING key, recipient, subject, text, unsubscribe_url, attempts, created_at`,
   )
     .bind(Date.now(), FIRST_RETRY_MS, LONGEST_RETRY_MS, MAILS_A_RUN)
     .all<DueMail>();
@@ -31,11 +32,15 @@ export async function sendDueMail(env: Env): Promise<void> {
   if (results.length === MAILS_A_RUN) await sendMailSoon(env);
 }
 
-async function deliver(env: Env, { key, recipient, subject, text, attempts, created_at }: DueMail): Promise<void> {
+async function deliver(env: Env, mail: DueMail): Promise<void> {
+  const { key, recipient, subject, text, unsubscribe_url, attempts, created_at } = mail;
   let sentAt: number | null = null;
   try {
     const from = { name: "Doorknock", email: env.MAIL_FROM };
-    await env.EMAIL.send({ from, to: recipient, replyTo: env.OPERATOR_EMAIL, subject, text });
+    const headers = unsubscribe_url
+      ? { "List-Unsubscribe": `<${unsubscribe_url}>`, "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" }
+      : undefined;
+    await env.EMAIL.send({ from, to: recipient, replyTo: env.OPERATOR_EMAIL, subject, text, headers });
     sentAt = Date.now();
   } catch (error) {
     const isLastTry = Date.now() - created_at >= GIVE_UP_AFTER_MS;
@@ -44,7 +49,8 @@ async function deliver(env: Env, { key, recipient, subject, text, attempts, crea
     if (!isLastTry) return;
   }
   await env.DB.prepare(
-    "UPDATE mails SET sent_at = ?, due_at = NULL, recipient = NULL, subject = NULL, text = NULL WHERE key = ?",
+    `UPDATE mails SET sent_at = ?, due_at = NULL, recipient = NULL, subject = NULL, text = NULL, unsubscribe_url = NULL
+     WHERE key = ?`,
   )
     .bind(sentAt, key)
     .run();

@@ -14,19 +14,25 @@ export interface Mail {
   subject: string;
   /** Plain text. */
   text: string;
+  /** A page for a GET, and a POST there unsubscribes at once (RFC 8058). */
+  unsubscribeUrl?: string;
   /** A second mail with this key is dropped, for as long as the outbox remembers the first. */
   key?: string;
 }
 
 /** For the caller's own batch, so that the mail exists exactly when its cause does. Then call `sendMailSoon`. */
-export function queueMail(db: D1Database, { to, subject, text, key = randomId("mail") }: Mail): D1PreparedStatement {
+export function queueMail(
+  db: D1Database,
+  { to, subject, text, unsubscribeUrl, key = randomId("mail") }: Mail,
+): D1PreparedStatement {
   if (!isMailAddress(to)) throw new Error("A mail's recipient must be one bare address.");
   const oneLine = subject.replace(/[\s\p{Cc}]+/gu, " ").trim();
   return db
     .prepare(
-      "INSERT OR IGNORE INTO mails (key, recipient, subject, text, created_at, due_at) VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
+      `INSERT OR IGNORE INTO mails (key, recipient, subject, text, unsubscribe_url, created_at, due_at)
+       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)`,
     )
-    .bind(key, to, [...oneLine].slice(0, SUBJECT_LENGTH).join(""), text, Date.now());
+    .bind(key, to, [...oneLine].slice(0, SUBJECT_LENGTH).join(""), text, unsubscribeUrl ?? null, Date.now());
 }
 
 /** Spares queued mail the wait for cron. Never throws, since cron sends it in any case. */

@@ -143,7 +143,12 @@ test("an address that unsubscribes hears no more, even when it is added again", 
   await after(DAY_MS);
   await addNotices(service, [linkNotice(monitor, "link.dead", "https://b.test/")]);
   await service.cron();
-  await service.anyone.call("POST", `${pathIn((await digestsTo("flo@harbour.test"))[0])}/unsubscribe`);
+  const [digest] = await digestsTo("flo@harbour.test");
+  expect(digest.headers).toEqual({
+    "List-Unsubscribe": `<${service.url}${pathIn(digest)}>`,
+    "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+  });
+  expect((await service.anyone.call("POST", pathIn(digest), "List-Unsubscribe=One-Click")).status).toBe(200);
 
   const { items } = await customer.must("GET", `/v1/monitors/${monitor.id}/recipients`);
   await customer.must("DELETE", `/v1/monitors/${monitor.id}/recipients/${items[0].id}`);

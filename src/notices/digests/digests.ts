@@ -40,11 +40,12 @@ export async function sendDigest({ subscriberId }: DigestWork, env: Env): Promis
   const through = (await db.prepare(`SELECT ${LAST_NOTICE_ID} AS id`).first<number>("id")) ?? 0;
   const monitors = await listFollowedMonitors(env, subscriberId);
   const examples = (await findExamples(db, subscriber, through)).filter((example) => concerns(example, monitors));
-  const digest = writeDigest({ examples, monitors, subscriptionUrl: subscriptionUrl(env, subscriber.token) });
+  const unsubscribeUrl = subscriptionUrl(env, subscriber.token);
+  const digest = writeDigest({ examples, monitors, subscriptionUrl: unsubscribeUrl });
   // Of two overlapping runs, the first to write decides both the mail and the new place.
   const key = `digest ${subscriberId} ${subscriber.toldThrough}`;
   await db.batch([
-    ...(digest ? [queueMail(db, { ...digest, to: subscriber.email, key })] : []),
+    ...(digest ? [queueMail(db, { ...digest, to: subscriber.email, unsubscribeUrl, key })] : []),
     db
       .prepare(
         `UPDATE subscribers SET told_through = ?3, told_at = coalesce(?4, told_at), 
