@@ -1,7 +1,10 @@
-import { POLITENESS, SECOND_MS } from "./limits.ts";
+import { MINUTE_MS, POLITENESS, SECOND_MS } from "./limits.ts";
 
 /** The polite second, and a usual answer's time. */
 export const USUAL_TURN_MS = POLITENESS.gapMs + 200;
+
+/** A check finds links faster than it settles them at first, so its pace tells only after this much of it. */
+const TELLING = { share: 0.2, afterMs: MINUTE_MS };
 
 interface Progress {
   total: number;
@@ -15,7 +18,10 @@ interface Progress {
 export function estimateSecondsLeft({ total, pending, createdAt, dueAt }: Progress, now: number): number | null {
   if (pending === 0) return null;
   const settled = total - pending;
-  const byPaceMs = settled === 0 ? 0 : ((now - createdAt) * pending) / settled;
+  const hasPace = settled > 0 && (settled >= total * TELLING.share || now - createdAt >= TELLING.afterMs);
+  // Nothing is waiting for a host's pace, as on the user's own machine, so there is nothing to go by yet.
+  if (!hasPace && dueAt <= now) return null;
+  const byPaceMs = hasPace ? ((now - createdAt) * pending) / settled : 0;
   const allOnOneHostMs = pending * USUAL_TURN_MS;
   const leftMs = Math.min(allOnOneHostMs, Math.max(dueAt - now, byPaceMs));
   // The last links of an overdue check are those that hang or are retried, and nobody can say for how long.
