@@ -1,5 +1,6 @@
 import { refuseExcluded } from "../checks/link-errand.ts";
 import type { Ask } from "../probe/gate.ts";
+import { READ_BYTES } from "../probe/readers.ts";
 import { visit } from "../probe/visit.ts";
 import { hostOf, withoutFragment } from "../rules/address.ts";
 import { DAY_MS } from "../rules/limits.ts";
@@ -23,6 +24,7 @@ const SPARE_HOST_MS = DAY_MS;
 export class HttpsRepairer implements Repairer {
   readonly #context: RepairContext;
   readonly #homeUrl: URL;
+  readonly #reader: keyof typeof READ_BYTES;
   #home: Page | undefined;
   /** Undefined until the record has been read. */
   #https: "works" | "fails" | "untried" | undefined;
@@ -31,6 +33,7 @@ export class HttpsRepairer implements Repairer {
 
   constructor(context: RepairContext) {
     this.#context = context;
+    this.#reader = context.errand.reader ?? "bytes";
     this.#homeUrl = new URL(twinOf(context.errand.url));
   }
 
@@ -45,20 +48,21 @@ export class HttpsRepairer implements Repairer {
 
   /** `knownEnd` is where the link's redirects led when it was checked. */
   async #findObstacle(address: string, knownEnd: string | undefined): Promise<Obstacle | null> {
+    const mostBytes = READ_BYTES[this.#reader];
     const twin = await this.#readTwin(twinOf(address));
     if (twin === null) return "no-https";
     const twinObstacle = findTwinObstacle(twin);
     if (twinObstacle !== null || twin.finalUrl === knownEnd) return twinObstacle;
-    const bodyObstacle = findBodyObstacle(twin, "twin-fails");
+    const bodyObstacle = findBodyObstacle(twin, "twin-fails", mostBytes);
     if (bodyObstacle !== null) return bodyObstacle;
 
     const link = await this.#read(address);
-    const linkObstacle = findBodyObstacle(link, "link-fails");
+    const linkObstacle = findBodyObstacle(link, "link-fails", mostBytes);
     if (linkObstacle !== null || link.finalUrl === twin.finalUrl) return linkObstacle;
     if (!haveSameContent(link, twin)) return "other-page";
     if (isHomePage(address)) return null;
     this.#home ??= await this.#read(this.#homeUrl.href);
-    return findHomeObstacle(twin, this.#home);
+    return findHomeObstacle(twin, this.#home, mostBytes);
   }
 
   /** Null when the host is found, or remembered, to have no https. */
@@ -80,7 +84,7 @@ export class HttpsRepairer implements Repairer {
     const { ask, check } = this.#context;
     // Silence over https must not make the gate give up on those who wait for this host over http.
     const askAside: Ask = (knock, since) => ask({ ...knock, isLastTry: false }, since);
-    return visit(askAside, url, { read: "bytes", isFollowUp: true, atHop: refuseExcluded(check.terms.exclude) });
+    return visit(askAside, url, { read: this.#reader, isFollowUp: true, atHop: refuseExcluded(check.terms.exclude) });
   }
 
   /** An owner who has just set up https sees that at once. */

@@ -5,13 +5,17 @@ import type { Env } from "../env.ts";
 import { sendErrands } from "../jobs.ts";
 import { log } from "../log.ts";
 import type { Errand } from "../probe/gate.ts";
+import { READ_BYTES } from "../probe/readers.ts";
 import { chunks } from "../rules/chunks.ts";
 import type { RepairKind } from "../rules/views.ts";
 import { WAYBACK_HOST } from "../rules/wayback.ts";
 import { provenScopes } from "../sites/proven.ts";
 
-/** A host's twins are compared one at a time, so this also bounds the pages that a check holds in memory. */
-export const HOSTS_AT_ONCE = 25;
+/**
+ * An errand compares one link at a time and holds three pages. This bounds the largest page of each, summed over a
+ * check's errands, so the worst case stays within an isolate's 128 MB.
+ */
+export const ROOM_BYTES = 32 * 1024 * 1024;
 /** Fewer than the sweep allows before it fails a check: verdicts are worth having without their repairs. */
 const MOST_RESENDS = 3;
 
@@ -20,15 +24,25 @@ export interface RepairErrand extends Errand {
   kind: "repair";
   repair: RepairKind;
   prefix: string;
+  /** For https. A host starts with the small reader, which does for most pages. */
+  reader?: keyof typeof READ_BYTES;
+  /** Stored as a task, but not begun until there is room for its pages. */
+  isWaiting?: boolean;
 }
 
-type Stretch = Pick<RepairErrand, "repair" | "prefix" | "url">;
+type Stretch = Pick<RepairErrand, "repair" | "prefix" | "url" | "reader">;
+
+/** Carries on where an errand met a page that its reader cannot hold. */
+export function withLargePages(errand: RepairErrand): RepairErrand {
+  return { ...errand, key: `large ${errand.key}`, reader: "bytes", isWaiting: true };
+}
 
 interface Progress {
   id: string;
   after: string | null;
   resends: number;
   openTasks: number;
+  roomBytes: number;
 }
 
 /** Sorts after any text that can follow a prefix. */
@@ -38,13 +52,18 @@ const PAST_HTTP = "http:0";
 /** SQL for a link's scheme and host, up to and with the first slash of its path. */
 const ORIGIN = "substr(url, 1, 8 + instr(substr(url, 9), '/'))";
 
+/** SQL for the room that the errands under way leave, in a query on `checks`. */
+const ROOM_LEFT = `(SELECT ${ROOM_BYTES} - coalesce(sum('${JSON.stringify(READ_BYTES)}' ->> (errand ->> 'reader')), 0)
+  FROM tasks WHERE check_id = checks.id AND errand ->> 'isWaiting' IS NULL)`;
+
 /**
  * Hands out the next repairs of those checks whose links all have their verdicts. Returns the checks that have none
  * left to hand out or to wait for. Safe to run twice at once: an errand passes over what is repaired.
  */
 export async function advanceRepairs(env: Env, checkIds: string[]): Promise<string[]> {
   const { results } = await env.DB.prepare(
-    `SELECT id, repairs_after AS after, resends, (SELECT count(*) FROM tasks WHERE check_id = id) AS openTasks
+    `SELECT id, repairs_after AS after, resends, (SELECT count(*) FROM tasks WHERE check_id = id) AS openTasks,
+       ${ROOM_LEFT} AS roomBytes
      FROM checks WHERE id IN (SELECT value FROM json_each(?)) AND state = 'running' AND pending = 0
        AND json_array_length(terms, '$.suggest') > 0
        AND NOT EXISTS (SELECT 1 FROM tasks WHERE check_id = id AND errand ->> 'kind' <> 'repair')`,
@@ -54,7 +73,10 @@ export async function advanceRepairs(env: Env, checkIds: string[]): Promise<stri
   const through: string[] = [];
   for (const progress of results) {
     if (progress.resends > MOST_RESENDS) await giveUp(env.DB, progress.id);
-    else if ((await handOut(env, progress)) + progress.openTasks > 0) continue;
+    else if ((await handOut(env, progress)) + progress.openTasks > 0) {
+      await startWaiting(env, progress.id);
+      continue;
+    }
     through.push(progress.id);
   }
   return through;
@@ -66,17 +88,17 @@ async function giveUp(db: D1Database, checkId: string): Promise<void> {
 }
 
 /** Returns how many errands there were to hand out. */
-async function handOut(env: Env, { id, after, openTasks }: Progress): Promise<number> {
+async function handOut(env: Env, { id, after, openTasks, roomBytes }: Progress): Promise<number> {
   const { DB: db } = env;
   const check = await findRunningCheck(db, id);
   if (!check) return 0;
-  const room = check.terms.suggest.includes("https") ? HOSTS_AT_ONCE - openTasks : 0;
+  const room = check.terms.suggest.includes("https") ? Math.floor(roomBytes / READ_BYTES["few-bytes"]) : 0;
   const origins = room > 0 ? await listHttpOrigins(db, id, after, room) : [];
   // Noting the end spares each errand that finishes a search through all the links that need nothing.
   const reached = origins.length < room ? PAST_HTTP : (origins.at(-1) ?? "");
   const stretches = [
     ...(after === null ? await planForBroken(db, check) : []),
-    ...origins.map((origin): Stretch => ({ repair: "https", prefix: origin, url: origin })),
+    ...origins.map((origin): Stretch => ({ repair: "https", prefix: origin, url: origin, reader: "few-bytes" })),
   ];
   if (stretches.length === 0 && (openTasks === 0 || reached <= (after ?? ""))) return 0;
 
@@ -92,6 +114,22 @@ async function handOut(env: Env, { id, after, openTasks }: Progress): Promise<nu
   ]);
   await sendErrands(env, errands);
   return errands.length;
+}
+
+/** The update is the claim on the room. */
+async function startWaiting(env: Env, checkId: string): Promise<void> {
+  const { results } = await env.DB.prepare(
+    `UPDATE tasks SET errand = json_remove(errand, '$.isWaiting') WHERE check_id = ?1 AND key IN (
+       SELECT key FROM tasks WHERE check_id = ?1 AND errand ->> 'isWaiting'
+       LIMIT coalesce((SELECT max(0, ${ROOM_LEFT} / ${READ_BYTES.bytes}) FROM checks WHERE id = ?1), 0))
+     RETURNING errand`,
+  )
+    .bind(checkId)
+    .all<{ errand: string }>();
+  await sendErrands(
+    env,
+    results.map((row): RepairErrand => JSON.parse(row.errand)),
+  );
 }
 
 /** One errand for the Archive, whose pace is the same for any number, and one for each host that has patterns. */

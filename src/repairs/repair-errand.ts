@@ -1,6 +1,6 @@
 import { findRunningCheck } from "../checks/check.ts";
 import { concludeChecks } from "../checks/conclude.ts";
-import { finishTask, isTaskOpen } from "../checks/tasks.ts";
+import { addTasks, finishTask, isTaskOpen } from "../checks/tasks.ts";
 import type { ErrandContext } from "../jobs.ts";
 import { logError } from "../log.ts";
 import { Halted } from "../probe/gate.ts";
@@ -10,7 +10,7 @@ import { takesRequests } from "../rules/suggestions.ts";
 import type { RepairKind } from "../rules/views.ts";
 import { ArchiveRepairer } from "./archive.ts";
 import { HttpsRepairer } from "./https.ts";
-import { LAST_CHARACTER, type RepairErrand } from "./plan.ts";
+import { LAST_CHARACTER, type RepairErrand, withLargePages } from "./plan.ts";
 import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
 import { RewriteRepairer } from "./rewritten.ts";
 
@@ -32,9 +32,12 @@ export async function repairLinks(errand: RepairErrand, context: ErrandContext):
   const { DB: db } = context.env;
   const [check, isOpen] = await Promise.all([findRunningCheck(db, errand.caller.lane), isTaskOpen(db, errand)]);
   if (!check || !isOpen) return;
+  // The sweep sends every open task, those that wait for room too.
+  if (errand.isWaiting) return concludeChecks(context.env, [check.id]);
 
   const repairer = new REPAIRERS[errand.repair]({ ...context, check, errand });
   const found: Found[] = [];
+  const sequel: RepairErrand[] = [];
   let savedAt = Date.now();
   for await (const link of eachOpenLink(db, errand)) {
     const repair = await repairer.repair(link).catch((error: unknown): Repair => {
@@ -42,12 +45,16 @@ export async function repairLinks(errand: RepairErrand, context: ErrandContext):
       logError("repair-failed", error, { kind: errand.repair, check: check.id });
       return { obstacle: "our-fault" };
     });
+    if (errand.reader === "few-bytes" && repair && "obstacle" in repair && repair.obstacle === "too-large") {
+      sequel.push(withLargePages(errand));
+      break;
+    }
     if (repair) found.push([link.url, repair]);
     if (found.length < LINKS_A_QUERY && Date.now() - savedAt < SAVE_EVERY_MS) continue;
     await db.batch(save(db, errand, found.splice(0)));
     savedAt = Date.now();
   }
-  await db.batch([...save(db, errand, found), finishTask(db, errand)]);
+  await db.batch([...save(db, errand, found), addTasks(db, check.id, sequel), finishTask(db, errand)]);
   await concludeChecks(context.env, [check.id]);
 }
 

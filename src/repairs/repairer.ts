@@ -1,8 +1,8 @@
 import type { Check } from "../checks/check.ts";
 import type { ErrandContext } from "../jobs.ts";
-import type { Errand } from "../probe/gate.ts";
 import type { Repair } from "../rules/repairs.ts";
 import type { Result } from "../rules/result.ts";
+import type { RepairErrand } from "./plan.ts";
 
 /** A link whose repair takes requests. */
 export interface OpenLink {
@@ -14,7 +14,7 @@ export interface OpenLink {
 /** What a repairer works with for the length of one errand. */
 export interface RepairContext extends ErrandContext {
   check: Check;
-  errand: Errand;
+  errand: RepairErrand;
 }
 
 /** Is given an errand's links one at a time, in the order of their URLs. Null when it has nothing to say of one. */

@@ -4,7 +4,7 @@ import { withoutFragment } from "./address.ts";
 import { type Answer, isSilent, readingOf } from "./answer.ts";
 import { LIMITS } from "./limits.ts";
 import type { Finding, Reason } from "./reasons.ts";
-import { COMPARED_BYTES, type Obstacle, obstacleFor } from "./repairs.ts";
+import { type Obstacle, obstacleFor } from "./repairs.ts";
 import { verdictOf } from "./result.ts";
 import { isNearlyIdentical } from "./similarity.ts";
 import { judge, judgeOutcome } from "./verdict.ts";
@@ -42,13 +42,13 @@ export function findTwinObstacle(twin: Page): Obstacle | null {
   return verdictOf(finding) === "ok" ? null : obstacleFor(finding, "twin-fails");
 }
 
-/** Why there is no whole body to compare, given the `obstacle` to blame the site with. */
-export function findBodyObstacle(page: Page, obstacle: Obstacle): Obstacle | null {
+/** Why there is no whole body to compare, given the `obstacle` to blame the site with and the most that was read. */
+export function findBodyObstacle(page: Page, obstacle: Obstacle, mostBytes: number): Obstacle | null {
   const finding = judgePage(page);
   const body = readingOf(page);
   if (verdictOf(finding) !== "ok" || body === null) return obstacleFor(finding, obstacle);
   if (body.isWhole) return null;
-  return body.bytes.length >= COMPARED_BYTES ? "too-large" : obstacle;
+  return body.bytes.length >= mostBytes ? "too-large" : obstacle;
 }
 
 export function haveSameContent(one: Page, other: Page): boolean {
@@ -57,11 +57,11 @@ export function haveSameContent(one: Page, other: Page): boolean {
 }
 
 /** Some hosts serve one page for everything, and then it proves nothing that two addresses agree. */
-export function findHomeObstacle(twin: Page, home: Page): Obstacle | null {
+export function findHomeObstacle(twin: Page, home: Page, mostBytes: number): Obstacle | null {
   // The host sends its visitors to the link's own address, so that is its home page.
   if (withoutFragment(home.finalUrl) === (twin.redirects[0]?.url ?? twin.finalUrl)) return null;
   if (NO_HOME.includes(judgePage(home).reason)) return null;
-  const obstacle = findBodyObstacle(home, "home-fails");
+  const obstacle = findBodyObstacle(home, "home-fails", mostBytes);
   // A home page too large to read whole is longer than the twin, so its start is enough to tell them apart.
   if (obstacle !== null && obstacle !== "too-large") return obstacle;
   return haveSameContent(twin, home) ? "same-as-home" : null;
