@@ -29,13 +29,16 @@ CREATE INDEX sites_to_renew ON sites (renew_at) WHERE renew_at IS NOT NULL;
 
 CREATE TABLE crawls (
   check_id TEXT PRIMARY KEY REFERENCES checks (id) ON DELETE CASCADE,
-  pages INTEGER NOT NULL DEFAULT 0
+  -- The places that were taken, and those of them that brought no new page.
+  pages INTEGER NOT NULL DEFAULT 0,
+  given_back INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE crawl_pages (
   check_id TEXT NOT NULL REFERENCES checks (id) ON DELETE CASCADE,
   url TEXT NOT NULL,
-  -- How many pages of one series, such as a calendar's months, led to this one.
+  -- The kind of series that it was first met in, and how many of its pages in a row had no link of their own.
+  series TEXT,
   run INTEGER NOT NULL DEFAULT 0,
   -- Whether it has one of the crawl's maxPages.
   is_admitted INTEGER NOT NULL DEFAULT 0,

@@ -117,16 +117,80 @@ describe.concurrent("a crawl", { timeout: 240_000 }, () => {
     expect([counts.ok, counts.skipped, cutShort.limit]).toEqual([2, 2, "max-pages"]);
   });
 
-  test("gives up a growing path", async () => {
-    const { cutShort, asked } = await crawl(web.site({ "*": linksTo("more/") }));
+  test("gives a place back when its address is missing, a download or another name for a page", async () => {
+    const site = web.site({
+      "/": linksTo("/1-gone", "/2-old", "/3-download", "/4", "/5", "/6"),
+      "/2-old": redirect("/4"),
+      "/3-download": file("application/zip"),
+      ...Object.fromEntries(["/4", "/5", "/6"].map((path) => [path, html()])),
+    });
+    const { counts, cutShort } = await crawl(site, { maxPages: 4 });
+    expect([counts.ok, counts.broken, cutShort]).toEqual([5, 1, null]);
+  });
+
+  test("asks for twice maxPages at most, however many links are dead", async () => {
+    const site = web.site({ "/": linksTo(...Array.from({ length: 30 }, (_, index) => `/gone-${index}`)) });
+    const { counts, cutShort } = await crawl(site, { maxPages: 3 });
+    expect([counts.broken, counts.skipped, cutShort.limit]).toEqual([5, 25, "max-pages"]);
+  });
+
+  test("reads a page whose address looks like a file's", async () => {
+    const site = web.site({ "/": linksTo("/tags/node.js", "/tags/node.js#gone"), "/tags/node.js": linksTo("/lost") });
+    expect(Object.values((await crawl(site)).reasons)).toEqual(["not-found", "ok", "missing-fragment"]);
+  });
+
+  test.for(["?PHPSESSID=", ";jsessionid="])("reads a page once when every link has a new %s", async (mark) => {
+    let sessions = 0;
+    const page = ({ path }) => {
+      const id = `${mark}f00d${++sessions}`;
+      if (path === "/a") return redirect(`/a${id}`, 302);
+      return /^\/(?:robots|sitemap|lost)/.test(path) ? status(404) : linksTo("/a", `/a${id}`, `/b${id}`, `/lost${id}`);
+    };
+    const { cutShort, asked, links } = await crawl(web.site({ "*": page }));
+    expect([cutShort, asked.length]).toEqual([null, 7]);
+    for (const { url, reason } of links)
+      expect(reason).toBe(url.includes("lost") ? "not-found" : url.includes(mark) ? "ok" : "redirected");
+  });
+
+  test("takes an escaped letter in robots.txt or in a link for the letter", async () => {
+    const site = web.site({
+      "/robots.txt": robots("User-agent: *\nDisallow: /%7ejoe\nDisallow: /~ann\nDisallow: /a%2Fb"),
+      "/": linksTo("/~joe/x", "/%7Eann/x", "/a/b"),
+      "*": html(),
+    });
+    expect((await crawl(site)).links.map((link) => link.reason)).toEqual(["robots", "ok", "robots"]);
+  });
+
+  test("reports its own links as broken when their certificate is bad, although robots.txt cannot be read", async () => {
+    const site = web.site({ "/": ({ host }) => linksTo(`https://${host}/a`) });
+    site.routes["*"] = ({ url }) => status(url.startsWith("https:") ? 526 : 404);
+    expect(Object.values((await crawl(site)).reasons)).toEqual(["bad-certificate"]);
+  });
+
+  test.for([
+    ["a link", linksTo("more/"), 6],
+    ["a menu", linksTo("shop/", "news/index.html", "help/faq"), 16],
+    ["a stylesheet that is answered with the page", html("", "App", '<link rel="stylesheet" href="css/app.css">'), 6],
+  ])("gives up a path that grows by %s", async ([, page, most]) => {
+    const { cutShort, asked } = await crawl(web.site({ "*": page }));
     expect(cutShort.limit).toBe("endless-paths");
-    expect(asked.length).toBeLessThan(10);
+    expect(asked.length).toBeLessThanOrEqual(most);
+  });
+
+  test("follows a dated archive to its end, since each page has something of its own", async () => {
+    const outside = web.site();
+    const days = Array.from({ length: 30 }, (_, index) => `/strip/2019-03-${index + 1}`);
+    const pages = days.map((day, index) => [day, linksTo(days[index + 1] ?? "/lost", outside.url(`/${index}.png`))]);
+    const site = web.site({ "/": linksTo(days[0]), ...Object.fromEntries(pages) });
+    const { cutShort, reasons } = await crawl(site);
+    expect([cutShort, reasons[site.url("/lost")]]).toEqual([null, "not-found"]);
   });
 
   test("gives up an endless calendar", async () => {
-    const month = ({ path }) => linksTo(`/events?month=${Number(/\d+/.exec(path) ?? 0) + 1}`);
+    const share = (url) => `mailto:?body=${encodeURIComponent(url)}`;
+    const month = ({ path, url }) => linksTo("/", share(url), `/events?month=${Number(/\d+/.exec(path) ?? 0) + 1}`);
     const { state, cutShort, asked } = await crawl(web.site({ "/robots.txt": status(404), "*": month }));
     expect([state, cutShort.limit]).toEqual(["done", "endless-paths"]);
-    expect(asked.length).toBeLessThan(32);
+    expect(asked.length).toBeLessThan(36);
   });
 });

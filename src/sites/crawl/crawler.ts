@@ -4,14 +4,24 @@ import type { ErrandContext } from "../../jobs.ts";
 import type { Ask, Knock } from "../../probe/gate.ts";
 import type { PageReading, ReaderName } from "../../probe/readers.ts";
 import { type Manner, visit, visitStatus } from "../../probe/visit.ts";
-import { parseAddress } from "../../rules/address.ts";
-import { type Answer, type Outcome, type PageFacts, type Refusal, refusal } from "../../rules/answer.ts";
-import { continuesSeries, kindOfFile } from "../../rules/crawling.ts";
+import {
+  type Answer,
+  isSuccess,
+  type Outcome,
+  type PageFacts,
+  type Refusal,
+  readingOf,
+  refusal,
+} from "../../rules/answer.ts";
+import { kindOfFile } from "../../rules/crawling.ts";
+import { documentKind } from "../../rules/extraction/read-document.ts";
+import { findSteps } from "../../rules/series.ts";
 import { isTemporary } from "../../rules/verdict.ts";
 import { type CrawlErrand, isWithinCrawl } from "./crawl.ts";
 import { addFoundLinks } from "./found-links.ts";
 import { findOutcome, requestOf, storeOutcome } from "./outcomes.ts";
-import { admitPage, extendSeries } from "./pages.ts";
+import { type Admission, admitPage, extendSeries, givePlaceBack, turnAway } from "./pages.ts";
+import { Places } from "./places.ts";
 import { robotsFor } from "./robots.ts";
 
 /** Visits a site's own addresses for one errand. Whatever page it reads on the way adds its links to the check. */
@@ -19,6 +29,7 @@ export class Crawler {
   readonly #errand: CrawlErrand;
   readonly #context: ErrandContext;
   readonly #checkId: string;
+  #hasReadPage = false;
 
   constructor(errand: CrawlErrand, context: ErrandContext) {
     this.#errand = errand;
@@ -34,22 +45,50 @@ export class Crawler {
   async termsFor(url: string): Promise<Refusal | Pick<Knock, "spacingMs"> | null> {
     const excluded = refuseExcluded(this.#errand.terms.exclude)(url);
     if (excluded || !this.isWithin(url)) return excluded;
-    const { allows, fault, crawlDelayMs } = await robotsFor(this.#context, this.#checkId, url);
-    return allows(url) ? { spacingMs: crawlDelayMs } : refusal({ reason: "robots", evidence: fault ?? undefined });
+    const { allows, whyNot, crawlDelayMs } = await robotsFor(this.#context, this.#checkId, url);
+    return allows(url) ? { spacingMs: crawlDelayMs } : refusal(whyNot);
   }
 
-  visit(url: string): Promise<Answer<PageFacts>> {
-    const { depth } = this.#errand.terms;
-    const ask = ((knock: Knock, since?: number) => this.#ask(knock, since, url)) as Ask;
-    if (depth === "status" && kindOfFile(url) === "leaf") {
-      return visitStatus(ask, url, { read: "nothing", atHop: (hop) => this.termsFor(hop) });
+  async visit(url: string): Promise<Answer<PageFacts>> {
+    const kind = kindOfFile(url);
+    const atHop = (hop: string): ReturnType<Crawler["termsFor"]> => this.termsFor(hop);
+    if (kind === "leaf" && this.#errand.terms.depth === "status") {
+      const answer = await visitStatus(this.#askFor(url), url, { read: "nothing", atHop });
+      // An address such as `/tags/node.js` only looks like a file.
+      return isPage(answer.outcome) && this.isWithin(answer.finalUrl) ? this.#visitPage(url, true) : answer;
     }
+    const terms = await atHop(url);
+    return terms && "kind" in terms ? unasked(url, terms) : this.#visitPage(url, kind === "page");
+  }
+
+  /** A page and the redirects that lead to it take one place between them, and keep it only if the page is new. */
+  #visitPage(url: string, needsPlace: boolean): Promise<Answer<PageFacts>> {
+    const { DB: db } = this.#context.env;
+    const { maxPages } = this.#errand.terms;
+    const admit = (): Promise<Admission> => admitPage(db, this.#checkId, url, needsPlace ? maxPages : undefined);
+    return this.#context.shared(Places).enter(admit, async (admission) => {
+      if (admission !== "placed" && admission !== "free")
+        return unasked(url, await turnAway(db, this.#checkId, admission));
+      const answer = await this.#read(url);
+      const isNewPage = readingOf(answer) !== null && (answer.redirects.length === 0 || this.#hasReadPage);
+      if (admission === "placed" && !isNewPage) await givePlaceBack(db, this.#checkId, maxPages);
+      return answer;
+    });
+  }
+
+  #read(url: string): Promise<Answer<PageFacts>> {
     // Where a redirect leaves the site, the page is judged like any outside link, and its links are not read.
-    const outside: Manner<"anchors" | "nothing"> = { read: depth === "content" ? "anchors" : "nothing" };
-    return visit<"links" | "anchors" | "nothing">(ask, url, {
+    const outside: Manner<"anchors" | "nothing"> = {
+      read: this.#errand.terms.depth === "content" ? "anchors" : "nothing",
+    };
+    return visit<"links" | "anchors" | "nothing">(this.#askFor(url), url, {
       read: "links",
       atHop: async (hop) => (await this.termsFor(hop)) ?? outside,
     });
+  }
+
+  #askFor(first: string): Ask {
+    return ((knock: Knock, since?: number) => this.#ask(knock, since, first)) as Ask;
   }
 
   #ask(knock: Knock, since: number | undefined, first: string): Promise<Outcome> {
@@ -58,10 +97,6 @@ export class Crawler {
     return once(`${knock.read} ${requestOf(knock)}`, async () => {
       const known = await findOutcome(env.DB, this.#checkId, knock);
       if (known) return known;
-      // A page and the redirects that lead to it take one place between them.
-      const isPage = knock.url === first && kindOfFile(first) === "page";
-      const overLimit = isPage && (await admitPage(env.DB, this.#checkId, first, this.#errand.terms.maxPages));
-      if (overLimit) return overLimit;
       const outcome = (await ask<ReaderName>(knock, since)) as Outcome<PageReading>;
       // An image's address that leads to a page was not read, and that page's own visit must not take this for it.
       const isUnread = knock.method === "GET" && knock.read !== "links";
@@ -76,13 +111,12 @@ export class Crawler {
     const { DB: db } = env;
     const page = outcome.kind === "reply" && outcome.wall === null ? outcome.reading : null;
     const links = page?.links ?? [];
-    const series = links
-      .flatMap((link) => parseAddress(link.url)?.href ?? [])
-      .filter((url) => this.isWithin(url) && continuesSeries(knock.url, url));
+    const steps = findSteps(knock.url, links, (url) => this.isWithin(url));
+    this.#hasReadPage ||= page !== null;
     try {
       await addFoundLinks(env, this.#checkId, links, [
         storeOutcome(db, this.#checkId, knock, outcome),
-        ...(series.length > 0 ? [extendSeries(db, this.#checkId, first, series)] : []),
+        ...(steps.next.length > 0 ? [extendSeries(db, this.#checkId, first, steps)] : []),
         ...(page?.cutShort ? [noteCut(db, this.#checkId, page.cutShort)] : []),
       ]);
     } catch (error) {
@@ -90,4 +124,13 @@ export class Crawler {
       if (!(await findOutcome(db, this.#checkId, knock))) throw error;
     }
   }
+}
+
+function isPage(outcome: Outcome): boolean {
+  if (outcome.kind !== "reply" || !isSuccess(outcome.status)) return false;
+  return Boolean(outcome.contentType) && documentKind(outcome.contentType) === "html";
+}
+
+function unasked(url: string, outcome: Refusal): Answer<never> {
+  return { redirects: [], finalUrl: url, outcome };
 }

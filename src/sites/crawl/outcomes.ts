@@ -1,13 +1,20 @@
 import type { Knock } from "../../probe/gate.ts";
 import type { PageReading } from "../../probe/readers.ts";
 import { fromAnchorHashes, hashAnchors } from "../../rules/anchor-hashes.ts";
-import type { Outcome, PageFacts } from "../../rules/answer.ts";
+import { isRedirect, type Outcome, type PageFacts } from "../../rules/answer.ts";
+import { withBlankSession } from "../../rules/sessions.ts";
 
 /** What each of a crawl's requests came to, so that no page is fetched twice however many links lead to it. */
 
 type StoredFacts = Pick<PageFacts, "deadSign"> & { anchors: number[] | null };
 
+/** Requests that differ only in a session id are one. */
 export function requestOf({ method, url }: Knock): string {
+  return `${method} ${withBlankSession(url)}`;
+}
+
+/** Where a redirect leads may depend on the session id, so it is kept for that id alone. */
+function exactRequestOf({ method, url }: Knock): string {
   return `${method} ${url}`;
 }
 
@@ -24,13 +31,13 @@ export function storeOutcome(
   );
   return db
     .prepare("INSERT INTO crawl_outcomes (check_id, request, outcome) VALUES (?, ?, ?)")
-    .bind(checkId, requestOf(knock), JSON.stringify(stored));
+    .bind(checkId, isRedirect(outcome) ? exactRequestOf(knock) : requestOf(knock), JSON.stringify(stored));
 }
 
 export async function findOutcome(db: D1Database, checkId: string, knock: Knock): Promise<Outcome<PageFacts> | null> {
   const json = await db
-    .prepare("SELECT outcome FROM crawl_outcomes WHERE check_id = ? AND request = ?")
-    .bind(checkId, requestOf(knock))
+    .prepare("SELECT outcome FROM crawl_outcomes WHERE check_id = ? AND request IN (?, ?)")
+    .bind(checkId, requestOf(knock), exactRequestOf(knock))
     .first<string>("outcome");
   if (json === null) return null;
   const stored: Outcome<StoredFacts> = JSON.parse(json);

@@ -3,7 +3,9 @@ import type { ErrandContext } from "../../jobs.ts";
 import { visit } from "../../probe/visit.ts";
 import { isRedirect, readingOf } from "../../rules/answer.ts";
 import { HOUR_MS, SECOND_MS } from "../../rules/limits.ts";
+import type { Finding, Reason } from "../../rules/reasons.ts";
 import { describeResult, toResult } from "../../rules/result.ts";
+import { judge } from "../../rules/verdict.ts";
 
 const TOKEN = "Doorknock";
 /** RFC 9309 asks for at least this much to be read. */
@@ -11,11 +13,15 @@ const ROBOTS_BYTES = 500 * 1024;
 /** With the hours that a page may wait its turn, this stays within the RFC's day. */
 const KEEP_MS = 6 * HOUR_MS;
 const MOST_KEPT = 32;
+/** These hold for every address of an origin, so a link to a `www` that does not exist is broken, not skipped. */
+const OF_THE_HOST: readonly Reason[] = ["no-such-host", "bad-certificate", "parked", "do-not-crawl", "private-address"];
 
 export interface Robots {
   /** Why it could not be read, which forbids everything. */
   fault: string | null;
   allows(url: string): boolean;
+  /** The finding for an address that it does not allow. */
+  whyNot: Finding;
   crawlDelayMs: number;
   sitemaps: string[];
 }
@@ -51,16 +57,28 @@ async function fetchRobots({ ask }: ErrandContext, address: string): Promise<{ r
     (outcome.kind === "reply" && outcome.status >= 300 && outcome.status < 500 && outcome.status !== 429);
   const isRead = reading !== null && (reading.isWhole || reading.bytes.length >= ROBOTS_BYTES);
   if (!isAbsent && !isRead) {
-    const cause = reading ? "It broke off." : describeResult(toResult(address, answer, null, Date.now()));
+    const result = toResult(address, answer, null, Date.now());
+    const cause = reading ? "It broke off." : describeResult(result);
     const fault = `${address} could not be read, and that forbids crawling. ${cause}`;
-    return { robots: { fault, allows: () => false, crawlDelayMs: 0, sitemaps: [] }, until };
+    const isHostsFault = answer.redirects.length === 0 && OF_THE_HOST.includes(result.reason);
+    const whyNot: Finding = isHostsFault ? judge(answer) : { reason: "robots", evidence: fault };
+    return { robots: { fault, allows: () => false, whyNot, crawlDelayMs: 0, sitemaps: [] }, until };
   }
-  const rules = robotsParser(address, new TextDecoder().decode(reading?.bytes.subarray(0, ROBOTS_BYTES)));
+  const rules = robotsParser(
+    address,
+    withPlainLetters(new TextDecoder().decode(reading?.bytes.subarray(0, ROBOTS_BYTES))),
+  );
   const robots: Robots = {
     fault: null,
-    allows: (url) => rules.isAllowed(url, TOKEN) !== false,
+    allows: (url) => rules.isAllowed(withPlainLetters(url), TOKEN) !== false,
+    whyNot: { reason: "robots" },
     crawlDelayMs: (rules.getCrawlDelay(TOKEN) ?? 0) * SECOND_MS,
     sitemaps: rules.getSitemaps().flatMap((sitemap) => URL.parse(sitemap, address)?.href ?? []),
   };
   return { robots, until };
+}
+
+/** RFC 9309 takes `%7Ejoe` and `~joe` for one path, and robots-parser does not. */
+function withPlainLetters(text: string): string {
+  return text.replace(/%[2-7][\da-f]/gi, (escaped) => /[\w.~-]/.exec(decodeURIComponent(escaped))?.[0] ?? escaped);
 }

@@ -57,8 +57,8 @@ export async function readListedSitemap(errand: SitemapErrand, context: ErrandCo
   const pages = [...new Set(sitemap?.pages.flatMap((page) => parseAddress(page)?.href ?? []))].filter((page) =>
     crawler.isWithin(page),
   );
-  // Pages that the crawl has no place for are left out, not listed one by one as skipped.
-  const room = (await isCrawlFull(env.DB, caller.lane)) ? 0 : terms.maxPages;
+  // Pages that the crawl has no place for are left out, not listed one by one as skipped. A place can serve twice.
+  const room = (await isCrawlFull(env.DB, caller.lane)) ? 0 : 2 * terms.maxPages;
   const links = pages.slice(0, room).map((page) => listed(page, url));
   // One that is listed and cannot be read is checked like any link, so that the report shows it.
   if (!sitemap && listedIn !== null) links.push(listed(url, listedIn));
