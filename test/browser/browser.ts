@@ -13,11 +13,18 @@ function findChromium() {
 
 export type Browser = Awaited<ReturnType<typeof startBrowser>>;
 
-/** A Chromium that can reach 127.0.0.1 and nothing else. */
+/**
+ * A Chromium that can reach 127.0.0.1 and nothing else. A trace still shows it connect() a UDP socket to a public IPv6
+ * address: that only asks the kernel whether there is a route, and sends nothing.
+ */
 export async function startBrowser() {
   const browser = await chromium.launch({
     executablePath: findChromium(),
-    args: ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    args: [
+      "--disable-background-networking",
+      "--no-proxy-server",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ],
   });
   return {
     /** A page with cookies of its own. `faults` gathers script errors, dialogs and breaches of the security policy. */
