@@ -5,6 +5,7 @@ export const PROBLEMS = {
   forbidden: { status: 403, title: "This is not allowed" },
   "proof-needed": { status: 403, title: "Control of the host must be proven first" },
   "not-found": { status: 404, title: "There is no such thing" },
+  "wrong-method": { status: 405, title: "This address does not take that method" },
   conflict: { status: 409, title: "This conflicts with the present state" },
   "too-large": { status: 413, title: "The request is too large" },
   "idempotency-mismatch": { status: 422, title: "The idempotency key was used for another request" },

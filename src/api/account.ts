@@ -5,12 +5,12 @@ import { createKey, type Key, listKeys, revokeKey } from "../accounts/keys.ts";
 import { startOfNextDay } from "../rules/days.ts";
 import { Timestamp, timestamp } from "../rules/views.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
+import { Name } from "./fields.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const account = createRouter();
 
 const tags = ["Account"];
-export const Name = z.string().trim().min(1).max(200);
 const Use = z.object({ used: z.int(), quota: z.int() });
 
 export const AccountView = z

@@ -1,14 +1,23 @@
+import { methodNotAllowed } from "hono/method-not-allowed";
 import { version } from "../../package.json";
 import { account } from "./account.ts";
-import { admin } from "./admin.ts";
-import { backlog } from "./backlog.ts";
+import { adminAccounts } from "./admin/accounts.ts";
+import { backlog } from "./admin/backlog.ts";
+import { adminEntries } from "./admin/entries.ts";
+import { adminProtectedHosts } from "./admin/protected-hosts.ts";
+import { adminReports } from "./admin/reports.ts";
+import { adminStop } from "./admin/stop.ts";
 import { checks } from "./checks.ts";
 import { doNotCrawl } from "./do-not-crawl.ts";
 import { exportRoutes } from "./exports.ts";
 import { freeChecks } from "./free-checks.ts";
 import { health } from "./health.ts";
 import { jsonBodies } from "./json-bodies.ts";
+import { monitorLinks } from "./monitor-links.ts";
 import { monitors } from "./monitors.ts";
+import { overview } from "./overview.ts";
+import { wrongMethod } from "./problems.ts";
+import { recipients } from "./recipients.ts";
 import { rewrites } from "./rewrites.ts";
 import { createRouter } from "./router.ts";
 import { shares } from "./shares.ts";
@@ -17,6 +26,7 @@ import { webhooks } from "./webhooks.ts";
 
 export const api = createRouter();
 
+/** In the order of the reference. */
 const RESOURCES = [
   checks,
   exportRoutes,
@@ -24,15 +34,23 @@ const RESOURCES = [
   freeChecks,
   sites,
   monitors,
+  monitorLinks,
+  recipients,
+  overview,
   webhooks,
   rewrites,
   account,
   doNotCrawl,
   health,
-  admin,
+  adminAccounts,
+  adminReports,
+  adminEntries,
+  adminProtectedHosts,
+  adminStop,
   backlog,
 ];
 
+api.use(methodNotAllowed({ app: api, onMethodNotAllowed: wrongMethod }));
 api.use("/v1/*", jsonBodies);
 api.use("/admin/*", jsonBodies);
 for (const resource of RESOURCES) api.route("/", resource);

@@ -23,7 +23,7 @@ const requireAdmin = createMiddleware<ApiEnv>(async (c, next) => {
 
 /** Spread one of these into a route: it both enforces the key and documents it. */
 export const FOR_CUSTOMERS = { middleware: requireCustomer, security: [{ apiKey: [] }] };
-export const FOR_ADMIN = { middleware: requireAdmin, security: [{ adminToken: [] }] };
+export const FOR_OPERATOR = { middleware: requireAdmin, security: [{ adminToken: [] }], tags: ["Operator"] };
 
 export function keyNeeded(): Problem {
   return new Problem("unauthorized", "Authorization: send your key as `Authorization: Bearer dk_…`.");

@@ -1,3 +1,5 @@
+/** The fields that say what to check and how. Checks and monitors share them. */
+
 import { z } from "zod";
 import type { NewLink } from "../checks/add-links.ts";
 import { KEEP_ANSWERS_MS } from "../checks/answers.ts";
@@ -9,13 +11,7 @@ import { looksLikeRegExp } from "../rules/excludes.ts";
 import { CRAWL, DAY_MS, LIMITS } from "../rules/limits.ts";
 import { DEPTHS } from "../rules/result.ts";
 import { SUGGESTED_ON_REQUEST } from "../rules/views.ts";
-
-/** The fields that say what to check and how. Checks and monitors share them. */
-
-/** One of `words`, in any letter case. */
-export function word<const Words extends readonly string[]>(words: Words): z.ZodType<Words[number]> {
-  return z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(words));
-}
+import { word } from "./fields.ts";
 
 export const PageAddress = z
   .string()
@@ -28,7 +24,7 @@ const CitedAt = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "Give 
 const Urls = z
   .array(
     z.union(
-      [z.string(), z.strictObject({ url: z.string(), citedAt: CitedAt.optional() })],
+      [z.string(), z.strictObject({ url: z.string(), citedAt: CitedAt.nullish() })],
       "Give a URL as a string, or as {url, citedAt} with a date such as 2019-03-28.",
     ),
   )
@@ -78,12 +74,12 @@ export function toSubject({ page, urls, site }: { page?: string; urls?: NewLink[
 }
 
 /** A bad URL stays in the list and gets its own verdict. An overlong one keeps just enough to show that it is. */
-function toNewLink(entry: string | { url: string; citedAt?: string }): NewLink {
+function toNewLink(entry: string | { url: string; citedAt?: string | null }): NewLink {
   const { url, citedAt } = typeof entry === "string" ? { url: entry, citedAt: undefined } : entry;
   return {
     url: fromTyped(url)
       .slice(0, LIMITS.urlLength + 1)
       .toWellFormed(),
-    citedAt: citedAt === undefined ? undefined : Date.parse(citedAt),
+    citedAt: citedAt ? Date.parse(citedAt) : undefined,
   };
 }

@@ -9,12 +9,12 @@ import { listLinks, MOST_LINKS_A_PAGE } from "../checks/links.ts";
 import { findRepeat, startCheck } from "../checks/start.ts";
 import { sha256 } from "../ids.ts";
 import { Problem } from "../problem.ts";
-import { VERDICTS } from "../rules/reasons.ts";
 import { CheckView, LinkView } from "../rules/views.ts";
 import { requireProof } from "../sites/proven.ts";
 import { FOR_CUSTOMERS, findCustomer, keyNeeded } from "./auth.ts";
-import { SUBJECT_FIELDS, TERMS_FIELDS, toSubject, word } from "./check-input.ts";
-import { cursorParameter, limitParameter, optionalParameter, pageOf, toPage } from "./paging.ts";
+import { SUBJECT_FIELDS, TERMS_FIELDS, toSubject } from "./check-input.ts";
+import { VerdictFilter } from "./fields.ts";
+import { cursorParameter, limitParameter, pageOf, readPage, TimeCursor } from "./paging.ts";
 import { type ApiEnv, createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const checks = createRouter();
@@ -22,13 +22,6 @@ export const checks = createRouter();
 const tags = ["Checks"];
 /** A free check is open to whoever has its id. */
 export const FOR_READERS = { security: [{ apiKey: [] }, {}] as Record<string, string[]>[] };
-
-export const VerdictFilter = optionalParameter(
-  z
-    .string()
-    .transform((list): unknown[] => [...new Set(list.split(","))])
-    .pipe(z.array(word(VERDICTS)).max(20)),
-).describe("One verdict, or several with commas between.");
 
 /** Another customer's check looks the same as one that does not exist. */
 export async function ownCheck(db: D1Database, account: Account, id: string): Promise<Check> {
@@ -95,14 +88,16 @@ checks.openapi(
     tags,
     ...FOR_CUSTOMERS,
     request: {
-      query: z.object({ limit: limitParameter(100), cursor: cursorParameter(z.tuple([z.int(), z.string()])) }),
+      query: z.object({ limit: limitParameter(100), cursor: TimeCursor }),
     },
     responses: { 200: jsonReply("A page of checks.", pageOf(CheckView)), ...REFUSALS },
   }),
   async (c) => {
-    const { limit, cursor } = c.req.valid("query");
-    const rows = await listChecks(c.env.DB, c.var.account.id, { limit: limit + 1, after: cursor });
-    const { items, next } = toPage(rows, limit, (check) => [check.createdAt, check.id]);
+    const { items, next } = await readPage(
+      c.req.valid("query"),
+      (range) => listChecks(c.env.DB, c.var.account.id, range),
+      (check) => [check.createdAt, check.id],
+    );
     return c.json({ items: items.map((check) => viewCheck(check, Date.now())), next }, 200);
   },
 );
@@ -140,12 +135,13 @@ checks.openapi(
   }),
   async (c) => {
     const check = await readableCheck(c, c.req.valid("param").id);
-    const { verdict, limit, cursor } = c.req.valid("query");
-    const links = await listLinks(c.env.DB, check, { verdicts: verdict, limit: limit + 1, after: cursor });
-    return c.json(
-      toPage(links, limit, (link) => link.url),
-      200,
+    const query = c.req.valid("query");
+    const page = await readPage(
+      query,
+      (range) => listLinks(c.env.DB, check, { ...range, verdicts: query.verdict }),
+      (link) => link.url,
     );
+    return c.json(page, 200);
   },
 );
 

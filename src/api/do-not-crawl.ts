@@ -3,16 +3,11 @@ import { z } from "zod";
 import { fileReport, MESSAGE_LENGTH, REPORTS_A_DAY } from "../do-not-crawl/reports.ts";
 import { TypedMailAddress } from "../mail/address.ts";
 import { Scopes } from "../rules/admin-views.ts";
-import { LIMITS } from "../rules/limits.ts";
+import { TypedHost } from "./fields.ts";
 import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 import { refuseCrossSite, visitorOf } from "./visitor.ts";
 
 export const doNotCrawl = createRouter();
-
-export const TypedHost = z
-  .string()
-  .max(LIMITS.urlLength)
-  .meta({ description: "A host name, or any address on the host.", example: "example.org" });
 
 export const ReportInput = z.strictObject({
   host: TypedHost,

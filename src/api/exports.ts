@@ -2,9 +2,8 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { exportCheck } from "../checks/export.ts";
 import { FORMAT_NAMES, FORMATS } from "../rules/formats/formats.ts";
-import { word } from "./check-input.ts";
-import { FOR_READERS, readableCheck, VerdictFilter } from "./checks.ts";
-import { optionalParameter } from "./paging.ts";
+import { FOR_READERS, readableCheck } from "./checks.ts";
+import { optionalParameter, VerdictFilter, word } from "./fields.ts";
 import { createRouter, IdParams, REFUSALS } from "./router.ts";
 
 export const exportRoutes = createRouter();

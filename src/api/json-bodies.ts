@@ -4,7 +4,7 @@ import { createMiddleware } from "hono/factory";
 import { Problem } from "../problem.ts";
 
 /** Room for 20,000 links of 800 characters each. */
-export const BODY_BYTES = 16 * 1024 * 1024;
+const BODY_BYTES = 16 * 1024 * 1024;
 
 const limitSize = bodyLimit({
   maxSize: BODY_BYTES,

@@ -17,20 +17,14 @@ import {
   TrendDayView,
   WatchedLinkView,
 } from "../rules/monitor-views.ts";
-import { word } from "./check-input.ts";
-import { VerdictFilter } from "./checks.ts";
+import { optionalParameter, VerdictFilter, wordsParameter } from "./fields.ts";
 import { LinkList, MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";
-import { cursorParameter, limitParameter, optionalParameter, pageOf, toPage } from "./paging.ts";
+import { cursorParameter, limitParameter, pageOf, readPage, TimeCursor } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const monitorLinks = createRouter();
 
-const HealthFilter = optionalParameter(
-  z
-    .string()
-    .transform((list): unknown[] => list.split(","))
-    .pipe(z.array(word(HEALTH_STATES)).max(20)),
-).describe("One health, or several with commas between.");
+const HealthFilter = wordsParameter(HEALTH_STATES).describe("One health, or several with commas between.");
 
 monitorLinks.openapi(
   createRoute({
@@ -52,12 +46,13 @@ monitorLinks.openapi(
   }),
   async (c) => {
     const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
-    const { health, verdict: verdicts, dismissed, limit, cursor: after } = c.req.valid("query");
-    const links = await listWatchedLinks(c.env.DB, id, { health, verdicts, dismissed, limit: limit + 1, after });
-    return c.json(
-      toPage(links, limit, (link) => link.url),
-      200,
+    const { health, verdict: verdicts, dismissed, ...paging } = c.req.valid("query");
+    const page = await readPage(
+      paging,
+      (range) => listWatchedLinks(c.env.DB, id, { ...range, health, verdicts, dismissed }),
+      (link) => link.url,
     );
+    return c.json(page, 200);
   },
 );
 
@@ -123,19 +118,19 @@ monitorLinks.openapi(
       params: IdParams,
       query: z.object({
         limit: limitParameter(MOST_LINKS_A_PAGE),
-        cursor: cursorParameter(z.tuple([z.int(), z.string()])),
+        cursor: TimeCursor,
       }),
     },
     responses: { 200: jsonReply("A page of events.", pageOf(MonitorEventView)), ...REFUSALS },
   }),
   async (c) => {
     const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
-    const { limit, cursor } = c.req.valid("query");
-    const events = await listEvents(c.env.DB, id, { limit: limit + 1, after: cursor });
-    return c.json(
-      toPage(events, limit, (event) => [Date.parse(event.at), event.url]),
-      200,
+    const page = await readPage(
+      c.req.valid("query"),
+      (range) => listEvents(c.env.DB, id, range),
+      (event) => [Date.parse(event.at), event.url],
     );
+    return c.json(page, 200);
   },
 );
 

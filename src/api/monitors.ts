@@ -3,11 +3,10 @@ import { z } from "zod";
 import { changeMonitor, createMonitor, deleteMonitor, renewReportToken, runMonitor } from "../monitors/manage.ts";
 import { listMonitors, viewMonitor } from "../monitors/monitor.ts";
 import { MonitorView, SCHEDULES } from "../rules/monitor-views.ts";
-import { Name } from "./account.ts";
-import { SUBJECT_FIELDS, TERMS_FIELDS, toSubject, word } from "./check-input.ts";
+import { SUBJECT_FIELDS, TERMS_FIELDS, toSubject } from "./check-input.ts";
+import { Name, word } from "./fields.ts";
 import { LinkList, MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";
-import { monitorLinks } from "./monitor-links.ts";
-import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
+import { limitParameter, pageOf, readPage, TimeCursor } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const monitors = createRouter();
@@ -56,14 +55,16 @@ monitors.openapi(
     summary: "List your monitors, oldest first",
     ...MONITOR_ROUTE,
     request: {
-      query: z.object({ limit: limitParameter(100), cursor: cursorParameter(z.tuple([z.int(), z.string()])) }),
+      query: z.object({ limit: limitParameter(100), cursor: TimeCursor }),
     },
     responses: { 200: jsonReply("A page of monitors.", pageOf(MonitorView)), ...REFUSALS },
   }),
   async (c) => {
-    const { limit, cursor } = c.req.valid("query");
-    const rows = await listMonitors(c.env.DB, c.var.account.id, { limit: limit + 1, after: cursor });
-    const { items, next } = toPage(rows, limit, (monitor) => [monitor.createdAt, monitor.id]);
+    const { items, next } = await readPage(
+      c.req.valid("query"),
+      (range) => listMonitors(c.env.DB, c.var.account.id, range),
+      (monitor) => [monitor.createdAt, monitor.id],
+    );
     return c.json({ items: items.map((monitor) => viewMonitor(monitor, c.env.PUBLIC_URL)), next }, 200);
   },
 );
@@ -145,5 +146,3 @@ monitors.openapi(
     return c.body(null, 204);
   },
 );
-
-monitors.route("/", monitorLinks);

@@ -1,10 +1,6 @@
 import { decodeBase64Url, encodeBase64Url } from "hono/utils/encode";
 import { z } from "zod";
-
-/** A query parameter that is present but empty, as in `?cursor=`, counts as absent. */
-export function optionalParameter<Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<z.ZodOptional<Schema>> {
-  return z.preprocess((value) => (value === "" ? undefined : value), schema.optional());
-}
+import { optionalParameter } from "./fields.ts";
 
 export function limitParameter(most: number): z.ZodType<number> {
   return z.preprocess((value) => value || undefined, z.coerce.number().int().min(1).max(most).default(100));
@@ -23,18 +19,28 @@ export function cursorParameter<Position>(position: z.ZodType<Position>): z.ZodT
   return optionalParameter(cursor).describe("The `next` of the page before.");
 }
 
+/** For a list in the order of a time, and then of an id or a URL. */
+export const TimeCursor = cursorParameter(z.tuple([z.int(), z.string()]));
+
 export function pageOf<Item extends z.ZodType>(
   item: Item,
 ): z.ZodObject<{ items: z.ZodArray<Item>; next: z.ZodNullable<z.ZodString> }> {
   return z.object({ items: z.array(item), next: z.string().nullable().describe("Null on the last page.") });
 }
 
-/** Makes a page from a query for one row more than `limit`, which shows whether another page follows. */
-export function toPage<Row>(
-  rows: Row[],
-  limit: number,
+export interface Page<Item> {
+  items: Item[];
+  /** The cursor of the page after. */
+  next: string | null;
+}
+
+/** Asks `read` for one row more than `limit`, which shows whether another page follows. */
+export async function readPage<Row, Position>(
+  { limit, cursor }: { limit: number; cursor?: Position },
+  read: (range: { limit: number; after?: Position }) => Promise<Row[]>,
   positionOf: (row: Row) => unknown,
-): { items: Row[]; next: string | null } {
+): Promise<Page<Row>> {
+  const rows = await read({ limit: limit + 1, after: cursor });
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   const next =
     last === undefined ? null : encodeBase64Url(new TextEncoder().encode(JSON.stringify(positionOf(last))).buffer);

@@ -7,6 +7,23 @@ import { SECOND_MS } from "../rules/limits.ts";
 import { Timestamp, timestamp } from "../rules/views.ts";
 
 const MOST_ERRORS = 20;
+const WANTED: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "a JSON object",
+};
+
+// Zod's own words for the commonest mistakes, such as "received undefined" and "received NaN", speak of JavaScript.
+z.config({
+  customError: (issue) => {
+    if (issue.code === "invalid_value") return `Give one of: ${issue.values.join(", ")}.`;
+    if (issue.code !== "invalid_type") return undefined;
+    return issue.input === undefined ? "This field is needed." : `Give ${WANTED[issue.expected] ?? issue.expected}.`;
+  },
+});
 
 export const ProblemView = z
   .object({
@@ -48,7 +65,12 @@ export function answerWithProblem(error: unknown, c: Context): Response {
 }
 
 export function noSuchRoute(c: Context): Response {
-  return answerWithProblem(new Problem("not-found", `Nothing answers ${c.req.method} at this path.`), c);
+  return answerWithProblem(new Problem("not-found", "The API has no such path. /docs lists them all."), c);
+}
+
+export function wrongMethod(c: Context, allowed: string[]): Response {
+  c.header("allow", allowed.join(", "));
+  return answerWithProblem(new Problem("wrong-method", `Use ${allowed.join(" or ")}, not ${c.req.method}.`), c);
 }
 
 /** Names each field that a schema refused. `whole` names the input itself. */

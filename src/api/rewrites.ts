@@ -3,8 +3,8 @@ import { z } from "zod";
 import type { Env } from "../env.ts";
 import { addPattern, listPatterns, removePattern } from "../repairs/patterns.ts";
 import { RewriteView } from "../rules/views.ts";
-import { FOR_ADMIN, FOR_CUSTOMERS } from "./auth.ts";
-import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
+import { FOR_CUSTOMERS, FOR_OPERATOR } from "./auth.ts";
+import { cursorParameter, limitParameter, type Page, pageOf, readPage } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const rewrites = createRouter();
@@ -35,15 +35,13 @@ const REMOVE = {
 } as const;
 
 const OWNERS = { tags: ["Rewrites"], ...FOR_CUSTOMERS };
-const OPERATOR = { tags: ["Operator"], ...FOR_ADMIN };
 
-async function pageOfPatterns(
-  env: Env,
-  author: string | null,
-  { limit, cursor }: z.infer<typeof Paging>,
-): Promise<{ items: RewriteView[]; next: string | null }> {
-  const rows = await listPatterns(env, author, { limit: limit + 1, after: cursor });
-  return toPage(rows, limit, ({ host, id }) => [host, id]);
+function pageOfPatterns(env: Env, author: string | null, paging: z.infer<typeof Paging>): Promise<Page<RewriteView>> {
+  return readPage(
+    paging,
+    (range) => listPatterns(env, author, range),
+    ({ host, id }) => [host, id],
+  );
 }
 
 rewrites.openapi(
@@ -70,17 +68,17 @@ rewrites.openapi(
 );
 
 rewrites.openapi(
-  createRoute({ ...ADD, ...OPERATOR, path: "/admin/rewrites", summary: "Add a pattern for any host" }),
+  createRoute({ ...ADD, ...FOR_OPERATOR, path: "/admin/rewrites", summary: "Add a pattern for any host" }),
   async (c) => c.json(await addPattern(c.env, null, c.req.valid("json")), 201),
 );
 
 rewrites.openapi(
-  createRoute({ ...LIST, ...OPERATOR, path: "/admin/rewrites", summary: "List everyone's patterns" }),
+  createRoute({ ...LIST, ...FOR_OPERATOR, path: "/admin/rewrites", summary: "List everyone's patterns" }),
   async (c) => c.json(await pageOfPatterns(c.env, null, c.req.valid("query")), 200),
 );
 
 rewrites.openapi(
-  createRoute({ ...REMOVE, ...OPERATOR, path: "/admin/rewrites/{id}", summary: "Remove anyone's pattern" }),
+  createRoute({ ...REMOVE, ...FOR_OPERATOR, path: "/admin/rewrites/{id}", summary: "Remove anyone's pattern" }),
   async (c) => {
     await removePattern(c.env.DB, null, c.req.valid("param").id);
     return c.body(null, 204);

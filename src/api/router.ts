@@ -18,8 +18,16 @@ export const IdParams = z.object({ id: z.string() });
 
 type JsonContent<Schema> = { content: { "application/json": { schema: Schema } } };
 
-export function jsonBody<Schema extends z.ZodType>(schema: Schema): JsonContent<Schema> & { required: true } {
-  return { required: true, content: { "application/json": { schema } } };
+/** Many clients write null for a field that they leave out, so the two mean the same. */
+export function jsonBody<Schema extends z.ZodType>(
+  schema: Schema,
+): JsonContent<z.ZodType<z.output<Schema>>> & { required: true } {
+  return { required: true, content: { "application/json": { schema: z.preprocess(withoutNulls, schema) } } };
+}
+
+function withoutNulls(body: unknown): unknown {
+  if (typeof body !== "object" || body === null || Array.isArray(body)) return body;
+  return Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null));
 }
 
 export function jsonReply<Schema extends z.ZodType>(

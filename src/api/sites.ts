@@ -1,15 +1,14 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { invalidField } from "../problem.ts";
+import { requireHost } from "../do-not-crawl/require-host.ts";
 import { PROOF_METHODS } from "../rules/proofs.ts";
 import { SiteView } from "../rules/site-views.ts";
-import { readTypedHost } from "../rules/typed-host.ts";
 import { stopUnprovenCrawls } from "../sites/crawl/lifecycle.ts";
 import { verifySite } from "../sites/proofs.ts";
 import { claimSite, deleteSite, listSites, ownSite, viewSite } from "../sites/sites.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
-import { word } from "./check-input.ts";
-import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
+import { TypedHost, word } from "./fields.ts";
+import { cursorParameter, limitParameter, pageOf, readPage } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const sites = createRouter();
@@ -26,14 +25,13 @@ sites.openapi(
     tags,
     ...FOR_CUSTOMERS,
     request: {
-      body: jsonBody(z.strictObject({ host: z.string().max(2000) }).meta({ example: { host: "example.org" } })),
+      body: jsonBody(z.strictObject({ host: TypedHost })),
     },
     responses: { 201: jsonReply("The site, with its token.", SiteView), ...REFUSALS },
   }),
   async (c) => {
-    const typed = readTypedHost(c.req.valid("json").host);
-    if ("fault" in typed) throw invalidField("host", typed.fault);
-    return c.json(viewSite(await claimSite(c.env.DB, c.var.account.id, typed.host), Date.now()), 201);
+    const host = requireHost(c.req.valid("json").host);
+    return c.json(viewSite(await claimSite(c.env.DB, c.var.account.id, host), Date.now()), 201);
   },
 );
 
@@ -66,16 +64,12 @@ sites.openapi(
     responses: { 200: jsonReply("A page of sites.", pageOf(SiteView)), ...REFUSALS },
   }),
   async (c) => {
-    const { limit, cursor } = c.req.valid("query");
-    const rows = await listSites(c.env.DB, c.var.account.id, { limit: limit + 1, after: cursor });
-    return c.json(
-      toPage(
-        rows.map((site) => viewSite(site, Date.now())),
-        limit,
-        (site) => site.host,
-      ),
-      200,
+    const { items, next } = await readPage(
+      c.req.valid("query"),
+      (range) => listSites(c.env.DB, c.var.account.id, range),
+      (site) => site.host,
     );
+    return c.json({ items: items.map((site) => viewSite(site, Date.now())), next }, 200);
   },
 );
 

@@ -14,10 +14,9 @@ import {
 import { withoutFragment } from "../rules/address.ts";
 import { Timestamp, timestamp } from "../rules/views.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
-import { PageAddress, word } from "./check-input.ts";
-import { overview } from "./overview.ts";
-import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
-import { recipients } from "./recipients.ts";
+import { PageAddress } from "./check-input.ts";
+import { word } from "./fields.ts";
+import { cursorParameter, limitParameter, pageOf, readPage } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const webhooks = createRouter();
@@ -155,10 +154,12 @@ webhooks.openapi(
     responses: { 200: jsonReply("A page of deliveries.", pageOf(DeliveryView)), ...REFUSALS },
   }),
   async (c) => {
-    const { limit, cursor } = c.req.valid("query");
     const webhook = await ownWebhook(c.env.DB, c.var.account.id, c.req.valid("param").id);
-    const rows = await listDeliveries(c.env.DB, webhook.id, { limit: limit + 1, before: cursor });
-    const { items, next } = toPage(rows, limit, (delivery) => delivery.noticeId);
+    const { items, next } = await readPage(
+      c.req.valid("query"),
+      ({ limit, after }) => listDeliveries(c.env.DB, webhook.id, { limit, before: after }),
+      (delivery) => delivery.noticeId,
+    );
     return c.json({ items: items.map((delivery) => viewDelivery(delivery, webhook)), next }, 200);
   },
 );
@@ -192,5 +193,3 @@ webhooks.openapi(
     return c.body(null, 204);
   },
 );
-
-webhooks.route("/", recipients).route("/", overview);

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { trimTrailingSlash } from "hono/trailing-slash";
 import type { ApiEnv } from "../api/router.ts";
 import { refuseCrossSite } from "../api/visitor.ts";
 import { Problem } from "../problem.ts";
@@ -19,7 +20,7 @@ const API_PATH = /^\/(?:v1|admin|health|openapi\.json)(?:\/|$)/;
 const ROBOTS = "User-agent: *\nDisallow: /v1/\nDisallow: /admin/\n";
 
 export const web = new Hono<ApiEnv>()
-  .use(pageHeaders, refuseCrossSite)
+  .use(trimTrailingSlash({ alwaysRedirect: true }), pageHeaders, refuseCrossSite)
   .route("/", serveAssets(BASE_STYLES, ARTICLE_STYLES, ICON))
   .route("/", home)
   .route("/", reports)

@@ -95,6 +95,18 @@ describe("the free check", () => {
     expect(rows.map((row) => row.split(",")[0])).toEqual(["url", mixed.links.Walled]);
   });
 
+  test("is searched on a phone", async () => {
+    const { page, faults } = await visit("/", { viewport: PHONE });
+    const anchors = Array.from({ length: 12 }, (_, at) => `<a href="mailto:crew${at}@example.org">Crew ${at}</a>`);
+    await submit(page, service.web.site({ "/": html(`${anchors.join("")}<a href="/gone">Old crew</a>`) }).url());
+    await page.getByText("13 links checked").waitFor();
+    await page.getByRole("searchbox").fill("old");
+    await page.keyboard.press("Enter");
+    await page.getByText("End the search").waitFor();
+    expect(await page.locator(".name bdi").allTextContents()).toEqual(["Old crew"]);
+    expect([await axeViolations(page), await overflows(page), faults]).toEqual([[], false, []]);
+  });
+
   test("works by keyboard alone", async () => {
     const { page } = await visit("/");
     const press = async (...keys: string[]) => {

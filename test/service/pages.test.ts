@@ -179,6 +179,24 @@ describe.concurrent("a report", () => {
     expect(form.all("#page")[0].getAttribute("value")).toBe("https://mistyped.test/");
   });
 
+  test("is searched by address or label, in any letter case, and keeps the search from page to page", async () => {
+    const many = Array.from({ length: 70 }, (_, at) => `<a href="mailto:crew${at}@a.test">Crew</a>`);
+    const few = '<a href="ftp://a.test/Küche">Menu</a> <a href="htp://b.test/">ÜBER 100% "Якорь"</a>';
+    const start = await sharedReport({ page: service.web.site({ "/": html(many.join("") + few) }).url() });
+    const search = (text) => open(`${start}?${new URLSearchParams({ text })}`);
+    const found = async (text) => (await search(text)).all(".name .url").map((node) => node.textContent);
+    for (const text of [" B.TEST ", "über", "%  ", '"якорь"'])
+      expect(await found(text), text).toContain("htp://b.test/");
+    for (const text of ["menu", "Küche", "k%c3%bcche"]) expect(await found(text)).toEqual(["ftp://a.test/K%C3%BCche"]);
+    const letters = String.fromCodePoint(...Array.from({ length: 400 }, (_, at) => 0x370 + at));
+    for (const text of ["label", "_", "\0", "<b>'", letters]) {
+      expect((await search(text)).text, text).toContain("No link here has");
+    }
+    const next = await open((await search("CREW")).all("[rel=next]")[0].getAttribute("href"));
+    expect(next.all(".name .url")).toHaveLength(10);
+    expect(next.all("[name=text]")[0].getAttribute("value")).toBe("CREW");
+  });
+
   test("of many links comes a page at a time, with each link once", async () => {
     const urls = Array.from({ length: 275 }, (_, at) => `mailto:reader${at}@a.test?subject=a&b`);
     const start = await sharedReport({ urls: [...urls, "htp://typo.test/"] });
@@ -212,6 +230,7 @@ test("a report of 20,000 links reads a few hundred rows for a page, and its CSV 
     expect((await open(path + query)).text).toContain("20,001 links checked");
     expect((await service.meter()).d1RowsRead - before, query).toBeLessThan(500);
   }
+  expect((await open(`${path}?text=test/19999`)).all(".name")).toHaveLength(1);
   const rows = (await service.anyone.must("GET", `${path}/links.csv?show=unverified`)).trim().split("\r\n");
   expect(new Set(rows.slice(1)).size).toBe(20_000);
 });

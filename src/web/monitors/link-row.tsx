@@ -1,10 +1,10 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Seen } from "../../monitors/watched-links.ts";
 import type { List, ListedLink } from "../../notices/reports/listings.ts";
-import { SUGGESTION_NAMES } from "../../rules/formats/report.ts";
 import { REASONS } from "../../rules/reasons.ts";
 import { plural } from "../../rules/wording.ts";
 import { OutsideLink } from "../outside-link.tsx";
+import { LinkName, Suggestions } from "../report/row-parts.tsx";
 import { Day, formatDay } from "../time.tsx";
 import { VERDICT_NAMES } from "../verdict-badge.tsx";
 
@@ -20,14 +20,11 @@ const SINCE: Partial<Record<List, string>> = {
 
 export function ListedLinkRow({ link, list }: { link: ListedLink; list: List }): JSX.Element {
   const { url, seen, since, sources, sourceCount } = link;
-  const label = sources.find((source) => source.label !== "")?.label;
   const places = sources.slice(0, PLACES_SHOWN);
   return (
     <li>
       <div class="finding">
-        <p class="name">
-          {label && <bdi>{label}</bdi>} <OutsideLink url={url} />
-        </p>
+        <LinkName url={url} sources={sources} />
         {seen && <Finding seen={seen} />}
         {places.length > 0 && (
           <ul class="whereabouts pages">
@@ -68,14 +65,7 @@ function Finding({ seen: { reason, evidence, status, suggestions } }: { seen: Se
       <p class="muted">{advice}</p>
       {suggestions.length > 0 && (
         <dl>
-          {suggestions.map(({ kind, url }) => (
-            <div class="suggestion">
-              <dt>{SUGGESTION_NAMES[kind]}</dt>
-              <dd>
-                <OutsideLink url={url} />
-              </dd>
-            </div>
-          ))}
+          <Suggestions suggestions={suggestions} />
         </dl>
       )}
     </>

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { optionalParameter } from "../../api/paging.ts";
+import { optionalParameter } from "../../api/fields.ts";
 import type { ApiEnv } from "../../api/router.ts";
 import { findMonitorByToken, viewMonitor } from "../../monitors/monitor.ts";
 import { listTrend } from "../../monitors/trend.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { cursorParameter, optionalParameter, toPage } from "../../api/paging.ts";
+import { optionalParameter } from "../../api/fields.ts";
+import { type Page, readPage, TimeCursor } from "../../api/paging.ts";
 import { LISTS, type List, type ListedLink, listLinks, type SizedMonitor } from "../../notices/reports/listings.ts";
 import { countNews, listNews, NEWS_KINDS, type NewsItem, type NewsKind } from "../../notices/reports/news.ts";
 import { PROBLEM_LISTS } from "./standing.ts";
@@ -9,16 +10,13 @@ const ROWS = { news: 5, links: 10, alone: 100 };
 
 export const ReportQuery = z.object({
   show: optionalParameter(z.enum([...LISTS, ...NEWS_KINDS])),
-  cursor: cursorParameter(z.tuple([z.int(), z.string()])),
+  cursor: TimeCursor,
 });
 export type ReportQuery = z.infer<typeof ReportQuery>;
 
-export interface Section<Key, Item> {
+export interface Section<Key, Item> extends Page<Item> {
   key: Key;
   count: number;
-  items: Item[];
-  /** The cursor of the page after. */
-  next: string | null;
 }
 
 export interface Sections {
@@ -30,19 +28,25 @@ export interface Sections {
 export async function loadSections(db: D1Database, monitor: SizedMonitor, query: ReportQuery): Promise<Sections> {
   const { id, sizes } = monitor;
   const { show } = query;
-  const after = show && query.cursor;
+  const cursor = show && query.cursor;
   const loadNews = async (key: NewsKind): Promise<Section<NewsKind, NewsItem>> => {
-    const rows = show ? ROWS.alone : ROWS.news;
-    const [items, count] = await Promise.all([
-      listNews(db, id, { kind: key, limit: rows + 1, after }),
+    const [page, count] = await Promise.all([
+      readPage(
+        { limit: show ? ROWS.alone : ROWS.news, cursor },
+        (range) => listNews(db, id, { ...range, kind: key }),
+        ({ at, url }) => [at, url],
+      ),
       countNews(db, id, key),
     ]);
-    return { key, count, ...toPage(items, rows, ({ at, url }) => [at, url]) };
+    return { key, count, ...page };
   };
   const loadList = async (key: List): Promise<Section<List, ListedLink>> => {
-    const rows = show ? ROWS.alone : ROWS.links;
-    const links = await listLinks(db, id, { list: key, limit: rows + 1, after: after?.[1] });
-    return { key, count: sizes[key], ...toPage(links, rows, ({ url }) => [0, url]) };
+    const page = await readPage(
+      { limit: show ? ROWS.alone : ROWS.links, cursor },
+      ({ limit, after }) => listLinks(db, id, { list: key, limit, after: after?.[1] }),
+      ({ url }) => [0, url],
+    );
+    return { key, count: sizes[key], ...page };
   };
   const [news, lists] = await Promise.all([
     Promise.all(NEWS_KINDS.filter((kind) => (show ?? kind) === kind).map(loadNews)),

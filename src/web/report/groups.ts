@@ -1,4 +1,4 @@
-import { toPage } from "../../api/paging.ts";
+import { readPage } from "../../api/paging.ts";
 import type { Check } from "../../checks/check.ts";
 import { listLinks } from "../../checks/links.ts";
 import { FREE } from "../../free-checks/allowance.ts";
@@ -34,6 +34,8 @@ export const GROUP_KEYS = Object.keys(GROUPS) as GroupKey[];
 export interface Filter {
   /** All groups when absent. */
   show?: GroupKey;
+  /** Only links that have this text in their address or a label. */
+  text?: string;
   /** The last URL of the page before. */
   cursor?: string;
 }
@@ -51,20 +53,30 @@ export function countOf(key: GroupKey, counts: Counts): number {
   return verdicts.reduce((sum, verdict) => sum + counts[verdict], 0);
 }
 
-/** At most one indexed query a group, however large the check is. */
-export function loadSections(db: D1Database, check: Check, { show, cursor }: Filter): Promise<Section[]> {
+/** At most one query a group. Only a search reads more links than it shows. */
+export function loadSections(db: D1Database, check: Check, { show, text, cursor }: Filter): Promise<Section[]> {
   const keys = show ? [show] : GROUP_KEYS.filter((key) => countOf(key, check.counts) > 0);
-  const rows = show ? ROWS_A_PAGE : OVERVIEW_ROWS;
+  const paging = show ? { limit: ROWS_A_PAGE, cursor } : { limit: OVERVIEW_ROWS };
   return Promise.all(
     keys.map(async (key) => {
       // Looking for a working link where there is none would read the whole check.
       if (countOf(key, check.counts) === 0) return { key, links: [], next: null };
-      const query = { verdicts: GROUPS[key].verdicts, limit: rows + 1, after: show && cursor };
-      const { items, next } = toPage(await listLinks(db, check, query), rows, (link) => link.url);
-      const isWhole = next === null && query.after === undefined;
+      const { verdicts } = GROUPS[key];
+      const { items, next } = await readPage(
+        paging,
+        (range) => listLinks(db, check, { ...range, verdicts, text }),
+        (link) => link.url,
+      );
+      const isWhole = next === null && paging.cursor === undefined;
       return { key, links: isWhole ? items.toSorted(inReadingOrder) : items, next };
     }),
   );
+}
+
+/** The address of the report at `path` under a filter. */
+export function filteredPath(path: string, filter: Filter): string {
+  const query = new URLSearchParams(Object.entries(filter).filter(([, value]) => value));
+  return query.size === 0 ? path : `${path}?${query}`;
 }
 
 /** Links that have a replacement first, and then as they stand on their pages. Only the order of URLs can be paged. */

@@ -1,11 +1,11 @@
-import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { describeFinding, SUGGESTION_NAMES } from "../../rules/formats/report.ts";
+import { describeFinding } from "../../rules/formats/report.ts";
 import type { LinkView } from "../../rules/views.ts";
 import { plural } from "../../rules/wording.ts";
 import { OutsideLink } from "../outside-link.tsx";
 import { Time } from "../time.tsx";
 import { VerdictBadge } from "../verdict-badge.tsx";
+import { Fact, LinkName, Suggestions } from "./row-parts.tsx";
 
 /** A link in a site's footer stands on every page. */
 const PLACES_SHOWN = 5;
@@ -36,7 +36,6 @@ export function LinkRows({ links, isOnePage }: { links: LinkView[]; isOnePage: b
 /** A link that simply works needs no explaining, and gets a short row. */
 function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
   const { url, verdict, reason, status, sources, redirects, suggestions, unsuggested } = link;
-  const label = sources.find((source) => source.label !== "")?.label;
   return (
     <li data-key={url}>
       <div class="verdict">
@@ -44,18 +43,12 @@ function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
         {status !== null && <span>HTTP {status}</span>}
       </div>
       <div class="finding">
-        <p class="name">
-          {label && <bdi>{label}</bdi>} <OutsideLink url={url} />
-        </p>
+        <LinkName url={url} sources={sources} />
         {reason !== "ok" && [<p>{describeFinding(link)}</p>, <p class="muted">{link.advice}</p>]}
         {redirects.length + suggestions.length + unsuggested.length > 0 && (
           <dl>
             {redirects.length > 0 && <Redirects link={link} />}
-            {suggestions.map(({ kind, url }) => (
-              <Fact name={SUGGESTION_NAMES[kind]} class="suggestion">
-                <OutsideLink url={url} />
-              </Fact>
-            ))}
+            <Suggestions suggestions={suggestions} />
             {unsuggested.map(({ kind, why }) => (
               <Fact name={MISSING_SUGGESTIONS[kind]}>{why}</Fact>
             ))}
@@ -64,15 +57,6 @@ function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
         <Whereabouts link={link} isOnePage={isOnePage} />
       </div>
     </li>
-  );
-}
-
-function Fact({ name, children, ...rest }: { name: string; class?: string; children: Child }): JSX.Element {
-  return (
-    <div {...rest}>
-      <dt>{name}</dt>
-      <dd>{children}</dd>
-    </div>
   );
 }
 

@@ -7,7 +7,7 @@ import type { Asset } from "../assets.ts";
 import { Layout } from "../layout.tsx";
 import { OutsideLink } from "../outside-link.tsx";
 import { Time } from "../time.tsx";
-import { countOf, type Filter, GROUPS, type Section } from "./groups.ts";
+import { countOf, type Filter, filteredPath, GROUPS, type Section } from "./groups.ts";
 import { LinkRows } from "./link-row.tsx";
 import { headlineOf, neverBegan, Summary } from "./summary.tsx";
 
@@ -15,9 +15,11 @@ export const REPORT_STYLES: Asset = { path: "/assets/report.css", text: styles }
 export const REPORT_SCRIPT: Asset = { path: "/assets/report.js", text: script };
 
 const KIND_NAMES: Record<CheckView["kind"], string> = { page: "Page", urls: "List", site: "Site" };
-/** A check with long to go is looked at less often, and so is a page that must reload to show news. */
-const REFRESH_SECONDS = { usual: 1, longCheck: 10, withoutScript: 5 };
+/** A search and a check with long to go are looked at less often, and so is a page that must reload to show news. */
+const REFRESH_SECONDS = { usual: 1, slow: 10, withoutScript: 5 };
 const LONG_CHECK_SECONDS = 120;
+/** Fewer are taken in at a glance. */
+const LEAST_LINKS_TO_SEARCH = 10;
 
 interface ReportProps {
   check: CheckView;
@@ -50,21 +52,27 @@ export function ReportPage(props: ReportProps): JSX.Element {
       <div id="live" data-refresh-seconds={refreshSeconds}>
         <Summary check={check} show={filter.show} path={url.pathname} />
         <Notices {...props} />
-        {sections.map((section) =>
-          neverBegan(check) ? <StartPage links={section.links} /> : <GroupSection {...props} section={section} />,
-        )}
+        <Search {...props} />
+        {sections
+          .filter(({ links }) => !filter.text || links.length > 0)
+          .map((section) =>
+            neverBegan(check) ? <StartPage links={section.links} /> : <GroupSection {...props} section={section} />,
+          )}
       </div>
       <ShareBox {...props} />
     </Layout>
   );
 }
 
-function refreshSecondsOf({ check: { state, secondsLeft }, isPaused }: ReportProps): number | undefined {
+function refreshSecondsOf({ check: { state, secondsLeft }, filter, isPaused }: ReportProps): number | undefined {
   if (state !== "running") return undefined;
-  return isPaused || (secondsLeft ?? 0) > LONG_CHECK_SECONDS ? REFRESH_SECONDS.longCheck : REFRESH_SECONDS.usual;
+  const isSlow = isPaused || Boolean(filter.text) || (secondsLeft ?? 0) > LONG_CHECK_SECONDS;
+  return isSlow ? REFRESH_SECONDS.slow : REFRESH_SECONDS.usual;
 }
 
-function Heading({ check, filter: { show }, url }: ReportProps): JSX.Element {
+function Heading({ check, filter, url }: ReportProps): JSX.Element {
+  // The CSV cannot be searched, so beside a search it is the whole one.
+  const show = filter.text ? undefined : filter.show;
   return (
     <div class="report-heading">
       <div>
@@ -78,7 +86,7 @@ function Heading({ check, filter: { show }, url }: ReportProps): JSX.Element {
         <a class="button quiet" href="#share">
           Share
         </a>
-        <a class="button quiet" href={`${url.pathname}/links.csv${show ? `?show=${show}` : ""}`}>
+        <a class="button quiet" href={filteredPath(`${url.pathname}/links.csv`, { show })}>
           Download {show && "these as "}CSV
         </a>
       </p>
@@ -114,6 +122,26 @@ function Notices({ check, signupUrl, isPaused }: ReportProps): JSX.Element {
   );
 }
 
+function Search({ check, filter: { show, text }, sections, url }: ReportProps): JSX.Element {
+  return (
+    <search hidden={!text && check.counts.total < LEAST_LINKS_TO_SEARCH}>
+      <form action={url.pathname}>
+        {show && <input type="hidden" name="show" value={show} />}
+        <input type="search" name="text" value={text} aria-label="Address or label" placeholder="Address or label" />
+        <button class="button quiet" type="submit">
+          Search
+        </button>
+      </form>
+      {text && (
+        <p class="muted url">
+          {sections.some(({ links }) => links.length > 0) ? "These links have" : "No link here has"} “<bdi>{text}</bdi>”
+          in the address or label. <a href={filteredPath(url.pathname, { show })}>End the search</a>
+        </p>
+      )}
+    </search>
+  );
+}
+
 /** What the page answered, with its redirects and the advice. It is nobody's link, so it belongs to no group. */
 function StartPage({ links }: Pick<Section, "links">): JSX.Element {
   return (
@@ -128,24 +156,25 @@ function StartPage({ links }: Pick<Section, "links">): JSX.Element {
 function GroupSection({ check, filter, url, section }: ReportProps & { section: Section }): JSX.Element {
   const { key, links, next } = section;
   const { name, meaning, verdicts } = GROUPS[key];
-  const count = countOf(key, check.counts);
-  const start = `${url.pathname}?show=${key}`;
+  const { text } = filter;
+  const count = figure(countOf(key, check.counts));
+  const pathTo = (cursor?: string): string => filteredPath(url.pathname, { show: key, text, cursor });
   return (
     <section class={`group ${verdicts[0]}`} data-key={key} aria-labelledby={key}>
       <h2 id={key}>
-        {name} <span class="badge">{figure(count)}</span>
+        {name} {!text && <span class="badge">{count}</span>}
       </h2>
       <p class="muted">{links.length > 0 ? meaning : `There are none${check.state === "running" ? " so far" : ""}.`}</p>
       <LinkRows links={links} isOnePage={check.kind === "page"} />
       <p class="actions">
         {filter.cursor !== undefined && (
-          <a class="button quiet" href={start}>
+          <a class="button quiet" href={pathTo()}>
             Back to the first
           </a>
         )}
         {next && (
-          <a class="button quiet" href={`${start}&${new URLSearchParams({ cursor: next })}`} rel="next">
-            Show the next of {figure(count)}
+          <a class="button quiet" href={pathTo(next)} rel="next">
+            Show the next{!text && ` of ${count}`}
           </a>
         )}
       </p>

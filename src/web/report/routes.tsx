@@ -1,6 +1,7 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { cursorParameter, optionalParameter } from "../../api/paging.ts";
+import { optionalParameter, word } from "../../api/fields.ts";
+import { cursorParameter } from "../../api/paging.ts";
 import type { ApiEnv } from "../../api/router.ts";
 import { type Check, viewCheck } from "../../checks/check.ts";
 import { exportCheck } from "../../checks/export.ts";
@@ -8,6 +9,7 @@ import { isStopped } from "../../checks/halts.ts";
 import { findReportedCheck, reportUrl } from "../../checks/shares.ts";
 import { isFreeCheck } from "../../free-checks/allowance.ts";
 import { Problem } from "../../problem.ts";
+import { LIMITS } from "../../rules/limits.ts";
 import { serveAssets } from "../assets.ts";
 import { parseForm } from "../forms.ts";
 import { unlisted } from "../headers.ts";
@@ -15,7 +17,11 @@ import { signupUrlOf } from "../signup.ts";
 import { type Filter, GROUP_KEYS, GROUPS, loadSections } from "./groups.ts";
 import { REPORT_SCRIPT, REPORT_STYLES, ReportPage } from "./page.tsx";
 
-const FilterQuery = z.object({ show: optionalParameter(z.enum(GROUP_KEYS)), cursor: cursorParameter(z.string()) });
+const FilterQuery = z.object({
+  show: optionalParameter(word(GROUP_KEYS)),
+  text: z.string().trim().max(LIMITS.urlLength).optional(),
+  cursor: cursorParameter(z.string()),
+});
 
 export const reports = new Hono<ApiEnv>()
   .route("/", serveAssets(REPORT_STYLES, REPORT_SCRIPT))

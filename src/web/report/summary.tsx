@@ -3,7 +3,7 @@ import { describeCounts, describeShortfall } from "../../rules/formats/report.ts
 import { SECOND_MS } from "../../rules/limits.ts";
 import type { CheckView, Counts } from "../../rules/views.ts";
 import { figure, plural, roughly } from "../../rules/wording.ts";
-import { countOf, GROUP_KEYS, GROUPS, type GroupKey } from "./groups.ts";
+import { countOf, filteredPath, GROUP_KEYS, GROUPS, type GroupKey } from "./groups.ts";
 
 /** One broken link in thousands must still show in the bar. */
 const LEAST_SHARE = 0.008;
@@ -64,7 +64,7 @@ function Legend({ check: { counts }, show, path }: SummaryProps): JSX.Element {
       {GROUP_KEYS.map((key) => (
         <a
           class={GROUPS[key].verdicts[0]}
-          href={`${path}?show=${key}`}
+          href={filteredPath(path, { show: key })}
           aria-current={show === key ? "page" : undefined}
         >
           <strong>{figure(countOf(key, counts))}</strong> <span>{GROUPS[key].name}</span>

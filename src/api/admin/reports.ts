@@ -1,11 +1,13 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { decideReport, listReports, type Report } from "../do-not-crawl/review.ts";
-import { DecisionView, REPORT_STATES, ReportView } from "../rules/admin-views.ts";
-import { timestamp } from "../rules/views.ts";
-import { FOR_OPERATOR, limit, timeCursor } from "./admin-route.ts";
-import { optionalParameter, pageOf, toPage } from "./paging.ts";
-import { createRouter, IdParams, jsonReply, REFUSALS } from "./router.ts";
+import { decideReport, listReports, type Report } from "../../do-not-crawl/review.ts";
+import { DecisionView, REPORT_STATES, ReportView } from "../../rules/admin-views.ts";
+import { timestamp } from "../../rules/views.ts";
+import { FOR_OPERATOR } from "../auth.ts";
+import { optionalParameter, word } from "../fields.ts";
+import { pageOf, readPage, TimeCursor } from "../paging.ts";
+import { createRouter, IdParams, jsonReply, REFUSALS } from "../router.ts";
+import { limit } from "./fields.ts";
 
 export const adminReports = createRouter();
 
@@ -24,13 +26,16 @@ adminReports.openapi(
     path: "/admin/reports",
     summary: "List do-not-crawl reports",
     ...FOR_OPERATOR,
-    request: { query: z.object({ state: optionalParameter(z.enum(REPORT_STATES)), limit, cursor: timeCursor }) },
+    request: { query: z.object({ state: optionalParameter(word(REPORT_STATES)), limit, cursor: TimeCursor }) },
     responses: { 200: jsonReply("Newest first.", pageOf(ReportView)), ...REFUSALS },
   }),
   async (c) => {
-    const { state, limit, cursor } = c.req.valid("query");
-    const reports = await listReports(c.env.DB, { state, limit: limit + 1, after: cursor });
-    const { items, next } = toPage(reports, limit, ({ createdAt, id }) => [createdAt, id]);
+    const { state, ...paging } = c.req.valid("query");
+    const { items, next } = await readPage(
+      paging,
+      (range) => listReports(c.env.DB, { ...range, state }),
+      ({ createdAt, id }) => [createdAt, id],
+    );
     return c.json({ items: items.map(viewReport), next }, 200);
   },
 );

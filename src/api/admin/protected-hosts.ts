@@ -1,12 +1,18 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { listProtectedHosts, type ProtectedHost, protectHost, unprotectHost } from "../do-not-crawl/protected-hosts.ts";
-import { requireHost } from "../do-not-crawl/require-host.ts";
-import { ProtectedHostView } from "../rules/admin-views.ts";
-import { timestamp } from "../rules/views.ts";
-import { FOR_OPERATOR, HostParams, HostWithNote, limit } from "./admin-route.ts";
-import { cursorParameter, pageOf, toPage } from "./paging.ts";
-import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import {
+  listProtectedHosts,
+  type ProtectedHost,
+  protectHost,
+  unprotectHost,
+} from "../../do-not-crawl/protected-hosts.ts";
+import { requireHost } from "../../do-not-crawl/require-host.ts";
+import { ProtectedHostView } from "../../rules/admin-views.ts";
+import { timestamp } from "../../rules/views.ts";
+import { FOR_OPERATOR } from "../auth.ts";
+import { cursorParameter, pageOf, readPage } from "../paging.ts";
+import { createRouter, jsonBody, jsonReply, REFUSALS } from "../router.ts";
+import { HostParams, HostWithNote, limit } from "./fields.ts";
 
 export const adminProtectedHosts = createRouter();
 
@@ -24,12 +30,12 @@ adminProtectedHosts.openapi(
     responses: { 200: jsonReply("In alphabetical order.", pageOf(ProtectedHostView)), ...REFUSALS },
   }),
   async (c) => {
-    const { limit, cursor } = c.req.valid("query");
-    const hosts = await listProtectedHosts(c.env.DB, { limit: limit + 1, after: cursor });
-    return c.json(
-      toPage(hosts.map(viewProtectedHost), limit, ({ host }) => host),
-      200,
+    const { items, next } = await readPage(
+      c.req.valid("query"),
+      (range) => listProtectedHosts(c.env.DB, range),
+      ({ host }) => host,
     );
+    return c.json({ items: items.map(viewProtectedHost), next }, 200);
   },
 );
 

@@ -1,9 +1,9 @@
 import { createRoute } from "@hono/zod-openapi";
-import { setStopped } from "../checks/halts.ts";
-import { resumeAfterStop } from "../checks/sweep.ts";
-import { log } from "../log.ts";
-import { FOR_OPERATOR } from "./admin-route.ts";
-import { createRouter, REFUSALS } from "./router.ts";
+import { setStopped } from "../../checks/halts.ts";
+import { resumeAfterStop } from "../../checks/sweep.ts";
+import { log } from "../../log.ts";
+import { FOR_OPERATOR } from "../auth.ts";
+import { createRouter, REFUSALS } from "../router.ts";
 
 export const adminStop = createRouter();
 

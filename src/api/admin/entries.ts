@@ -1,14 +1,15 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { addEntry, liftEntry, listEntries } from "../do-not-crawl/entries.ts";
-import { pushAllListings } from "../do-not-crawl/push.ts";
-import { requireHost } from "../do-not-crawl/require-host.ts";
-import { EntryView } from "../rules/admin-views.ts";
-import { timestamp } from "../rules/views.ts";
-import { FOR_OPERATOR, HostParams, HostWithNote, limit } from "./admin-route.ts";
-import { TypedHost } from "./do-not-crawl.ts";
-import { cursorParameter, optionalParameter, pageOf, toPage } from "./paging.ts";
-import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import { addEntry, liftEntry, listEntries } from "../../do-not-crawl/entries.ts";
+import { pushAllListings } from "../../do-not-crawl/push.ts";
+import { requireHost } from "../../do-not-crawl/require-host.ts";
+import { EntryView } from "../../rules/admin-views.ts";
+import { timestamp } from "../../rules/views.ts";
+import { FOR_OPERATOR } from "../auth.ts";
+import { optionalParameter, TypedHost } from "../fields.ts";
+import { cursorParameter, pageOf, readPage } from "../paging.ts";
+import { createRouter, jsonBody, jsonReply, REFUSALS } from "../router.ts";
+import { HostParams, HostWithNote, limit } from "./fields.ts";
 
 export const adminEntries = createRouter();
 
@@ -28,9 +29,12 @@ adminEntries.openapi(
     responses: { 200: jsonReply("In the order of their hosts.", pageOf(EntryView)), ...REFUSALS },
   }),
   async (c) => {
-    const { near, limit, cursor } = c.req.valid("query");
-    const entries = await listEntries(c.env.DB, { near: near && requireHost(near), limit: limit + 1, after: cursor });
-    const { items, next } = toPage(entries, limit, ({ host, spared }) => ({ host, spared }));
+    const { near, ...paging } = c.req.valid("query");
+    const { items, next } = await readPage(
+      paging,
+      (range) => listEntries(c.env.DB, { ...range, near: near && requireHost(near) }),
+      ({ host, spared }) => ({ host, spared }),
+    );
     return c.json({ items: items.map((entry) => ({ ...entry, createdAt: timestamp(entry.createdAt) })), next }, 200);
   },
 );

@@ -1,13 +1,15 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { changeAccount, createAccount, listAccounts, requireAccount } from "../accounts/accounts.ts";
-import { createKey, replaceKeys } from "../accounts/keys.ts";
-import { cancelSuspendedChecks } from "../accounts/suspension.ts";
-import { log } from "../log.ts";
-import { AccountView, Name, viewAccount } from "./account.ts";
-import { FOR_OPERATOR, limit, timeCursor } from "./admin-route.ts";
-import { pageOf, toPage } from "./paging.ts";
-import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import { changeAccount, createAccount, listAccounts, requireAccount } from "../../accounts/accounts.ts";
+import { createKey, replaceKeys } from "../../accounts/keys.ts";
+import { cancelSuspendedChecks } from "../../accounts/suspension.ts";
+import { log } from "../../log.ts";
+import { AccountView, viewAccount } from "../account.ts";
+import { FOR_OPERATOR } from "../auth.ts";
+import { Name } from "../fields.ts";
+import { pageOf, readPage, TimeCursor } from "../paging.ts";
+import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "../router.ts";
+import { limit } from "./fields.ts";
 
 export const adminAccounts = createRouter();
 
@@ -36,13 +38,15 @@ adminAccounts.openapi(
     path: "/admin/accounts",
     summary: "List accounts",
     ...FOR_OPERATOR,
-    request: { query: z.object({ limit, cursor: timeCursor }) },
+    request: { query: z.object({ limit, cursor: TimeCursor }) },
     responses: { 200: jsonReply("Oldest first.", pageOf(AccountView)), ...REFUSALS },
   }),
   async (c) => {
-    const { limit, cursor } = c.req.valid("query");
-    const accounts = await listAccounts(c.env.DB, { limit: limit + 1, after: cursor });
-    const { items, next } = toPage(accounts, limit, ({ createdAt, id }) => [createdAt, id]);
+    const { items, next } = await readPage(
+      c.req.valid("query"),
+      (range) => listAccounts(c.env.DB, range),
+      ({ createdAt, id }) => [createdAt, id],
+    );
     return c.json({ items: items.map(viewAccount), next }, 200);
   },
 );

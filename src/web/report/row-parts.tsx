@@ -1,0 +1,39 @@
+/** What a check's rows and a monitor's rows have in common. */
+
+import type { Child } from "hono/jsx";
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { SUGGESTION_NAMES } from "../../rules/formats/report.ts";
+import type { LinkView } from "../../rules/views.ts";
+import { OutsideLink } from "../outside-link.tsx";
+
+export function LinkName({ url, sources }: Pick<LinkView, "url" | "sources">): JSX.Element {
+  const label = sources.find((source) => source.label !== "")?.label;
+  return (
+    <p class="name">
+      {label && <bdi>{label}</bdi>} <OutsideLink url={url} />
+    </p>
+  );
+}
+
+/** Belongs in a `<dl>`. */
+export function Fact({ name, children, ...rest }: { name: string; class?: string; children: Child }): JSX.Element {
+  return (
+    <div {...rest}>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+/** Belongs in a `<dl>`. */
+export function Suggestions({ suggestions }: Pick<LinkView, "suggestions">): JSX.Element {
+  return (
+    <>
+      {suggestions.map(({ kind, url }) => (
+        <Fact name={SUGGESTION_NAMES[kind]} class="suggestion">
+          <OutsideLink url={url} />
+        </Fact>
+      ))}
+    </>
+  );
+}
