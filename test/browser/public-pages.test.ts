@@ -99,7 +99,7 @@ describe("the free check", () => {
     const { page, faults } = await visit("/", { viewport: PHONE });
     const anchors = Array.from({ length: 12 }, (_, at) => `<a href="mailto:crew${at}@example.org">Crew ${at}</a>`);
     await submit(page, service.web.site({ "/": html(`${anchors.join("")}<a href="/gone">Old crew</a>`) }).url());
-    await page.getByText("13 links checked").waitFor();
+    await heading(page, "1 broken link");
     await page.getByRole("searchbox").fill("old");
     await page.keyboard.press("Enter");
     await page.getByText("End the search").waitFor();

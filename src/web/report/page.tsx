@@ -123,6 +123,7 @@ function Notices({ check, signupUrl, isPaused }: ReportProps): JSX.Element {
 }
 
 function Search({ check, filter: { show, text }, sections, url }: ReportProps): JSX.Element {
+  const none = check.state === "running" ? "No link checked so far has" : "No link here has";
   return (
     <search hidden={!text && check.counts.total < LEAST_LINKS_TO_SEARCH}>
       <form action={url.pathname}>
@@ -134,8 +135,8 @@ function Search({ check, filter: { show, text }, sections, url }: ReportProps): 
       </form>
       {text && (
         <p class="muted url">
-          {sections.some(({ links }) => links.length > 0) ? "These links have" : "No link here has"} “<bdi>{text}</bdi>”
-          in the address or label. <a href={filteredPath(url.pathname, { show })}>End the search</a>
+          {sections.some(({ links }) => links.length > 0) ? "These links have" : none} “<bdi>{text}</bdi>” in the
+          address or label. <a href={filteredPath(url.pathname, { show })}>End the search</a>
         </p>
       )}
     </search>
