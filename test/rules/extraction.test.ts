@@ -86,21 +86,23 @@ describe("resolving", () => {
     ],
     ["BOM", Buffer.from("\ufeff<a href=/é?é>", "utf16le"), "text/html; charset=latin1", "/%C3%A9?%C3%A9"],
     ["none", Buffer.from("<a href=/é?é>"), "text/html", "/%C3%A9?%C3%A9"],
+    ["none, and no UTF-8", Buffer.from("<a href=/é?é>", "latin1"), "text/html", "/%C3%A9?%E9"],
+    ["none, and a stray byte", Buffer.from("\xff<a href=/\xc3\xa9>", "latin1"), "text/html", "/%C3%A9"],
     ["unknown", Buffer.from("<a href=/é>"), "text/html; charset=nonsense", "/%C3%A9"],
   ])("encoding by %s", async (_, bytes, type, expected) => expect(await urls(bytes, type)).toBe(expected));
 
-  const [LATIN, UNDECLARED] = ["/%C3%A9", "/%EF%BF%BD"];
+  const [LATIN, RUSSIAN, INVALID] = ["/%C3%A9", "/%D0%98", "/%EF%BF%BD"];
   test.each([
-    ["<meta charset=latin1>", LATIN],
-    ["<META http-equiv=Content-Type content=\"text/html; charset='latin1'\">", LATIN],
-    ["<meta charset=nonsense><noscript></noscript><meta charset=latin1><meta charset=koi8-r>", LATIN],
-    ['<meta content="text/html; charset=latin1">', UNDECLARED],
-    ["<!-- <meta charset=latin1> --><script>'<meta charset=latin1>'</script>", UNDECLARED],
-    ["</head><body><meta charset=latin1>", UNDECLARED],
+    ["<meta charset=koi8-r>", RUSSIAN],
+    ["<META http-equiv=Content-Type content=\"text/html; charset='koi8-r'\">", RUSSIAN],
+    ["<meta charset=nonsense><noscript></noscript><meta charset=koi8-r><meta charset=latin1>", RUSSIAN],
+    ['<meta content="text/html; charset=koi8-r">', LATIN],
+    ["<!-- <meta charset=koi8-r> --><script>'<meta charset=koi8-r>'</script>", LATIN],
+    ["</head><body><meta charset=koi8-r>", LATIN],
   ])("encoding far down the head: %s", async (tags, expected) => {
     const bytes = Buffer.from(`<head><style>${"a{}".repeat(30_000)}</style>${tags}<a href=/é>`, "latin1");
     expect(await urls(bytes)).toBe(expected);
-    expect(await urls(bytes, "text/html; charset=utf-8")).toBe(UNDECLARED);
+    expect(await urls(bytes, "text/html; charset=utf-8")).toBe(INVALID);
   });
 });
 

@@ -7,14 +7,22 @@ const PIECE_BYTES = 16 * 1024;
 /** How far into a page its encoding may be declared. */
 export const DECLARATION_BYTES = 256 * 1024;
 
-/** The encoding of a document that starts with these bytes: by its BOM, its header, its meta tag, else UTF-8. */
+/** The encoding of a document that starts with these bytes: by its BOM, its header, its meta tag, else a guess. */
 export function encodingOf(start: Uint8Array, about: { contentType?: string | null; isHtml: boolean }): string {
   const early = sniffEncoding(start, {
     xml: !about.isHtml,
     transportLayerEncodingLabel: /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(about.contentType ?? "")?.[1],
     defaultEncoding: null,
   });
-  return early ?? (about.isHtml ? findLateEncoding(start.subarray(0, DECLARATION_BYTES)) : null) ?? "UTF-8";
+  if (early || !about.isHtml) return early ?? "UTF-8";
+  const searched = start.subarray(0, DECLARATION_BYTES);
+  return findLateEncoding(searched) ?? guessEncoding(searched);
+}
+
+/** Browsers in most of the world fall back on windows-1252. A stray byte among good UTF-8 does not make a page that. */
+function guessEncoding(start: Uint8Array): string {
+  const text = new TextDecoder().decode(start, { stream: true });
+  return text.includes("\uFFFD") && !/[^\0-\x7f\uFFFD]/.test(text) ? "windows-1252" : "UTF-8";
 }
 
 /** A WHATWG decoder that is the same on workerd and on every build of Node. */

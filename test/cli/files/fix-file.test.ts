@@ -105,7 +105,9 @@ test("a link is known by where it leads, however it is spelt", () => {
 });
 
 test("a link that ends in an invalid byte is replaced whole", () => {
-  expect(fixed("a.html", latin1(`<a href="${OLD}\xe9">`), [`${OLD}%EF%BF%BD`, NEW])).toBe(`<a href="${NEW}">`);
+  expect(fixed("a.html", latin1(`<meta charset=utf-8><a href="${OLD}\xe9">`), [`${OLD}%EF%BF%BD`, NEW])).toBe(
+    `<meta charset=utf-8><a href="${NEW}">`,
+  );
 });
 
 test("a chain is followed to its end, and a circle or a script is not", () => {
