@@ -21,6 +21,19 @@ interface Wall {
 const BARE_PAGE_LENGTH = 1200;
 const ANY = /^/;
 const REFUSALS = [401, 403, 405, 406, 429, 503];
+/** Whole titles that walls of many makes give their page. */
+const CHALLENGE_TITLES = [
+  "just a moment",
+  "one moment, please",
+  "checking your browser(?: before accessing[^<]{0,100})?",
+  "making sure you[^<]{1,6}re not a bot",
+  "(?:please )?verify(?:ing)? (?:that )?you are (?:a )?human",
+  "are you a (?:robot|human)",
+  "robot or human",
+  "(?:robot|bot|human|browser) (?:check|verification)",
+  "pardon our interruption",
+  "vercel security checkpoint",
+];
 
 const WALLS: Wall[] = [
   { name: "Cloudflare", header: ["cf-mitigated", /challenge/i] },
@@ -30,6 +43,7 @@ const WALLS: Wall[] = [
   { name: "Cloudflare", statuses: [403], body: /(?:^error code: |cf-error-code">|errorCode: )10(?:0[5-9]|1[02]|20)\b/ },
   { name: "Cloudflare", body: /<script[^<>]{0,200}>[^<]{0,40}window\._cf_chl_opt\s?=/, isBare: true },
   { name: "AWS WAF", header: ["x-amzn-waf-action", /challenge|captcha/i] },
+  { name: "AWS WAF", body: /<script[^<>]{0,200}>[^<]{0,200}window\.gokuProps\s?=/, isBare: true },
   { name: "Vercel", header: ["x-vercel-mitigated", ANY], statuses: [403, 429] },
   { name: "DataDome", header: ["x-dd-b", ANY], statuses: REFUSALS },
   { name: "DataDome", body: /captcha-delivery\.com/, statuses: REFUSALS },
@@ -67,6 +81,11 @@ const WALLS: Wall[] = [
   { name: "Google", statuses: REFUSALS, body: /Our systems have detected unusual traffic/ },
   { name: "Google", header: ["location", /^https?:\/\/(?:www|ipv[46])\.google\.[a-z.]{2,6}\/sorry\//] },
   { name: "LinkedIn", statuses: [999] },
+  {
+    name: "a browser check",
+    body: new RegExp(`<title>\\s*(?:${CHALLENGE_TITLES.join("|")})[\\s.…!?]*<`, "i"),
+    isBare: true,
+  },
 ];
 
 /** The name of the bot wall that sent this reply in place of the page, or null. */

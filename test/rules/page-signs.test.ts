@@ -44,6 +44,10 @@ describe.each([
   "Sidan kunde inte hittas",
   "Siden blev ikke fundet",
   "Stránka nenalezena",
+  "Stránka sa nenašla",
+  "Pàgina no trobada",
+  "Страницата не е намерена",
+  "Stranica nije pronađena",
   "Sivua ei löytynyt",
   "Az oldal nem található",
   "Pagina nu a fost găsită",
@@ -122,6 +126,13 @@ test.each([
       "<h1>Server Error</h1><h2>404 - File or directory not found.</h2><h3>The resource you are looking for might have been removed, had its name changed, or is temporarily unavailable.</h3>",
     ),
   ],
+  ["Blogger", page("Harbour", "<div>Sorry, the page you were looking for in this blog does not exist.</div>")],
+  [
+    "an empty WordPress loop",
+    both("Nothing Found", "<p>It seems we can’t find what you’re looking for. Perhaps searching can help.</p>"),
+  ],
+  ["two languages", themed("Harbour", "<h1>Seite nicht gefunden / Page not found</h1>")],
+  ["a long banner", page("Harbour", `<header>${LINE.repeat(8)}</header><h1>Page not found</h1>${SORRY}`)],
   ["bare text", "Not found"],
   ["upper-case tags", "<HTML><TITLE>PAGE NOT FOUND</TITLE><BODY><H1>PAGE NOT FOUND</H1>"],
   [
@@ -256,6 +267,12 @@ test.each([
   ["a forum's post", themed("Page not found - Harbour Forum", "<h1>Page not found</h1><p>Every link gives this.</p>")],
   ["a guide to sales", both("Domain for sale: a guide", LINE)],
   ["brief news of another domain", both("Boats.com is for sale", LINE)],
+  ["a post that has lost its video", both("Tides", `<p>Sorry, this video is no longer available.</p>${LINE}`)],
+  ["a product that is sold out", both("Rope", `<p>Sorry, this product is no longer available.</p>${LINE}`)],
+  ["a quoted message", both("Broken links", `<p>Tell us if you see:</p><blockquote>${SORRY}</blockquote>`)],
+  ["a list of messages", both("Messages", "<ul><li>Sorry, page not found<li>Access denied</ul>")],
+  ["maintenance", both("Page unavailable", "<p>We are down for maintenance.</p>")],
+  ["a members' page", both("Sorry, this page isn't available", "<p>Log in to see it.</p>")],
   ["an empty page", ""],
 ])("%s is alive", (_, html, path) => {
   expect(reasonOf(html, path)).toBeNull();

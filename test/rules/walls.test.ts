@@ -36,6 +36,9 @@ test.each([
   ["Fastly", 200, {}, '<link href="/_fs-ch-1T1/assets/styles.css" rel="stylesheet"><title>Client Challenge</title>'],
   ["Google", 429, {}, "Our systems have detected unusual traffic from your computer network."],
   ["Google", 302, { location: "https://www.google.com/sorry/index?continue=x" }, ""],
+  ["AWS WAF", 202, {}, '<script type="text/javascript">window.gokuProps = {}</script>'],
+  ["a browser check", 200, {}, "<title>One moment, please...</title>"],
+  ["a browser check", 404, {}, "<title>Making sure you&#39;re not a bot!</title>"],
   ["LinkedIn", 999, {}, ""],
 ])("finds %s in a %i %j %s", (name, status, headers, body) => {
   expect(wallOf(status, headers, body)).toBe(name);
@@ -53,6 +56,7 @@ test.each([
   ["a page with Fastly's sensor", 200, {}, '<title>Shop</title><script src="/_fs-ch-1T1/challenge.js"></script>'],
   ["a short page named like a wall", 200, {}, "<title>Client Challenge</title><p>Win a client by Friday.</p>"],
   ["an article that quotes walls", 200, {}, '<pre>&lt;script id="anubis_challenge"&gt; window._cf_chl_opt = 1</pre>'],
+  ["an essay with a wall's title", 200, {}, `<title>Are you a robot?</title>${PROSE}`],
   ["an article titled like a wall", 200, {}, `<title>Request Rejected</title><p>Find the support ID.</p>${PROSE}`],
 ])("%s is no wall", (_, status, headers, body) => {
   expect(wallOf(status, headers, body)).toBeNull();

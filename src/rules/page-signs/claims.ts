@@ -22,6 +22,8 @@ export interface Opening {
 const LEAD_IN_LENGTH = 300;
 const LONGEST_STATEMENT = 200;
 const PASSAGE_BLOCKS = 8;
+/** On a page with a name of its own, these hold an example of a message. */
+const QUOTING_MARKUP = /<(?:blockquote|q|li|code|samp)>/;
 
 /** Finds what a page's title, first headings and first sentences state. */
 export function readOpening(page: Outline, url: URL, read: (text: string) => Statement | null): Opening {
@@ -45,7 +47,8 @@ export function readOpening(page: Outline, url: URL, read: (text: string) => Sta
     const before = claims.length;
     const isUnderName = name !== undefined && name.level < block.level;
     const isSection = isUnderName && page.blocks.some((other) => other !== block && other.level === block.level);
-    if (isSection || (block.isLink && block.level > 1)) continue;
+    const isQuoted = name !== undefined && QUOTING_MARKUP.test(block.markup);
+    if (isSection || isQuoted || (block.isLink && block.level > 1)) continue;
     const isLeading = block.level > 0 && !isUnderName;
     for (const sentence of splitSentences(block.text).slice(0, 3)) {
       note(sentence, block.level > 0 ? "main heading" : "opening text", isLeading);
@@ -66,7 +69,8 @@ function findLead(blocks: Block[]): Block[] {
   for (const block of blocks) {
     const isContent = block.level > 0 || (block.proseLength > 0 && (block.isInMain || !hasMain));
     if (isContent) lead.push(block);
-    if (sumProse(lead) > LEAD_IN_LENGTH || lead.length > 2 * PASSAGE_BLOCKS) break;
+    const leadIn = sumProse(lead.filter((each) => !each.isInBanner));
+    if (leadIn > LEAD_IN_LENGTH || lead.length > 2 * PASSAGE_BLOCKS) break;
   }
   return lead;
 }

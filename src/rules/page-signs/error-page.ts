@@ -40,6 +40,12 @@ const SEARCH_PARAMETERS = ["q", "s", "query", "search", "keyword", "keywords"];
 const findAdvice = compilePhrases(
   "try the search, try searching, try a search, search box, check the url, check the address, front page",
 );
+/** What a working page can lose while the rest of it stands. */
+const findPartOfPage = compilePhrases(
+  "video, content, inhalt, contenu, contenido, conteúdo, contenuto, product, produkt, produit, producto, produto, prodotto, товар",
+);
+/** Why a page that exists may be "not available". */
+const PASSING_CAUSE = /\b(?:maintenance|(?:log|sign)[ -]?in to|try again (?:later|in|soon))\b/i;
 const findSearchWord = compilePhrases(
   "search, tag, tagged, suche, recherche, búsqueda, pesquisa, ricerca, zoeken, поиск, 検索, 搜索, 검색",
 );
@@ -78,6 +84,8 @@ function findMark(page: Outline): string | null {
 /** The most prose that a page can hold for this claim to be believed: -1 if it never is. */
 function allowedProse(claim: Claim, { claims, passage, isNamed }: Opening): number {
   const isLabel = claim.place !== "opening text";
+  if (isNamed && claim.place !== "title" && findPartOfPage(toWords(claim.text))) return -1;
+  if (claim.claim.endsWith("available") && passage.some((block) => PASSING_CAUSE.test(block.text))) return -1;
   if (hasApology(claims)) return isLabel ? MOST_PROSE.confirmed : MOST_PROSE.short;
   if (isNamed && !isLabel) return -1;
 

@@ -7,7 +7,7 @@ export const A_DOMAIN_NAME = "domainname";
 export const FOR_SALE_WORDS: Record<string, Vocabulary> = {
   English: {
     claims: `for sale, available for purchase, buy this domain, purchase this domain, is parked, has been parked,
-      parked free, has expired, is expired, domain parked, parked domain name on hostinger dns system,
+      parked free, has expired, is expired, domain parked, parked domain, domain expired, get this domain, parked domain name on hostinger dns system,
       at auction, inquire about this domain`,
     subjects: `domain, this website, this web page, ${A_DOMAIN_NAME}`,
     appeals: "make an offer, make offer, buy now, get a price, related searches, renew now, lease to own",

@@ -8,8 +8,8 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
       unable to locate, not be located, doesn't exist, not exist, no longer exists, doesn't seem to exist,
       no longer available, page isn't available, page is not available, page not available, no such page,
       page is missing, page missing, gone missing, has been removed, has been deleted, isn't here, page is gone,
-      page unavailable, nothing here, nothing was found, 410 gone`,
-    subjects: "page, webpage, url, article, post, product, content, listing, video",
+      page unavailable, nothing here, nothing found, nothing was found, 410 gone`,
+    subjects: "page, webpage, url, article, post, product, content, listing, video, story, blog",
     appeals: `sorry, oops, ooops, whoops, uh oh, oh no, unfortunately, apologies, you requested,
       you're looking for, you are looking for, you were looking for,
       requested page, requested url, you tried, you were trying, you are trying, homepage, home page, go home,
@@ -17,7 +17,7 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
     fillers: `do does did the this that thats a an is are was were be been has have had it its we you youre your youve our but
       or and on at in of to for could can may might seems seem looks like appears anymore any more longer here
       there server site website web file document resource directory item address link reach access visit view asked
-      moved either hmm well very terribly im afraid really just`,
+      what moved either hmm well very terribly im afraid really just`,
   },
   German: {
     claims: `nicht gefunden, existiert nicht, existiert leider nicht, nicht finden, gibt es nicht,
@@ -38,7 +38,7 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
   Spanish: {
     claims: `no encontrada, no encontrado, no existe, no se encuentra, no se encontró, no se ha encontrado,
       no se puede encontrar, no se pudo encontrar, no se ha podido encontrar, no pudimos encontrar,
-      no podemos encontrar, no encontramos, no hemos encontrado, no fue encontrada, ya no está disponible`,
+      no podemos encontrar, no encontramos, no hemos encontrado, no fue encontrada, página no está disponible, ya no está disponible`,
     subjects: "página, artículo, contenido, producto",
     appeals: "lo sentimos, vaya, buscas, busca, buscando, solicitada, al inicio, página de inicio",
     fillers: "la el esta esa este que estás pero parece usted o web",
@@ -160,6 +160,30 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
   Persian: { claims: "پیدا نشد, یافت نشد", subjects: "صفحه, برگه", appeals: "مورد نظر", fillers: "خطای این شما" },
   Hindi: { claims: "नहीं मिला", subjects: "पेज, पृष्ठ", appeals: "क्षमा करें", fillers: "यह" },
   Thai: { claims: "ไม่พบ", subjects: "หน้า", appeals: "ขออภัย", fillers: "นี้ ที่คุณต้องการ เว็บ" },
+  Catalan: {
+    claims: "no trobada, no s'ha trobat, no existeix",
+    subjects: "pàgina",
+    appeals: "ho sentim",
+    fillers: "la aquesta",
+  },
+  Slovak: {
+    claims: "sa nenašla, nebola nájdená, nenájdená",
+    subjects: "stránka",
+    appeals: "ľutujeme",
+    fillers: "chyba táto",
+  },
+  Bulgarian: {
+    claims: "не е намерена, не съществува",
+    subjects: "страницата, страница",
+    appeals: "съжаляваме",
+    fillers: "грешка тази",
+  },
+  Croatian: {
+    claims: "nije pronađena, ne postoji",
+    subjects: "stranica",
+    appeals: "nažalost, tražena",
+    fillers: "greška ova",
+  },
   Czech: {
     claims: "nenalezena, nebyla nalezena, neexistuje",
     subjects: "stránka",

@@ -53,5 +53,5 @@ export function splitTitle(title: string): string[] {
 
 /** A question mark ends none, since "Page not found? Try this" is advice. */
 export function splitSentences(text: string): string[] {
-  return text.split(/[.!…]+\s|[。！]|\s[-–—|]\s/).filter((sentence) => sentence.trim());
+  return text.split(/[.!…]+\s|[。！]|\s[-–—|/]\s/).filter((sentence) => sentence.trim());
 }
