@@ -102,7 +102,7 @@ function keyOf({ knock, caller }: Waiter): string {
 
 /** A redirect to an address with a query may carry a secret that was meant for whoever asked. */
 function mayShare(outcome: Outcome, asker: Caller, other: Caller): boolean {
-  const isPrivate = outcome.kind === "reply" && hasQuery(outcome.location ?? "");
+  const isPrivate = outcome.kind === "reply" && [outcome.location, outcome.refresh].some((url) => hasQuery(url ?? ""));
   return !isPrivate || customerOf(asker) === customerOf(other);
 }
 

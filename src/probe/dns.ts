@@ -56,13 +56,13 @@ export async function resolveHost(env: Env, host: string): Promise<HostStanding>
     lookUp(env, host, "AAAA"),
     lookUp(env, domainOf(host), "NS"),
   ]);
-  const obstacle = findObstacle(v4, v6, servers);
+  const obstacle = findObstacle(host, v4, v6, servers);
   if (obstacle) return { obstacle, ttlMs: FAILURE_TTL_MS };
   const ttls = [v4, v6].flatMap((lookup) => (lookup.state === "answered" ? [lookup.ttlMs] : []));
   return { obstacle, ttlMs: Math.max(SHORTEST_TTL_MS, Math.min(...ttls)) };
 }
 
-function findObstacle(v4: Lookup, v6: Lookup, servers: Lookup): Refusal | Silence | null {
+function findObstacle(host: string, v4: Lookup, v6: Lookup, servers: Lookup): Refusal | Silence | null {
   const addresses = [...recordsOf(v4), ...recordsOf(v6)];
   if (addresses.some(isPrivateHost)) {
     return refusal({ reason: "private-address", evidence: "Its name resolves to a private address." });
@@ -70,7 +70,7 @@ function findObstacle(v4: Lookup, v6: Lookup, servers: Lookup): Refusal | Silenc
   if (v4.state === "unreachable" || v6.state === "unreachable") {
     return { kind: "silence", reason: "checker-error", evidence: "Our DNS resolver did not answer." };
   }
-  const parking = findParkingServer(recordsOf(servers));
+  const parking = findParkingServer(domainOf(host), recordsOf(servers));
   if (parking) return refusal({ reason: "parked", evidence: `Its name servers are a parking service's: ${parking}.` });
   // Many name servers fail on AAAA alone, and browsers carry on with IPv4.
   if (v4.state === "failed" || (v6.state === "failed" && addresses.length === 0)) {

@@ -2,6 +2,8 @@ import type { PageFacts } from "../rules/answer.ts";
 import type { DocumentReading, FoundLink } from "../rules/extraction/found-link.ts";
 import { documentKind, readDocument } from "../rules/extraction/read-document.ts";
 import { readSitemap } from "../rules/extraction/sitemap.ts";
+import { findRefresh } from "../rules/forwarding.ts";
+import { showsItsAnchors } from "../rules/fragments.ts";
 import { findDeadPageSign } from "../rules/page-signs.ts";
 import type { Body } from "./body.ts";
 
@@ -70,9 +72,10 @@ async function readPage(
   if (kind === null || (kind === "css" && !wantLinks)) return { reading: null };
   const chunks = body.chunks(reader === "signs" ? SIGN_BYTES : undefined);
   const { links, anchors, head, cutShort } = await readDocument(chunks, { ...about, wantLinks });
+  const hasAllAnchors = body.ending === "whole" && showsItsAnchors(head) && !findRefresh(about.url, null, head);
   const reading: PageReading = {
     links,
-    anchors: body.ending === "whole" ? anchors : null,
+    anchors: hasAllAnchors ? anchors : null,
     deadSign: kind === "html" ? findDeadPageSign(head, about.url) : null,
     cutShort: cutShort ?? (body.ending === "too-slow" ? "page-time" : null),
   };

@@ -1,15 +1,18 @@
 import { version } from "../../package.json";
 import { isSuccess, type Reply, type Silence } from "../rules/answer.ts";
+import { findRefresh, readLocation } from "../rules/forwarding.ts";
 import { LIMITS, POLITENESS, SECOND_MS } from "../rules/limits.ts";
 import { readRetryAfterMs } from "../rules/retry-after.ts";
 import { findWall } from "../rules/walls.ts";
 import { Body } from "./body.ts";
 import { Deadline } from "./deadline.ts";
 import type { Knock } from "./gate.ts";
-import { readBody } from "./readers.ts";
+import { type PageReading, type ReaderName, readBody } from "./readers.ts";
 
 /** An error's body only ever refines a verdict, so it is not worth a long wait. */
 const ERROR_BODY_TIMEOUT_MS = 2 * SECOND_MS;
+/** The readers that ask only whether a reader of the link gets to a page. */
+const PAGE_JUDGES: ReaderName[] = ["nothing", "signs", "anchors"];
 
 export function userAgent(publicUrl: string): string {
   return `Doorknock/${version} (+${publicUrl.replace(/\/+$/, "")}/bot)`;
@@ -57,13 +60,17 @@ async function takeFacts(knock: Knock, { status, headers }: Response, body: Body
   if (body.ending === "broken" && reading !== null && (knock.read === "links" || knock.read === "sitemap")) {
     return { kind: "silence", reason: "unavailable", evidence: "The connection broke in the middle of the page." };
   }
+  const wall = findWall({ status, headers, bodyStart: start });
+  // A reader of links reports a meta refresh as one of them, and a dead page is dead wherever it leads.
+  const staysHere = !PAGE_JUDGES.includes(knock.read) || (reading as PageReading | null)?.deadSign;
   return {
     kind: "reply",
     status,
-    location: headers.get("location"),
+    location: readLocation(headers.get("location")),
+    refresh: staysHere || wall || status >= 400 ? null : findRefresh(knock.url, headers.get("refresh"), start),
     contentType,
     setsCookie: headers.has("set-cookie"),
-    wall: findWall({ status, headers, bodyStart: start }),
+    wall,
     edgeCode: status === 403 || status === 530 ? Number(/^error code: (\d+)/.exec(start)?.[1]) || null : null,
     retryAfterMs: readRetryAfterMs(status, headers, Date.now()),
     reading,

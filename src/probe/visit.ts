@@ -40,7 +40,7 @@ export async function visit<Reader extends ReaderName>(
   return follow(askAfresh, "GET", plan, { url: first.finalUrl, redirects: first.redirects });
 }
 
-/** Follows redirects hop by hop, each through its own host's gate. */
+/** Follows redirects and refreshes hop by hop, each through its own host's gate. */
 async function follow<Reader extends ReaderName>(
   ask: Ask,
   method: "HEAD" | "GET",
@@ -57,10 +57,12 @@ async function follow<Reader extends ReaderName>(
       change && "kind" in change
         ? change
         : await ask({ isFollowUp: redirects.length > 0, ...manner, ...change, url, method });
-    if (!isRedirect(outcome)) return { redirects, finalUrl, outcome };
+    if (outcome.kind !== "reply") return { redirects, finalUrl, outcome };
+    const next = isRedirect(outcome) ? outcome.location : outcome.refresh;
+    if (!next) return { redirects, finalUrl, outcome };
 
     setsCookie ||= outcome.setsCookie;
-    const target = URL.parse(outcome.location, url)?.href ?? outcome.location;
+    const target = URL.parse(next, url)?.href ?? next;
     const hasBeenThere = [url, ...redirects.map((hop) => hop.url)].includes(addressOf(target));
     if (hasBeenThere || redirects.length >= LIMITS.redirects) {
       return { redirects, finalUrl, outcome: { ...outcome, setsCookie } };

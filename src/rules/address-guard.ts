@@ -34,6 +34,7 @@ export function findAddressFault(url: string, ownMachine: readonly string[]): Fi
   if (host === "http" || host === "https") return { reason: "invalid-url", evidence: "The scheme is written twice." };
   if (!isIpAddress(host) && !fitsDns(host)) return { reason: "invalid-url", evidence: "The host name is malformed." };
   if (isPrivateHost(host)) return { reason: "private-address" };
+  if (isAtOrUnder(host, "onion")) return { reason: "unsupported", evidence: "Only Tor can reach this name." };
   if (parsed.port !== "" && BAD_PORTS.has(Number(parsed.port))) {
     return { reason: "unsupported", evidence: `Port ${parsed.port} belongs to another protocol.` };
   }

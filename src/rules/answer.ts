@@ -4,8 +4,10 @@ import type { Finding } from "./reasons.ts";
 export interface Reply<Reading = unknown> {
   kind: "reply";
   status: number;
-  /** The Location header as sent. */
+  /** The Location header, not yet resolved. */
   location: string | null;
+  /** Where a Refresh header or a meta refresh sends the reader of a page that works. */
+  refresh: string | null;
   contentType: string | null;
   setsCookie: boolean;
   /** The name of the bot wall that answered in the site's place. */
@@ -32,7 +34,7 @@ export interface Refusal extends Finding {
 /** What came of one request. */
 export type Outcome<Reading = unknown> = Reply<Reading> | Silence | Refusal;
 
-/** An address that answered with a redirect. */
+/** An address that answered with a redirect, or with a refresh, whose status is the page's own. */
 export interface Hop {
   url: string;
   status: number;

@@ -1,3 +1,5 @@
+import { showsLessThan } from "./page-signs/skim.ts";
+
 /** Fragments that a page's script reads, rather than the browser. Each is alive whatever ids the page has. */
 const READ_BY_SCRIPT = [
   // App routes and state: #/users/3, #!about, #?tab=2, #inbox/42, #page=4&zoom=50, #{"a":1}, #~
@@ -10,6 +12,18 @@ const READ_BY_SCRIPT = [
   // Customary ways to write a link that goes nowhere, and the mark that Facebook's login leaves.
   /^(0|_|#+|_=_)$/,
 ];
+
+/** An empty place for a script to draw the page in. */
+const MOUNT_POINT =
+  /<(?:div|main) (?:[^<>]{0,200} )?id=["']?(?:app|root|__next|__nuxt|swagger-ui)["' >][^<]{0,300}<\/(?:div|main)>|<(?:app-root|redoc)[ >]/i;
+const SHELL_LENGTH = 100;
+
+/** Whether the ids in a page's markup are those that its reader gets. `head` is the start of the page. */
+export function showsItsAnchors(head: string): boolean {
+  // Plain text, a download with no type, or a compression that we did not ask for.
+  if (!/^\s*<[a-z!?]|<(?:html|head|body|div|p|h\d)[\s>]/i.test(head)) return false;
+  return !/<script\b/i.test(head) || !(MOUNT_POINT.test(head) || showsLessThan(head, SHELL_LENGTH));
+}
 
 /**
  * Whether a reader who follows `url` would not be taken to its fragment, given the page's anchors: its ids and

@@ -1,9 +1,9 @@
 import { fragmentOf, withoutFragment } from "./address.ts";
-import { type Answer, isRedirect, type Outcome, type PageFacts, type Reply } from "./answer.ts";
+import { type Answer, type Hop, isRedirect, isSuccess, type Outcome, type PageFacts, type Reply } from "./answer.ts";
 import { isFragmentMissing } from "./fragments.ts";
 import { LIMITS } from "./limits.ts";
 import { type Finding, REASONS, type Reason } from "./reasons.ts";
-import { findLostRedirect } from "./redirects.ts";
+import { findLostRedirect, isTurnedAside } from "./redirects.ts";
 
 /** Statuses with a meaning of their own. Any other 4xx is a filter's way to turn a program away. */
 const BY_STATUS: Record<number, Reason> = {
@@ -51,7 +51,7 @@ const TEMPORARY: ReadonlySet<Reason> = new Set([
 
 /** What an answer means, before anything that the page itself says. */
 export function judge({ redirects, finalUrl, outcome }: Answer): Finding {
-  if (isRedirect(outcome)) return judgeEndlessRedirects(redirects.length, outcome);
+  if (isRedirect(outcome)) return judgeEndlessRedirects(redirects, outcome);
   const finding = judgeOutcome(outcome);
   if (finding.reason !== "ok" || redirects.length === 0) return finding;
   return findLostRedirect([...redirects.map((hop) => hop.url), finalUrl]) ?? { reason: "redirected" };
@@ -65,6 +65,8 @@ export function judgeLink(url: string, answer: Answer, page: PageFacts | null): 
   const { anchors } = page;
   // A redirect that names a fragment replaces the link's own, and is the site's affair.
   if (anchors === null || fragmentOf(answer.finalUrl) !== "") return finding;
+  // Nor do we know what a script does with the fragment at a refresh, or what stands behind a login.
+  if (answer.redirects.some(isRefresh) || isTurnedAside(new URL(url), new URL(answer.finalUrl))) return finding;
   const target = withoutFragment(answer.finalUrl) + fragmentOf(url);
   return isFragmentMissing(target, (name) => anchors.has(name))
     ? { reason: "missing-fragment", evidence: "The page was read whole, and no element has that id or name." }
@@ -87,9 +89,14 @@ export function judgeOutcome(outcome: Outcome): Finding {
   return { reason: BY_STATUS[status] ?? (status >= 500 && status < 600 ? "server-error" : "forbidden") };
 }
 
-function judgeEndlessRedirects(count: number, last: Reply): Finding {
-  if (last.setsCookie) return { reason: "needs-cookies" };
-  return count >= LIMITS.redirects
+function isRefresh(hop: Hop): boolean {
+  return isSuccess(hop.status);
+}
+
+function judgeEndlessRedirects(redirects: Hop[], last: Reply): Finding {
+  // A refresh that leads back is a page's way to run a script first, such as one that sets a cookie.
+  if (last.setsCookie || redirects.some(isRefresh)) return { reason: "needs-cookies" };
+  return redirects.length >= LIMITS.redirects
     ? { reason: "redirect-loop", evidence: `It redirects more than ${LIMITS.redirects} times, where browsers give up.` }
     : { reason: "redirect-loop" };
 }

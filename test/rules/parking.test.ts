@@ -11,5 +11,9 @@ test.each([
   [["ada.ns.cloudflare.com.", "verification-abc.ns101.afternic.com."], null],
   [[], null],
 ])("%j is parked with %s", (nameServers, service) => {
-  expect(findParkingServer(nameServers)).toBe(service);
+  expect(findParkingServer("harbour.org", nameServers)).toBe(service);
+});
+
+test("a parking service's own site is not parked", () => {
+  expect(findParkingServer("dan.com", ["ns1.dan.com."])).toBeNull();
 });

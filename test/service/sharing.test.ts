@@ -91,9 +91,12 @@ describe.concurrent("checks that wait for one URL", () => {
     expect(site.requests()).toEqual(["HEAD /busy", "HEAD /gone", "GET /gone"]);
   });
 
-  test("do not share a redirect that may carry a secret", async () => {
+  test.for([
+    ["redirect", (to) => redirect(to, 302)],
+    ["refresh", (to) => status(200, { refresh: `0; url=${to}` })],
+  ])("do not share a %s that may carry a secret", async ([, forward]) => {
     let session = 0;
-    const site = web.site({ "/a": () => redirect(`/b?session=${++session}`, 302), "*": html() });
+    const site = web.site({ "/a": () => forward(`/b?session=${++session}`), "*": html() });
     const checks = await bothWaiting(site, "/a");
     expect(new Set(checks.map(({ links }) => links[0].finalUrl)).size).toBe(2);
   });

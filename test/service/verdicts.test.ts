@@ -9,6 +9,8 @@ const customer = await service.customer();
 const HEAD = "HEAD /a";
 const GET = "GET /a";
 const download = { ...file("application/zip"), endless: { chunk: "x".repeat(16_384), everyMs: 20 } };
+const refresh = (value) => status(200, { refresh: value });
+const metaRefresh = (to) => `<meta http-equiv="Refresh" content="0; url=${to}">`;
 const edge = (code, error = code) => status(code, { "retry-after": "120" }, `error code: ${error}`);
 
 describe.concurrent("depth status", () => {
@@ -35,6 +37,14 @@ describe.concurrent("depth status", () => {
     ["a cookie gate", status(302, { location: "/a", "set-cookie": "seen=1" }), "needs-cookies", [HEAD, GET]],
     ["a redirect to no address", redirect("http://"), "invalid-url", [HEAD, GET]],
     ["a redirect to an app", redirect("zoommtg://join"), "unsupported", [HEAD]],
+    ["a Location sent twice", status(302, { location: ["/b", "/b"] }), "redirected", [HEAD, "HEAD /b"]],
+    ["a Location in raw UTF-8", redirect("/caf\xc3\xa9 x"), "redirected", [HEAD, "HEAD /caf%C3%A9%20x"]],
+    ["a Location in bytes that the runtime loses", redirect("/caf\xe9"), "ok", [HEAD]],
+    ["a Refresh to a page", refresh("0; url=/b"), "redirected", [HEAD, "HEAD /b"]],
+    ["a Refresh to none", refresh("2;URL='/c'"), "not-found", [HEAD, "HEAD /c", GET, "GET /c"]],
+    ["a Refresh of the page itself", refresh("1; url=/a"), "ok", [HEAD]],
+    ["a Refresh when a session ends", refresh("900; url=/c"), "ok", [HEAD]],
+    ["a Refresh to an app", refresh("0; url=zoommtg://join"), "ok", [HEAD]],
     ["locally, a refused connection", { fault: "drop" }, "unavailable", [HEAD, GET, GET]],
     ["deployed, a refused connection", edge(521), "unavailable", [HEAD, GET, GET]],
     ["deployed, a timeout", edge(522), "timeout", [HEAD, GET, GET]],
@@ -43,7 +53,7 @@ describe.concurrent("depth status", () => {
     ["deployed, no DNS", edge(530, 1016), "no-such-host", [HEAD, GET]],
     ["deployed, a bare IP address", status(403, {}, "error code: 1003"), "unsupported", [HEAD, GET]],
   ])("%s", async ([, reply, reason, requests]) => {
-    const site = web.site({ "/a": reply, "/": html() });
+    const site = web.site({ "/a": reply, "/": html(), "/b": html(), "/caf%C3%A9%20x": html() });
     expect(await customer.checkOne(site.url("/a"))).toMatchObject({ reason });
     expect(site.requests()).toEqual(requests);
   });
@@ -120,8 +130,22 @@ describe.concurrent("depth content", () => {
     ],
     ["a redirect that names another fragment", redirect("/b#other"), "redirected"],
     ["a redirect to a page without the fragment", redirect("/b"), "missing-fragment"],
+    ["a redirect to a login", redirect("/login"), "redirected"],
+    ["a meta refresh to a page", html("", "Moved", metaRefresh("/b")), "redirected"],
+    ["a meta refresh to none", html("", "Moved", metaRefresh("/c")), "not-found"],
+    ["a meta refresh in a circle", html("", "Slides", metaRefresh("/back")), "redirected"],
+    ["a meta refresh for readers without scripts", html(`<p id="x"><noscript>${metaRefresh("/c")}</noscript>`), "ok"],
+    ["an error page that leads on", html("<h1>Page not found</h1>", "404", metaRefresh("/b")), "error-page"],
+    ["a page that a script draws", html('<div id="root"></div><script src="/app.js"></script>'), "ok"],
+    ["a page that a script forwards", html('<script>location = "/b" + location.hash</script>'), "ok"],
+    [
+      "a full page with a script",
+      html(`${"<p>Tides</p>".repeat(50)}<script src="/a.js"></script>`),
+      "missing-fragment",
+    ],
+    ["a download with no type", { body: Buffer.from("%PDF-1.4\n%\xe2\xe3\n<a", "latin1") }, "ok"],
   ])("%s", async ([, reply, reason]) => {
-    const site = web.site({ "/a": reply, "/b": html() });
+    const site = web.site({ "/a": reply, "/b": html(), "/login": html(), "/back": refresh("3; url=/a") });
     expect(await customer.checkOne(site.url("/a#x"), { depth: "content" })).toMatchObject({ reason });
   });
 });
