@@ -37,7 +37,7 @@ CREATE TABLE crawls (
 CREATE TABLE crawl_pages (
   check_id TEXT NOT NULL REFERENCES checks (id) ON DELETE CASCADE,
   url TEXT NOT NULL,
-  -- The kind of series that it was first met in, and how many of its pages in a row had no link of their own.
+  -- The kind of series that it was first met in, and how many steps of it were counted on the way.
   series TEXT,
   run INTEGER NOT NULL DEFAULT 0,
   -- Whether it has one of the crawl's maxPages.

@@ -3,6 +3,7 @@ import { parseAddress } from "../rules/address.ts";
 import { isOwnMachine } from "../rules/address-guard.ts";
 import { chunks } from "../rules/chunks.ts";
 import { dayOf } from "../rules/days.ts";
+import { isExcluded } from "../rules/excludes.ts";
 import type { Source } from "../rules/extraction/found-link.ts";
 import { groupBy } from "../rules/groups.ts";
 import { LIMITS } from "../rules/limits.ts";
@@ -67,8 +68,9 @@ export function noteCut(db: D1Database, checkId: string, cut: Cut | null): D1Pre
 }
 
 /** When the busiest host among `urls` can be through with them. */
-export function dueTime(env: Env, urls: string[], now: number): number {
-  const addresses = new Map(urls.flatMap((url) => parseAddress(url) ?? []).map(({ href, host }) => [href, host]));
+export function dueTime(env: Env, urls: string[], exclude: string[], now: number): number {
+  const asked = urls.filter((url) => !isExcluded(url, exclude));
+  const addresses = new Map(asked.flatMap((url) => parseAddress(url) ?? []).map(({ href, host }) => [href, host]));
   const paced = [...addresses].filter(([href]) => !isOwnMachine(href, env.OWN_HOSTS ?? []));
   const byHost = [...groupBy(paced, ([, host]) => host).values()];
   return now + byHost.reduce((most, own) => Math.max(most, own.length), 0) * USUAL_TURN_MS;

@@ -38,7 +38,12 @@ export async function readCheckedPage(errand: Errand, { env, ask }: ErrandContex
   await db.batch([
     db
       .prepare("UPDATE checks SET final_url = ?, due_at = ?, left_out = ? WHERE id = ?")
-      .bind(answer.finalUrl, dueTime(env, urls, now), reading.links.length - links.length, check.id),
+      .bind(
+        answer.finalUrl,
+        dueTime(env, urls, check.terms.exclude, now),
+        reading.links.length - links.length,
+        check.id,
+      ),
     noteCut(db, check.id, reading.cutShort),
     finishTask(db, errand),
   ]);

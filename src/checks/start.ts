@@ -50,7 +50,7 @@ export async function startCheck(env: Env, check: NewCheck): Promise<string> {
 
   try {
     await db.batch([
-      insertCheck(db, { ...check, id }, dueTime(env, urls, now), now),
+      insertCheck(db, { ...check, id }, dueTime(env, urls, check.terms.exclude, now), now),
       addTasks(db, id, errands),
       ...[...linkChunks(links)].flatMap((chunk) => insertLinks(db, id, chunk, now)),
     ]);

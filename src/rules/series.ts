@@ -6,9 +6,11 @@ import { kindOfFile } from "./crawling.ts";
 import type { FoundLink } from "./extraction/found-link.ts";
 import { withBlankSession } from "./sessions.ts";
 
-/** How many pages with no link of their own may follow from one another. */
-export const LONGEST_RUN = { calendar: 24, numbered: 500, growing: 1 } as const;
+/** How many pages may follow from one another. */
+export const LONGEST_RUN = { calendar: 24, numbered: 500, "growing-path": 1, "growing-query": 3 } as const;
 export type Series = keyof typeof LONGEST_RUN;
+/** In these the count starts again at a page that has a link of its own. */
+export const ARCHIVES: readonly Series[] = ["calendar", "numbered"];
 
 const MOST_SEGMENTS = 24;
 const MOST_REPEATS = 3;
@@ -34,12 +36,12 @@ export function findSteps(
   const isGrowing = own.some((url) => repeatsPath(page, url));
   const [next = []] = chunks(
     own.flatMap((url) => {
-      const series = isGrowing && pathBelow(page, url).includes("/") ? "growing" : seriesOf(page, url);
+      const series = isGrowing && pathBelow(page, url).includes("/") ? "growing-path" : seriesOf(page, url);
       return series ? { url, series } : [];
     }),
     LIST_LIMIT,
   );
-  if (isGrowing || next.length === 0) return { next, others: [] };
+  if (!next.some(({ series }) => ARCHIVES.includes(series))) return { next, others: [] };
   const steps = new Set(next.map(({ url }) => url));
   const candidates = links.filter((link) => !steps.has(parseAddress(link.url)?.href ?? "") && !isMadeFor(page, link));
   const [others = []] = chunks(
@@ -52,8 +54,16 @@ export function findSteps(
 function seriesOf(page: string, link: string): Series | null {
   if (kindOfFile(link) === "leaf") return null;
   const isAlike = shapeOf(page) === shapeOf(link);
-  if (isCalendar(link)) return isAlike || isCalendar(page) ? "calendar" : null;
-  return isAlike ? "numbered" : null;
+  if (isCalendar(link) && (isAlike || isCalendar(page))) return "calendar";
+  if (isAlike) return "numbered";
+  return addsToQuery(new URL(page), new URL(link)) ? "growing-query" : null;
+}
+
+/** One more filter or sort order, or a `?next=` that holds the page's own `?next=`. */
+function addsToQuery(page: URL, link: URL): boolean {
+  if (page.pathname !== link.pathname || page.search === "") return false;
+  const isNested = withoutEscapes(link.search).includes(withoutEscapes(page.pathname + page.search));
+  return isNested || link.searchParams.size > page.searchParams.size;
 }
 
 /** Whether any page would have such a link anew: one to share or print it, or one that is stamped for each request. */

@@ -138,6 +138,15 @@ describe.concurrent("results", () => {
     }
   });
 
+  test("are not waited for when they are excluded", async () => {
+    const [slow, excluded] = [web.site({ "*": { fault: "hang" } }), web.site()];
+    const urls = [slow.url(), ...Array.from({ length: 200 }, (_, n) => excluded.url(`/${n}`))];
+    const id = await ada.start({ urls, exclude: [excluded.host] });
+    const [{ waitMs }] = await service.sql("SELECT due_at - created_at AS waitMs FROM checks WHERE id = ?", id);
+    await ada.must("POST", `/v1/checks/${id}/cancel`);
+    expect(waitMs).toBe(1200);
+  });
+
   test("show while the check runs, and stay when it is cancelled", async () => {
     const site = web.site();
     const id = await ada.start({ urls: Array.from({ length: 200 }, (_, n) => site.url(`/${n}`)) });

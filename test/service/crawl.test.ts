@@ -152,9 +152,11 @@ describe.concurrent("a crawl", { timeout: 240_000 }, () => {
       expect(reason).toBe(url.includes("lost") ? "not-found" : url.includes(mark) ? "ok" : "redirected");
   });
 
-  test("takes an escaped letter in robots.txt or in a link for the letter", async () => {
+  test("reads robots.txt as RFC 9309 says where its parser does not: escaped letters, a Sitemap line in a group", async () => {
     const site = web.site({
-      "/robots.txt": robots("User-agent: *\nDisallow: /%7ejoe\nDisallow: /~ann\nDisallow: /a%2Fb"),
+      "/robots.txt": robots(
+        "User-agent: *\nSitemap: /a/b\nUser-agent: x\nDisallow: /%7ejoe\nDisallow: /~ann\nDisallow: /a%2Fb",
+      ),
       "/": linksTo("/~joe/x", "/%7Eann/x", "/a/b"),
       "*": html(),
     });
@@ -175,6 +177,12 @@ describe.concurrent("a crawl", { timeout: 240_000 }, () => {
     const { cutShort, asked } = await crawl(web.site({ "*": page }));
     expect(cutShort.limit).toBe("endless-paths");
     expect(asked.length).toBeLessThanOrEqual(most);
+  });
+
+  test("gives up a login link that holds the address of its page", async () => {
+    const page = ({ path }) => linksTo(`/login?next=${encodeURIComponent(path)}`);
+    const { cutShort, asked } = await crawl(web.site({ "*": page }));
+    expect([cutShort.limit, asked.length]).toEqual(["endless-paths", 7]);
   });
 
   test("follows a dated archive to its end, since each page has something of its own", async () => {

@@ -4,19 +4,12 @@ import type { ErrandContext } from "../../jobs.ts";
 import type { Ask, Knock } from "../../probe/gate.ts";
 import type { PageReading, ReaderName } from "../../probe/readers.ts";
 import { type Manner, visit, visitStatus } from "../../probe/visit.ts";
-import {
-  type Answer,
-  isSuccess,
-  type Outcome,
-  type PageFacts,
-  type Refusal,
-  readingOf,
-  refusal,
-} from "../../rules/answer.ts";
+import { type Answer, type Outcome, type PageFacts, type Refusal, readingOf, refusal } from "../../rules/answer.ts";
 import { kindOfFile } from "../../rules/crawling.ts";
 import { documentKind } from "../../rules/extraction/read-document.ts";
+import { verdictOf } from "../../rules/result.ts";
 import { findSteps } from "../../rules/series.ts";
-import { isTemporary } from "../../rules/verdict.ts";
+import { isTemporary, judge } from "../../rules/verdict.ts";
 import { type CrawlErrand, isWithinCrawl } from "./crawl.ts";
 import { addFoundLinks } from "./found-links.ts";
 import { findOutcome, requestOf, storeOutcome } from "./outcomes.ts";
@@ -55,7 +48,7 @@ export class Crawler {
     if (kind === "leaf" && this.#errand.terms.depth === "status") {
       const answer = await visitStatus(this.#askFor(url), url, { read: "nothing", atHop });
       // An address such as `/tags/node.js` only looks like a file.
-      return isPage(answer.outcome) && this.isWithin(answer.finalUrl) ? this.#visitPage(url, true) : answer;
+      return isLivePage(answer) && this.isWithin(answer.finalUrl) ? this.#visitPage(url, true) : answer;
     }
     const terms = await atHop(url);
     return terms && "kind" in terms ? unasked(url, terms) : this.#visitPage(url, kind === "page");
@@ -114,7 +107,7 @@ export class Crawler {
     const steps = findSteps(knock.url, links, (url) => this.isWithin(url));
     this.#hasReadPage ||= page !== null;
     try {
-      await addFoundLinks(env, this.#checkId, links, [
+      await addFoundLinks(env, this.#errand, links, [
         storeOutcome(db, this.#checkId, knock, outcome),
         ...(steps.next.length > 0 ? [extendSeries(db, this.#checkId, first, steps)] : []),
         ...(page?.cutShort ? [noteCut(db, this.#checkId, page.cutShort)] : []),
@@ -126,8 +119,9 @@ export class Crawler {
   }
 }
 
-function isPage(outcome: Outcome): boolean {
-  if (outcome.kind !== "reply" || !isSuccess(outcome.status)) return false;
+function isLivePage(answer: Answer): boolean {
+  const { outcome } = answer;
+  if (outcome.kind !== "reply" || verdictOf(judge(answer)) !== "ok") return false;
   return Boolean(outcome.contentType) && documentKind(outcome.contentType) === "html";
 }
 

@@ -46,7 +46,10 @@ export async function startCrawl(task: Errand, context: ErrandContext): Promise<
   await (sitemaps.length > 0
     ? addSitemaps(env, errand, sitemaps, { listedIn, nesting: 0 })
     : addSitemaps(env, errand, [new URL("/sitemap.xml", finalUrl).href], { listedIn: null, nesting: 0 }));
-  await finishTask(env.DB, task).run();
+  await env.DB.batch([
+    env.DB.prepare("UPDATE checks SET final_url = ? WHERE id = ?").bind(finalUrl, check.id),
+    finishTask(env.DB, task),
+  ]);
   await concludeChecks(env, [check.id]);
 }
 

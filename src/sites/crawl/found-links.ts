@@ -1,6 +1,7 @@
 import { dueTime, insertLinks, linkChunks, type NewLink, SOURCES_LIMIT } from "../../checks/add-links.ts";
 import { sendLinks } from "../../checks/link-batches.ts";
 import type { Env } from "../../env.ts";
+import type { CrawlErrand } from "./crawl.ts";
 
 /**
  * Adds what a page or sitemap links to, in one transaction with `alongside`, and sets the new links going.
@@ -8,7 +9,7 @@ import type { Env } from "../../env.ts";
  */
 export async function addFoundLinks(
   env: Env,
-  checkId: string,
+  { caller: { lane: checkId }, terms }: CrawlErrand,
   links: NewLink[],
   alongside: D1PreparedStatement[],
 ): Promise<void> {
@@ -24,7 +25,7 @@ export async function addFoundLinks(
   await sendLinks(env, checkId, added);
   await db
     .prepare("UPDATE checks SET due_at = ?1 WHERE id = ?2 AND due_at < ?1")
-    .bind(dueTime(env, added, now), checkId)
+    .bind(dueTime(env, added, terms.exclude, now), checkId)
     .run();
 }
 

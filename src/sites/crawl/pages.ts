@@ -1,6 +1,6 @@
 import { noteCut } from "../../checks/add-links.ts";
 import { type Refusal, refusal } from "../../rules/answer.ts";
-import { hasGrown, LONGEST_RUN, type Series, type Steps } from "../../rules/series.ts";
+import { ARCHIVES, hasGrown, LONGEST_RUN, type Series, type Steps } from "../../rules/series.ts";
 import { withBlankSession } from "../../rules/sessions.ts";
 import { CUTS } from "../../rules/views.ts";
 
@@ -68,8 +68,8 @@ export async function isCrawlFull(db: D1Database, checkId: string): Promise<bool
 }
 
 /**
- * Notes that each of `next` is one step further along its series than `page`, unless it was met before. The count
- * starts again at a page that has a link of its own, so run this before the page's links are added.
+ * Notes that each of `next` is one step further along its series than `page`, unless it was met before. It looks at
+ * how common the page's other links are so far, so run it before they are added.
  */
 export function extendSeries(
   db: D1Database,
@@ -83,9 +83,10 @@ export function extendSeries(
       `INSERT OR IGNORE INTO crawl_pages (check_id, url, series, run)
        SELECT ?1, value ->> 0, value ->> 1, 1 + iif(before.series = value ->> 1, before.run, 0)
        FROM json_each(?3) LEFT JOIN (
-         SELECT series, run FROM crawl_pages WHERE check_id = ?1 AND url = ?2 AND NOT EXISTS (
-           SELECT 1 FROM json_each(?4) AS other
-           WHERE coalesce((SELECT source_count FROM links WHERE check_id = ?1 AND url = other.value), 0) < ?5)
+         SELECT series, run FROM crawl_pages WHERE check_id = ?1 AND url = ?2
+           AND NOT (series IN (${ARCHIVES.map((name) => `'${name}'`)}) AND EXISTS (
+             SELECT 1 FROM json_each(?4) AS other
+             WHERE coalesce((SELECT source_count FROM links WHERE check_id = ?1 AND url = other.value), 0) < ?5))
          LIMIT 1) AS before`,
     )
     .bind(checkId, withBlankSession(page), JSON.stringify(steps), JSON.stringify(others), COMMON_LINK);

@@ -64,10 +64,8 @@ async function fetchRobots({ ask }: ErrandContext, address: string): Promise<{ r
     const whyNot: Finding = isHostsFault ? judge(answer) : { reason: "robots", evidence: fault };
     return { robots: { fault, allows: () => false, whyNot, crawlDelayMs: 0, sitemaps: [] }, until };
   }
-  const rules = robotsParser(
-    address,
-    withPlainLetters(new TextDecoder().decode(reading?.bytes.subarray(0, ROBOTS_BYTES))),
-  );
+  const text = new TextDecoder().decode(reading?.bytes.subarray(0, ROBOTS_BYTES));
+  const rules = robotsParser(address, withSitemapsLast(withPlainLetters(text)));
   const robots: Robots = {
     fault: null,
     allows: (url) => rules.isAllowed(withPlainLetters(url), TOKEN) !== false,
@@ -81,4 +79,10 @@ async function fetchRobots({ ask }: ErrandContext, address: string): Promise<{ r
 /** RFC 9309 takes `%7Ejoe` and `~joe` for one path, and robots-parser does not. */
 function withPlainLetters(text: string): string {
   return text.replace(/%[2-7][\da-f]/gi, (escaped) => /[\w.~-]/.exec(decodeURIComponent(escaped))?.[0] ?? escaped);
+}
+
+/** By RFC 9309 a Sitemap line does not end a group's list of names. For robots-parser it does. */
+function withSitemapsLast(text: string): string {
+  const sitemapLines = /^[ \t]*sitemap[ \t]*:.*$/gim;
+  return [text.replace(sitemapLines, ""), ...(text.match(sitemapLines) ?? [])].join("\n");
 }

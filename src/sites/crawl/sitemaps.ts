@@ -64,7 +64,7 @@ export async function readListedSitemap(errand: SitemapErrand, context: ErrandCo
   if (!sitemap && listedIn !== null) links.push(listed(url, listedIn));
   const sizeCut = sitemap?.cutShort ? "sitemap-size" : null;
   const cut = pages.length > room ? "max-pages" : sizeCut;
-  await addFoundLinks(env, caller.lane, links, [noteCut(env.DB, caller.lane, cut), finishTask(env.DB, errand)]);
+  await addFoundLinks(env, errand, links, [noteCut(env.DB, caller.lane, cut), finishTask(env.DB, errand)]);
   await concludeChecks(env, [caller.lane]);
 }
 
