@@ -16,6 +16,8 @@ import { provenScopes } from "../sites/proven.ts";
  * check's errands, so the worst case stays within an isolate's 128 MB.
  */
 export const ROOM_BYTES = 32 * 1024 * 1024;
+/** Hosts are handed out in bulk, since a message for each would take longer than their comparisons. */
+const LEAST_ROOM_BYTES = ROOM_BYTES / 4;
 /** Fewer than the sweep allows before it fails a check: verdicts are worth having without their repairs. */
 const MOST_RESENDS = 3;
 
@@ -92,7 +94,8 @@ async function handOut(env: Env, { id, after, openTasks, roomBytes }: Progress):
   const { DB: db } = env;
   const check = await findRunningCheck(db, id);
   if (!check) return 0;
-  const room = check.terms.suggest.includes("https") ? Math.floor(roomBytes / READ_BYTES["few-bytes"]) : 0;
+  const hasRoom = check.terms.suggest.includes("https") && roomBytes >= LEAST_ROOM_BYTES;
+  const room = hasRoom ? Math.floor(roomBytes / READ_BYTES["few-bytes"]) : 0;
   const origins = room > 0 ? await listHttpOrigins(db, id, after, room) : [];
   // Noting the end spares each errand that finishes a search through all the links that need nothing.
   const reached = origins.length < room ? PAST_HTTP : (origins.at(-1) ?? "");
@@ -106,13 +109,14 @@ async function handOut(env: Env, { id, after, openTasks, roomBytes }: Progress):
   const errands = stretches.map(
     (stretch): RepairErrand => ({ kind: "repair", key: `${stretch.repair} ${stretch.prefix}`, caller, ...stretch }),
   );
-  await db.batch([
+  const written = await db.batch([
     ...[...chunks(errands, QUERY_LIMIT)].map((chunk) => addTasks(db, id, chunk)),
     db
       .prepare("UPDATE checks SET repairs_after = max(coalesce(repairs_after, ''), ?), moved_at = ? WHERE id = ?")
       .bind(reached, Date.now(), id),
   ]);
-  await sendErrands(env, errands);
+  // Errands that end together all find the same ones to hand out, and the first to store them sends them.
+  if (written.slice(0, -1).some(({ meta }) => meta.changes > 0)) await sendErrands(env, errands);
   return errands.length;
 }
 
