@@ -1,6 +1,6 @@
 import type { Check } from "../checks/check.ts";
 import type { Env } from "../env.ts";
-import { hostOf } from "../rules/address.ts";
+import { hostOf, withoutWww } from "../rules/address.ts";
 import { HEALTH } from "../rules/health.ts";
 import { REASONS, type Reason } from "../rules/reasons.ts";
 import type { Cut } from "../rules/views.ts";
@@ -93,13 +93,14 @@ async function dropVanished(db: D1Database, monitorId: string, check: Check, at:
   }
 }
 
-async function hasUnreadPages(db: D1Database, { id, target, finalUrl }: Check): Promise<boolean> {
+async function hasUnreadPages(db: D1Database, { id, target }: Check): Promise<boolean> {
   const unread = await db
     .prepare(
-      `SELECT 1 FROM links INDEXED BY links_with_problems WHERE check_id = ? AND verdict <> 'ok' AND instr(url, ?)
+      `SELECT 1 FROM links INDEXED BY links_with_problems WHERE check_id = ?1 AND verdict <> 'ok'
+       AND (instr(url, '//' || ?2) OR instr(url, '//www.' || ?2))
        AND (verdict IN ('unknown', 'blocked') OR result ->> 'reason' = 'server-error')`,
     )
-    .bind(id, `//${hostOf(finalUrl ?? target ?? "")}`)
+    .bind(id, withoutWww(hostOf(target ?? "")))
     .first();
   return unread !== null;
 }

@@ -100,3 +100,22 @@ scenario(
     expect([foreign.log, monthly.log]).toEqual([{ 0: ["GET /"], 7: ["GET /"] }, { 0: ["GET /"] }]);
   },
 );
+
+scenario("a page that is down for a run keeps its links watched, on the www twin too", async (service, calendar) => {
+  const outside = service.web.site();
+  const apex = service.web.site({ "*": ({ path }) => redirect(`http://www.mole.test${path}`) }, { host: "mole.test" });
+  const www = service.web.site({ "/": linksTo("/a"), "/a": linksTo(outside.url()) }, { host: "www.mole.test" });
+  const customer = await service.customer();
+  const claim = await customer.must("POST", "/v1/sites", { host: apex.host });
+  www.routes[PROOF] = { body: claim.token };
+  await customer.must("POST", `/v1/sites/${claim.id}/verify`, { method: "file" });
+  const monitor = await watch(customer, { site: apex.url(), schedule: "daily" });
+  await monitor.idle();
+  www.routes["/a"] = status(500);
+  await calendar.goTo(1);
+  const links = await monitor.links();
+  expect(links.map(({ url, verdict }) => [url, verdict])).toEqual([
+    [outside.url(), "ok"],
+    [www.url("/a"), "broken"],
+  ]);
+});
