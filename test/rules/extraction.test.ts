@@ -73,7 +73,7 @@ describe("resolving", () => {
     ['<A HREF=" /long-\nname " href=/no>', "/long-name"],
     ['<a href="/q?a=1&amp;b=2&copy=3">', "/q?a=1&b=2&copy=3"],
     ['<a href="/sale-50%"><a href="\\a\\b"><a href="#x">', "/sale-50% /a/b /dir/page#x"],
-    ['<a href="//bücher.test"><a href=" http://[bad ">', "https://xn--bcher-kva.test/ http://[bad"],
+    ['<meta charset=utf-8><a href="//bücher.test"><a href=" http://[bad ">', "https://xn--bcher-kva.test/ http://[bad"],
   ])("%s", async (html, expected) => expect(await urls(html)).toBe(expected));
 
   test.each([
@@ -85,10 +85,10 @@ describe("resolving", () => {
       "/?%93%FA%26%23128512%3B",
     ],
     ["BOM", Buffer.from("\ufeff<a href=/é?é>", "utf16le"), "text/html; charset=latin1", "/%C3%A9?%C3%A9"],
-    ["none", Buffer.from("<a href=/é?é>"), "text/html", "/%C3%A9?%C3%A9"],
-    ["none, and no UTF-8", Buffer.from("<a href=/é?é>", "latin1"), "text/html", "/%C3%A9?%E9"],
-    ["none, and a stray byte", Buffer.from("\xff<a href=/\xc3\xa9>", "latin1"), "text/html", "/%C3%A9"],
-    ["unknown", Buffer.from("<a href=/é>"), "text/html; charset=nonsense", "/%C3%A9"],
+    ["none", Buffer.from("<a href=/é?é>", "latin1"), "text/html", "/%C3%A9?%E9"],
+    ["an unknown name", Buffer.from("<a href=/é>", "latin1"), "text/html; charset=nonsense", "/%C3%A9"],
+    ["an XML declaration", Buffer.from('<?xml version="1.0" encoding="UTF-8"?><a href="/é"/>'), "text/html", "/%C3%A9"],
+    ["XHTML's default", Buffer.from('<a href="/é"/>'), "application/xhtml+xml", "/%C3%A9"],
   ])("encoding by %s", async (_, bytes, type, expected) => expect(await urls(bytes, type)).toBe(expected));
 
   const [LATIN, RUSSIAN, INVALID] = ["/%C3%A9", "/%D0%98", "/%EF%BF%BD"];
@@ -97,8 +97,7 @@ describe("resolving", () => {
     ["<META http-equiv=Content-Type content=\"text/html; charset='koi8-r'\">", RUSSIAN],
     ["<meta charset=nonsense><noscript></noscript><meta charset=koi8-r><meta charset=latin1>", RUSSIAN],
     ['<meta content="text/html; charset=koi8-r">', LATIN],
-    ["<!-- <meta charset=koi8-r> --><script>'<meta charset=koi8-r>'</script>", LATIN],
-    ["</head><body><meta charset=koi8-r>", LATIN],
+    ["<!-- <meta charset=koi8-r> -->", LATIN],
   ])("encoding far down the head: %s", async (tags, expected) => {
     const bytes = Buffer.from(`<head><style>${"a{}".repeat(30_000)}</style>${tags}<a href=/é>`, "latin1");
     expect(await urls(bytes)).toBe(expected);

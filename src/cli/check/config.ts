@@ -25,7 +25,7 @@ export async function loadSettings<Options extends Settings & { config?: string 
 
 export async function readText(path: string): Promise<string> {
   const bytes = await readFile(path).catch(fileErrorFor(path, "read"));
-  return decoderFor(encodingOf(bytes, { isHtml: false })).decode(bytes);
+  return decoderFor(encodingOf(bytes, "text")).decode(bytes);
 }
 
 /**

@@ -21,9 +21,7 @@ export async function readUrlList(path: string): Promise<PlacedLink[]> {
 
 /** One URL a line, or a column of a table. Whatever stands above the first URL is its title. */
 export function parseUrlList(bytes: Uint8Array, name: string): PlacedLink[] {
-  const text = decoderFor(encodingOf(bytes, { isHtml: false }))
-    .decode(bytes)
-    .replace(/\r\n?/g, "\n");
+  const text = decoderFor(encodingOf(bytes, "text")).decode(bytes).replace(/\r\n?/g, "\n");
   if (text.includes("\0")) throw new Error(`${name} is not a text file. Save it as CSV or plain text, in UTF-8.`);
   const rows = splitRows(text, findSeparator(text, name));
   const column = findUrlColumn(rows);

@@ -33,7 +33,7 @@ export async function readLocalDocument(path: string): Promise<LocalDocument> {
 
 export function parseLocalDocument(path: string, bytes: Uint8Array): LocalDocument {
   const kind = fileKind(path) ?? "html";
-  const encoding = encodingOf(bytes, { isHtml: kind === "html" });
+  const encoding = encodingOf(bytes, kind === "html" ? "markup" : "text");
   const text = decoderFor(encoding, { ignoreBOM: true }).decode(bytes);
   try {
     return { path, kind, bytes, encoding, text, ...(kind === "html" ? scanHtml : scanMarkdown)(text, path) };

@@ -1,28 +1,23 @@
-/// <reference path="./html-encoding-sniffer.d.ts" />
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-import sniffEncoding from "html-encoding-sniffer";
-import { findLateEncoding } from "./late-encoding.ts";
+import { getEncoding } from "encoding-sniffer/sniffer";
 
 const PIECE_BYTES = 16 * 1024;
-/** How far into a page its encoding may be declared. */
+/** The standard looks at 1,024 bytes, but browsers also obey a meta tag that stands below a long style sheet. */
 export const DECLARATION_BYTES = 256 * 1024;
+const BOM_BYTES = 3;
 
-/** The encoding of a document that starts with these bytes: by its BOM, its header, its meta tag, else a guess. */
-export function encodingOf(start: Uint8Array, about: { contentType?: string | null; isHtml: boolean }): string {
-  const early = sniffEncoding(start, {
-    xml: !about.isHtml,
-    transportLayerEncodingLabel: /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(about.contentType ?? "")?.[1],
-    defaultEncoding: null,
-  });
-  if (early || !about.isHtml) return early ?? "UTF-8";
-  const searched = start.subarray(0, DECLARATION_BYTES);
-  return findLateEncoding(searched) ?? guessEncoding(searched);
-}
+/** How far each kind of document is searched for its encoding, and what it has if it declares none. */
+const SNIFFING = {
+  page: { maxBytes: DECLARATION_BYTES, defaultEncoding: "windows-1252" },
+  /** XHTML, and HTML on disk. */
+  markup: { maxBytes: DECLARATION_BYTES, defaultEncoding: "UTF-8" },
+  text: { maxBytes: BOM_BYTES, defaultEncoding: "UTF-8" },
+};
 
-/** Browsers in most of the world fall back on windows-1252. A stray byte among good UTF-8 does not make a page that. */
-function guessEncoding(start: Uint8Array): string {
-  const text = new TextDecoder().decode(start, { stream: true });
-  return text.includes("\uFFFD") && !/[^\0-\x7f\uFFFD]/.test(text) ? "windows-1252" : "UTF-8";
+/** The encoding of a document that starts with these bytes: by its BOM, its header or its meta tag. */
+export function encodingOf(start: Uint8Array, kind: keyof typeof SNIFFING, contentType?: string | null): string {
+  const transportLayerEncodingLabel = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType ?? "")?.[1];
+  return getEncoding(start, { ...SNIFFING[kind], transportLayerEncodingLabel });
 }
 
 /** A WHATWG decoder that is the same on workerd and on every build of Node. */

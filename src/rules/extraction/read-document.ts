@@ -52,13 +52,14 @@ class DocumentReader {
 
   constructor(start: Uint8Array, { url: page, contentType, wantLinks }: About) {
     const kind = documentKind(contentType);
-    const encoding = encodingOf(start, { contentType, isHtml: kind === "html" });
+    const isXhtml = mediaTypeOf(contentType).endsWith("+xml");
+    const encoding = encodingOf(start, kind === "html" ? (isXhtml ? "markup" : "page") : "text", contentType);
     this.decoder = decoderFor(encoding);
     this.collector = new LinkCollector(page, encoding);
     if (kind === "html") {
       this.anchors = new Set();
       this.scanner = new HtmlScanner(
-        { page, isXhtml: mediaTypeOf(contentType).endsWith("+xml") },
+        { page, isXhtml },
         {
           onReference: wantLinks ? (reference) => this.collector.add(reference) : undefined,
           onBase: (href) => this.collector.setBase(href),

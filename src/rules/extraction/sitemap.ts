@@ -51,7 +51,7 @@ export async function readSitemap(body: AsyncIterable<Uint8Array>, url: string):
     cutShort = true;
   };
   for await (const { bytes, end } of piecesOf(gunzipped(body, onDamage), MOST_BYTES)) {
-    decoder ??= decoderFor(encodingOf(bytes, { isHtml: false }));
+    decoder ??= decoderFor(encodingOf(bytes, "text"));
     const text = decoder.decode(bytes, { stream: end !== "whole" });
     if (text.trim() !== "") reader ??= text.trimStart().startsWith("<") ? xmlReader(onEntry) : listReader(onEntry);
     reader?.write(text);
