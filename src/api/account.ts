@@ -2,8 +2,9 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import type { Account } from "../accounts/accounts.ts";
 import { createKey, type Key, listKeys, revokeKey } from "../accounts/keys.ts";
+import { AccountView, KeyView } from "../rules/account-views.ts";
 import { startOfNextDay } from "../rules/days.ts";
-import { Timestamp, timestamp } from "../rules/views.ts";
+import { timestamp } from "../rules/views.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
 import { Name } from "./fields.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
@@ -11,24 +12,8 @@ import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.
 export const account = createRouter();
 
 const tags = ["Account"];
-const Use = z.object({ used: z.int(), quota: z.int() });
 
-export const AccountView = z
-  .object({
-    id: z.string(),
-    name: z.string(),
-    suspended: z.boolean(),
-    createdAt: Timestamp,
-    dailyLinks: Use.extend({ resetsAt: Timestamp }),
-    storedLinks: Use,
-  })
-  .meta({ id: "Account" });
-
-const KeyView = z
-  .object({ id: z.string(), name: z.string(), ending: z.string(), createdAt: Timestamp })
-  .meta({ id: "Key" });
-
-export function viewAccount({ id, name, isSuspended, createdAt, quotas, used }: Account): z.infer<typeof AccountView> {
+export function viewAccount({ id, name, isSuspended, createdAt, quotas, used }: Account): AccountView {
   return {
     id,
     name,
@@ -39,7 +24,7 @@ export function viewAccount({ id, name, isSuspended, createdAt, quotas, used }: 
   };
 }
 
-function viewKey({ id, name, ending, createdAt }: Key): z.infer<typeof KeyView> {
+function viewKey({ id, name, ending, createdAt }: Key): KeyView {
   return { id, name, ending, createdAt: timestamp(createdAt) };
 }
 

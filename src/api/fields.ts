@@ -9,7 +9,8 @@ export const Name = z
   .string()
   .overwrite((text) => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ").trim())
   .min(1, "Give a name.")
-  .max(200);
+  .max(200)
+  .meta({ example: "Harbour club" });
 
 /** Read it with `requireHost`. */
 export const TypedHost = z

@@ -95,7 +95,11 @@ monitorLinks.openapi(
     ...MONITOR_ROUTE,
     request: {
       params: IdParams,
-      body: jsonBody(z.strictObject({ url: z.string().transform(fromTyped), dismissed: z.boolean().default(true) })),
+      body: jsonBody(
+        z
+          .strictObject({ url: z.string().transform(fromTyped), dismissed: z.boolean().default(true) })
+          .meta({ example: { url: "https://example.org/gone" } }),
+      ),
     },
     responses: { 200: jsonReply("The link.", WatchedLinkView), ...REFUSALS },
   }),
@@ -157,7 +161,11 @@ monitorLinks.openapi(
     description: "It makes no request. A link that none of your monitors watches has no health.",
     ...MONITOR_ROUTE,
     request: {
-      body: jsonBody(z.strictObject({ urls: z.array(z.string()).max(MONITOR_LIMITS.urlsPerHealthQuery) })),
+      body: jsonBody(
+        z
+          .strictObject({ urls: z.array(z.string()).max(MONITOR_LIMITS.urlsPerHealthQuery) })
+          .meta({ example: { urls: ["https://example.org/"] } }),
+      ),
     },
     responses: {
       200: jsonReply("Each URL as it was given, in order.", z.object({ items: z.array(LinkHealthView) })),

@@ -33,7 +33,7 @@ export const Suggestion = z
   .meta({ id: "Suggestion" });
 export type Suggestion = z.infer<typeof Suggestion>;
 
-export const Unsuggested = z
+const Unsuggested = z
   .object({
     kind: z.enum(SUGGESTED_ON_REQUEST),
     reason: z.enum(Object.keys(OBSTACLES) as Obstacle[]),

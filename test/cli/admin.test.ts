@@ -55,7 +55,7 @@ test.concurrent("entries are added, listed, pushed and lifted", async () => {
 
 test.concurrent("accounts are created and changed", async () => {
   const [, id] = /(acc_\w+)\n.* dk_\w+\n/.exec(
-    await admin("accounts", "create", "Ann\u001b[1m", "--daily-links", "7000"),
+    await admin("accounts", "create", "Ann\u202e[1m", "--daily-links", "7000"),
   );
   expect(await admin("accounts", "quotas", id, "--stored-links", "9")).toMatch(
     /active +0 of 7,000 +0 of 9 +Ann\ufffd\[1m/,

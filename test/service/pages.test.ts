@@ -257,6 +257,12 @@ describe.concurrent("the pages for look-up", () => {
     );
   });
 
+  test("/docs shows no request that is only an outline", async () => {
+    const requests = (await open("/docs")).all("pre").map((node) => node.textContent);
+    expect(requests.filter((request) => request.includes("--json")).length).toBeGreaterThan(15);
+    expect(requests.filter((request) => /--json.*…/.test(request))).toEqual([]);
+  });
+
   test("/docs has every route and every reason", async () => {
     const [{ all, text }, { paths }] = await Promise.all([open("/docs"), service.anyone.must("GET", "/openapi.json")]);
     const shown = all("summary").map((summary) => summary.textContent.split(" ", 2).join(" "));

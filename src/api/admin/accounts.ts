@@ -4,7 +4,8 @@ import { changeAccount, createAccount, listAccounts, requireAccount } from "../.
 import { createKey, replaceKeys } from "../../accounts/keys.ts";
 import { cancelSuspendedChecks } from "../../accounts/suspension.ts";
 import { log } from "../../log.ts";
-import { AccountView, viewAccount } from "../account.ts";
+import { AccountView } from "../../rules/account-views.ts";
+import { viewAccount } from "../account.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { Name } from "../fields.ts";
 import { pageOf, readPage, TimeCursor } from "../paging.ts";
@@ -60,7 +61,12 @@ adminAccounts.openapi(
     ...FOR_OPERATOR,
     request: {
       params: IdParams,
-      body: jsonBody(z.strictObject({ name: Name, quotas: Quotas, suspended: z.boolean() }).partial()),
+      body: jsonBody(
+        z
+          .strictObject({ name: Name, quotas: Quotas, suspended: z.boolean() })
+          .partial()
+          .meta({ example: { quotas: { dailyLinks: 500_000 } } }),
+      ),
     },
     responses: { 200: jsonReply("The account as it is now.", AccountView), ...REFUSALS },
   }),

@@ -1,21 +1,9 @@
 import { Command } from "commander";
+import type { AccountView } from "../../rules/account-views.ts";
 import { figure } from "../../rules/wording.ts";
 import { table } from "../layout.ts";
 import { wholeNumber } from "../option-values.ts";
 import { Operator, segment } from "./operator.ts";
-
-interface Account {
-  id: string;
-  name: string;
-  suspended: boolean;
-  dailyLinks: Use;
-  storedLinks: Use;
-}
-
-interface Use {
-  used: number;
-  quota: number;
-}
 
 interface NewKey {
   id: string;
@@ -69,13 +57,13 @@ function withQuotas(command: Command): Command {
 }
 
 function change(command: Command, id: string, changes: object): Promise<void> {
-  return new Operator(command).call<Account>("PATCH", `accounts/${segment(id)}`, changes, (account) =>
+  return new Operator(command).call<AccountView>("PATCH", `accounts/${segment(id)}`, changes, (account) =>
     describeAccounts([account]),
   );
 }
 
-function describeAccounts(accounts: Account[]): string[] {
-  const share = ({ used, quota }: Use): string => `${figure(used)} of ${figure(quota)}`;
+function describeAccounts(accounts: AccountView[]): string[] {
+  const share = ({ used, quota }: AccountView["storedLinks"]): string => `${figure(used)} of ${figure(quota)}`;
   return table([
     ["ID", "STATE", "LINKS TODAY", "LINKS STORED", "NAME"],
     ...accounts.map(({ id, suspended, dailyLinks, storedLinks, name }) => [
