@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Verdict } from "../../rules/reasons.ts";
 import type { LinkView } from "../../rules/views.ts";
 import { fileErrorFor } from "../files/find-files.ts";
-import { readText } from "./config.ts";
+import { readText } from "../text-files.ts";
 
 /** The URLs that are known to fail. A file that is no baseline is refused even when it is about to be written. */
 export async function readBaseline(path: string, { mayBeNew }: { mayBeNew: boolean }): Promise<Set<string>> {

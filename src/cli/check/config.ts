@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
-import { decoderFor, encodingOf } from "../../rules/extraction/decode.ts";
-import { fileErrorFor, shownPath } from "../files/find-files.ts";
+import { shownPath } from "../files/find-files.ts";
+import { parseToml, readText } from "../text-files.ts";
 import { CONFIG_FILE, PARSERS, type Settings } from "./settings.ts";
 
 /** The command line's settings over the config file's. Lists are joined. */
@@ -21,11 +19,6 @@ export async function loadSettings<Options extends Settings & { config?: string 
     suggest: joined(saved.suggest, options.suggest),
     failOn: joined(saved.failOn, options.failOn),
   };
-}
-
-export async function readText(path: string): Promise<string> {
-  const bytes = await readFile(path).catch(fileErrorFor(path, "read"));
-  return decoderFor(encodingOf(bytes, "text")).decode(bytes);
 }
 
 /**
@@ -58,15 +51,6 @@ function parseConfig(text: string, path: string): Settings {
   }
   const { "max-age": maxAge, "max-pages": maxPages, "exclude-file": excludeFile, "fail-on": failOn, ...rest } = data;
   return { ...rest, maxAge, maxPages, excludeFile, failOn };
-}
-
-function parseToml(text: string, path: string): unknown {
-  try {
-    return parse(text);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new Error(`${path}:${error.line}: ${error.message.split("\n")[0]}`);
-  }
 }
 
 function one<Value>(parser: (text: string) => Value): z.ZodType<Value> {

@@ -50,6 +50,8 @@ async function check(api: ApiClient, request: CheckRequest): Promise<Map<string,
     throw new Error(`Check ${id} is incomplete: ${error ?? cutShort?.message ?? state}`);
   const links = new Map<string, LinkView>();
   for await (const link of api.links(id)) links.set(link.url, link);
+  // A large wiki takes a check for each page, and kept ones would soon fill the account's storage.
+  await api.request("DELETE", `/v1/checks/${id}`);
   return links;
 }
 

@@ -1,9 +1,8 @@
 /** The settings file: a table for each wiki. The defaults are those of the English Wikipedia. */
 
-import { readFile } from "node:fs/promises";
-import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
 import { fromTyped, parseAddress } from "../../rules/address.ts";
+import { parseToml, readText } from "../text-files.ts";
 
 const Text = z.string().trim().min(1, "Give some text.");
 /** The bot reads any of the names, and writes the first. */
@@ -64,28 +63,17 @@ export interface WikiSettings extends z.infer<typeof Wiki> {
 }
 
 export async function readSettings(path: string): Promise<WikiSettings[]> {
-  try {
-    return parseSettings(new TextDecoder().decode(await readFile(path)));
-  } catch (cause) {
-    throw new Error(`Can't use the settings in ${path}: ${(cause as Error).message}`, { cause });
-  }
+  return parseSettings(await readText(path), path);
 }
 
-export function parseSettings(toml: string): WikiSettings[] {
-  const { data, error } = File.safeParse(parseToml(toml));
-  if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join(" "));
+export function parseSettings(toml: string, path: string): WikiSettings[] {
+  const { data, error } = File.safeParse(parseToml(toml, path));
+  if (error) {
+    const faults = error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`);
+    throw new Error(`${path}: ${faults.join(" ")}`);
+  }
   return Object.entries(data.wikis).map(([name, wiki]) => {
     const account = wiki.user.replace(/@.*/, "");
     return { ...wiki, name, account, shutoff_page: wiki.shutoff_page ?? `User:${account}/shutoff` };
   });
-}
-
-/** The parser's own message goes on to quote the file, which may hold a misplaced password. */
-function parseToml(toml: string): unknown {
-  try {
-    return parse(toml);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new Error(`${error.message.split("\n", 1)[0]}, at line ${error.line}, column ${error.column}.`);
-  }
 }

@@ -1,10 +1,11 @@
 /** What the bot remembers of one wiki between runs, in a folder of its own. Each file is replaced atomically. */
 
 import { createHash, randomInt } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import lockfile from "proper-lockfile";
+import writeFileAtomic from "write-file-atomic";
 import { SECOND_MS } from "../../rules/limits.ts";
 import { PageSet } from "./page-set.ts";
 
@@ -123,8 +124,7 @@ export class WikiState {
   private async write(name: string, content: string | Buffer): Promise<void> {
     const path = join(this.folder, name);
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(`${path}.new`, content, { flush: true });
-    await rename(`${path}.new`, path);
+    await writeFileAtomic(path, content);
   }
 }
 

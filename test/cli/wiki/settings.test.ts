@@ -2,10 +2,11 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parseSettings } from "../../../src/cli/wiki/settings.ts";
 
+const parse = (toml) => parseSettings(toml, "wiki.toml");
 const LEAST = '[wikis.en]\r\napi = " wiki.test/w/api.php"\r\nuser = "LinkBot@doorknock"\r\n';
 
 test("an address and a user are enough, and the defaults are careful", () => {
-  expect(parseSettings(LEAST)).toMatchObject([
+  expect(parse(LEAST)).toMatchObject([
     {
       name: "en",
       api: "https://wiki.test/w/api.php",
@@ -27,11 +28,11 @@ test.each([
   [`${LEAST}edit_rate = 3`, /wikis.en: Unrecognized key: "edit_rate"/],
   [`${LEAST}edits_per_minute = 0`, /wikis.en.edits_per_minute/],
   [`${LEAST}templates.dead_tag = "(dead)"`, /wikis.en.templates.dead_tag: Give a template call/],
-  [`${LEAST}maxlag = = 5`, /line 4, column 10/],
-])("a mistake is named: %#", (toml, message) => expect(() => parseSettings(toml)).toThrow(message));
+  [`${LEAST}maxlag = = 5`, /wiki.toml:4:10: /],
+])("a mistake is named: %#", (toml, message) => expect(() => parse(toml)).toThrow(message));
 
 test("the settings in the docs are the defaults", () => {
   const docs = readFileSync(new URL("../../../docs/wiki.md", import.meta.url), "utf8");
   const toml = /^```toml\n(.*?)^```/ms.exec(docs)?.[1] ?? "";
-  expect(parseSettings(toml)).toEqual(parseSettings(toml.split("\n").slice(0, 3).join("\n")));
+  expect(parse(toml)).toEqual(parse(toml.split("\n").slice(0, 3).join("\n")));
 });

@@ -21,7 +21,8 @@ const ADVICE: Record<string, Advice> = {
   "http://a.test/up": { kind: "https", url: "https://a.test/up" },
 };
 
-const settingsWith = (toml = "") => parseSettings(`[wikis.w]\napi = "${BASE}"\nuser = "LinkBot"\n${toml}`)[0];
+const settingsWith = (toml = "") =>
+  parseSettings(`[wikis.w]\napi = "${BASE}"\nuser = "LinkBot"\n${toml}`, "wiki.toml")[0];
 
 /** Takes each address outside comments and nowiki for a link. The integration tests have the real parser. */
 function placesIn(wikitext: string) {

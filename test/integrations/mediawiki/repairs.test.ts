@@ -165,6 +165,7 @@ test("the bot makes exactly the expected edits to awkward wikitext as its links 
   expect(again).toMatchObject({ code: 0, stderr: expect.stringContaining("Harbour: nothing to change") });
   expect(await wiki.history("Harbour")).toHaveLength(3);
   expect((await bot.command("status")).stdout).toBe("harbour: 3 pages done, 2 edits made\n");
+  expect(await service.sql("SELECT id FROM checks WHERE terms ->> '$.suggest[0]' IS NOT NULL")).toEqual([]);
   expect(web.tooSoon()).toEqual([]);
   expect(service.errors()).toEqual([]);
 }, 600_000);
