@@ -1,11 +1,15 @@
 import pLimit from "p-limit";
 import type { Admission } from "./pages.ts";
 
+/** A sitemap brings thousands of pages at once, and D1 turns queries away when too many are queued. */
+const ADMISSIONS_AT_ONCE = 4;
+
 /**
  * Lets a crawl's pages wait for a place. A page is admitted long before its turn at the host, so a crawl that looks
  * full may yet get places back from the visits that are under way.
  */
 export class Places {
+  readonly #door = pLimit(ADMISSIONS_AT_ONCE);
   readonly #line = pLimit(1);
   #underWay = 0;
   #onLeave: () => void = () => {};
@@ -13,7 +17,7 @@ export class Places {
   /** Calls `visit` with the last word on a page's admission. */
   async enter<Value>(admit: () => Promise<Admission>, visit: (admission: Admission) => Promise<Value>): Promise<Value> {
     const arrival = await this.#whileUnderWay(async () => {
-      const admission = await admit();
+      const admission = await this.#door(admit);
       return admission === "max-pages" ? null : { value: await visit(admission) };
     });
     if (arrival) return arrival.value;
