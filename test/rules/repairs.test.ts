@@ -92,6 +92,6 @@ test("a repair that is still open is our fault only once the check is done", () 
 
 test("the stated size is the one that is read, and the manual has every reason", () => {
   expect(COMPARED_BYTES).toBe(READ_BYTES.bytes);
-  const manual = readFileSync(new URL("../../docs/repairs.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/repairs.md", import.meta.url), "utf8").replace(/ +/g, " ");
   for (const [reason, why] of Object.entries(OBSTACLES)) expect(manual).toContain(`| \`${reason}\` | ${why} |`);
 });
