@@ -3,7 +3,7 @@ import { Problem } from "../problem.ts";
 import { dayOf, startOfNextDay } from "../rules/days.ts";
 import { type NewKey, prepareKey } from "./keys.ts";
 
-export const DEFAULT_QUOTAS = { dailyLinks: 100_000, storedLinks: 1_000_000 } as const;
+const DEFAULT_QUOTAS = { dailyLinks: 100_000, storedLinks: 1_000_000 } as const;
 
 export interface Quotas {
   dailyLinks: number;
@@ -31,7 +31,7 @@ export interface AccountRow {
   links_stored: number;
 }
 
-export function toAccount(row: AccountRow, now: number): Account {
+function toAccount(row: AccountRow, now: number): Account {
   return {
     id: row.id,
     name: row.name,

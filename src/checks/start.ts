@@ -12,7 +12,7 @@ import { concludeChecks } from "./conclude.ts";
 import { sendLinks } from "./link-batches.ts";
 import { addTasks } from "./tasks.ts";
 
-export const KEEP_CHECKS_MS = 30 * DAY_MS;
+const KEEP_CHECKS_MS = 30 * DAY_MS;
 
 export type Subject = { kind: "page" | "site"; target: string } | { kind: "urls"; links: NewLink[] };
 

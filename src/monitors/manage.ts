@@ -112,7 +112,7 @@ async function requireScheduleAllowed(
 ): Promise<void> {
   if (kind !== "page" || target === null || SCHEDULE_MS[schedule] >= SCHEDULE_MS.weekly) return;
   if (mayCrawl(env, await provenScopes(env.DB, accountId, Date.now()), target)) return;
-  throw new Problem("proof-needed", `${WEEKLY_AT_MOST} Choose weekly, or claim ${hostOf(target)} with POST /v1/sites.`);
+  throw new Problem("proof-needed", `${WEEKLY_AT_MOST} Choose weekly, or prove ${hostOf(target)} as a site.`);
 }
 
 async function explainRefusal(db: D1Database, accountId: string, page: string | null): Promise<Problem> {

@@ -2,7 +2,7 @@ import { DAY_MS } from "../rules/limits.ts";
 import type { Reason } from "../rules/reasons.ts";
 import type { CheckView } from "../rules/views.ts";
 
-export const KEEP_NOTICES_MS = 30 * DAY_MS;
+const KEEP_NOTICES_MS = 30 * DAY_MS;
 const ROWS_A_RUN = 5000;
 
 /** `link.broken` is the first confirmed failure on the customer's own host. */

@@ -1,7 +1,7 @@
 import { hostAndParents } from "./address.ts";
 
 /** A scope is `example.org` for that host alone, or `.example.org` for the host and all under it. */
-export function scopesCovering(host: string): string[] {
+function scopesCovering(host: string): string[] {
   return [host, ...hostAndParents(host).map((name) => `.${name}`)];
 }
 

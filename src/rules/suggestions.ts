@@ -36,7 +36,7 @@ export function takesRequests(kind: RepairKind, url: string, result: Result): bo
 }
 
 /** Whoever wants any repair wants a page's known new address too, so asking for one kind brings `rewritten` along. */
-export function repairsWanted(suggest: readonly RepairKind[]): RepairKind[] {
+function repairsWanted(suggest: readonly RepairKind[]): RepairKind[] {
   return suggest.length === 0 ? [] : [...new Set(["rewritten" as const, ...suggest])];
 }
 

@@ -11,7 +11,7 @@ export function mayCrawl(env: Env, proven: readonly string[], url: string): bool
 
 export async function requireProof(env: Env, accountId: string, url: string): Promise<void> {
   if (mayCrawl(env, await provenScopes(env.DB, accountId, Date.now()), url)) return;
-  throw new Problem("proof-needed", `You have no current proof for ${hostOf(url)}. Claim it with POST /v1/sites.`);
+  throw new Problem("proof-needed", `You have no current proof for ${hostOf(url)}. Claim it as a site, and verify it.`);
 }
 
 /** The scopes that an account has a current proof for. */

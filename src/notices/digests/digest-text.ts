@@ -2,6 +2,7 @@
 
 import { groupBy } from "../../rules/groups.ts";
 import { REASONS } from "../../rules/reasons.ts";
+import { figure } from "../../rules/wording.ts";
 import type { MonitorMention } from "../monitor-mentions.ts";
 import { isAboutLink, LINK_NOTICES, type LinkNotice, type Notice, type NoticeType } from "../notices.ts";
 
@@ -78,7 +79,7 @@ function summarise(examples: Example[]): string[] {
     const own = examples.filter((example) => example.type === type);
     const totals = new Map(own.map((each) => (isAboutLink(each) ? [each.monitorId, each.total] : [`${each.id}`, 1])));
     const count = [...totals.values()].reduce((sum, total) => sum + total, 0);
-    return count === 0 ? [] : [`${count.toLocaleString("en")} ${count === 1 ? one : many}`];
+    return count === 0 ? [] : [`${figure(count)} ${count === 1 ? one : many}`];
   });
 }
 
@@ -88,7 +89,7 @@ function describeMonitor({ name, reportUrl }: MonitorMention, examples: Example[
   const lists = LINK_NOTICES.flatMap((type) => {
     const own = examples.filter((example): example is Example & LinkNotice => example.type === type);
     const more = (own[0]?.total ?? 0) - own.length;
-    const rest = more > 0 ? [`  … and ${more.toLocaleString("en")} more.`] : [];
+    const rest = more > 0 ? [`  … and ${figure(more)} more.`] : [];
     return own.length === 0 ? [] : [[`${summarise(own)}:`, ...own.map(describeLink), ...rest].join("\n")];
   });
   return [`${title}\n${"=".repeat(Math.min(title.length, 72))}`, ...events, ...lists, `Report: ${reportUrl}`].join(

@@ -2,7 +2,7 @@ import type { Env } from "../../env.ts";
 import { Problem } from "../../problem.ts";
 import { invite, type Subscriber } from "./subscribers.ts";
 
-export const MOST_RECIPIENTS = 20;
+const MOST_RECIPIENTS = 20;
 
 /** An address on one monitor's list. */
 export type Recipient = Pick<Subscriber, "id" | "email" | "state">;

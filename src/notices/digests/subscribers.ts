@@ -10,7 +10,7 @@ import { DAY_MS } from "../../rules/limits.ts";
 import { LAST_NOTICE_ID } from "../notices.ts";
 import { oneLine } from "./digest-text.ts";
 
-export const INVITATIONS = { lastDays: 7, anAccountADay: 25 } as const;
+const INVITATIONS = { lastDays: 7, anAccountADay: 25 } as const;
 export const SUBSCRIBER_STATES = ["pending", "confirmed", "unsubscribed"] as const;
 
 export interface Subscriber {

@@ -7,7 +7,7 @@ import { LAST_NOTICE_ID, type NoticeType } from "../notices.ts";
 import type { Standing } from "./back-off.ts";
 import { requireChallengeAnswered } from "./challenge.ts";
 
-export const MOST_WEBHOOKS = 10;
+const MOST_WEBHOOKS = 10;
 const SECRET_BYTES = 32;
 
 export interface Webhook extends Standing {
