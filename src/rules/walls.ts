@@ -21,6 +21,8 @@ interface Wall {
 const BARE_PAGE_LENGTH = 1200;
 const ANY = /^/;
 const REFUSALS = [401, 403, 405, 406, 429, 503];
+/** What some sites answer a program with, and what would otherwise pass for a bad address or a fault. */
+const FALSE_FAULTS = [400, 500, 503];
 /** Whole titles that walls of many makes give their page. */
 const CHALLENGE_TITLES = [
   "just a moment",
@@ -81,6 +83,18 @@ const WALLS: Wall[] = [
   { name: "Google", statuses: REFUSALS, body: /Our systems have detected unusual traffic/ },
   { name: "Google", header: ["location", /^https?:\/\/(?:www|ipv[46])\.google\.[a-z.]{2,6}\/sorry\//] },
   { name: "LinkedIn", statuses: [999] },
+  // Amazon's true 404 carries this note too.
+  { name: "Amazon", statuses: FALSE_FAULTS, body: /<!--\s*To discuss automated access to Amazon data/ },
+  { name: "Amazon", body: /<form [^<>]{0,200}\/errors\/validateCaptcha/, isBare: true },
+  { name: "Facebook", header: ["x-fb-debug", ANY], statuses: [400] },
+  { name: "Wordfence", statuses: REFUSALS, body: /<title>Your access to this site has been limited/ },
+  { name: "Radware", header: ["location", /^https?:\/\/validate\.perfdrive\.com\//] },
+  { name: "Radware", body: /<title>(?:Radware Bot Manager|ShieldSquare) Captcha</, isBare: true },
+  {
+    name: "a browser check",
+    statuses: FALSE_FAULTS,
+    body: /<(?:title|h[12])\b[^<>]{0,200}>[^<]{0,40}(?:unsupported browser|browser (?:is )?(?:not|no longer) supported)/i,
+  },
   {
     name: "a browser check",
     body: new RegExp(`<title>\\s*(?:${CHALLENGE_TITLES.join("|")})[\\s.…!?]*<`, "i"),

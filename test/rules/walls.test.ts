@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { findWall } from "../../src/rules/walls.ts";
 
 const PROSE = "<p>Harbour notes on tides, moorings and the winter ferry timetable.</p>".repeat(40);
+const AMAZON_NOTE = "<!--\n  To discuss automated access to Amazon data please contact us.\n-->";
 const wallOf = (status, headers, bodyStart) => findWall({ status, headers: new Headers(headers), bodyStart });
 
 test.each([
@@ -40,6 +41,15 @@ test.each([
   ["a browser check", 200, {}, "<title>One moment, please...</title>"],
   ["a browser check", 404, {}, "<title>Making sure you&#39;re not a bot!</title>"],
   ["LinkedIn", 999, {}, ""],
+  ["Amazon", 503, {}, AMAZON_NOTE],
+  ["Amazon", 500, {}, AMAZON_NOTE],
+  ["Amazon", 200, {}, '<title>Amazon.com</title><form method="get" action="/errors/validateCaptcha">'],
+  ["Facebook", 400, { "x-fb-debug": "abc" }, ""],
+  ["Wordfence", 503, {}, "<title>Your access to this site has been limited by the site owner</title>"],
+  ["Radware", 302, { location: "https://validate.perfdrive.com/?ssa=1" }, ""],
+  ["Radware", 200, {}, "<title>Radware Bot Manager Captcha</title>"],
+  ["a browser check", 400, {}, "<title>X</title><h1>This browser is no longer supported.</h1>"],
+  ["a browser check", 500, {}, "<title>Unsupported Browser</title>"],
 ])("finds %s in a %i %j %s", (name, status, headers, body) => {
   expect(wallOf(status, headers, body)).toBe(name);
 });
@@ -47,6 +57,9 @@ test.each([
 test.each([
   ["a vendor's headers", 200, { "cf-ray": "1", "x-amzn-requestid": "1", "x-kpsdk-ct": "a", "x-dd-b": "1" }, ""],
   ["a true 404 from Akamai", 404, { server: "AkamaiGHost" }, ""],
+  ["a true 404 from Amazon", 404, {}, AMAZON_NOTE],
+  ["a true 404 from Facebook", 404, { "x-fb-debug": "abc" }, ""],
+  ["a 404 with a note for old browsers", 404, {}, "<h2>Your browser is not supported</h2><h1>Not found</h1>"],
   ["a plain 403 through Cloudflare", 403, { server: "cloudflare" }, "Forbidden"],
   ["Cloudflare's DNS fault", 403, {}, "error code: 1000"],
   ["an outage with Cloudflare's sensor", 503, {}, '<script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js">'],
