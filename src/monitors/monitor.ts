@@ -1,4 +1,5 @@
 import type { Check, Terms } from "../checks/check.ts";
+import { badgeUrl, monitorReportUrl } from "../rules/monitor-addresses.ts";
 import type { MonitorCounts, MonitorView, Schedule } from "../rules/monitor-views.ts";
 import { CUTS, type Cut, timestamp } from "../rules/views.ts";
 
@@ -102,8 +103,8 @@ export function viewMonitor(monitor: Monitor, publicUrl: string): MonitorView {
     sourceError,
     cutShort: cutShort && { limit: cutShort, message: CUTS[cutShort] },
     pausedBecause: monitor.pause,
-    reportUrl: `${publicUrl}/m/${monitor.reportToken}`,
-    badgeUrl: `${publicUrl}/badge/${monitor.badgeToken}.svg`,
+    reportUrl: monitorReportUrl(publicUrl, monitor.reportToken),
+    badgeUrl: badgeUrl(publicUrl, monitor.badgeToken),
     createdAt: timestamp(monitor.createdAt),
   };
 }

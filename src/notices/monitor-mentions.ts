@@ -1,4 +1,5 @@
 import type { Env } from "../env.ts";
+import { monitorReportUrl } from "../rules/monitor-addresses.ts";
 import type { Notice } from "./notices.ts";
 
 /** What a message says of a monitor. */
@@ -30,6 +31,6 @@ async function listMentions(env: Env, selectIds: string, value: string): Promise
     .all<Omit<MonitorMention, "reportUrl"> & { token: string }>();
   return results.map(({ token, ...monitor }) => ({
     ...monitor,
-    reportUrl: new URL(`/m/${token}`, env.PUBLIC_URL).href,
+    reportUrl: monitorReportUrl(env.PUBLIC_URL, token),
   }));
 }

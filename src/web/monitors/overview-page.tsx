@@ -1,5 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { SizedMonitor } from "../../notices/reports/listings.ts";
+import { monitorReportPath } from "../../rules/monitor-addresses.ts";
 import type { Verdict } from "../../rules/reasons.ts";
 import type { SiteView } from "../../rules/site-views.ts";
 import { figure, plural } from "../../rules/wording.ts";
@@ -111,7 +112,7 @@ function MonitorRow({ monitor, trend }: Overview["rows"][number]): JSX.Element {
   return (
     <li>
       <div>
-        <a class="url" href={`/m/${reportToken}`}>
+        <a class="url" href={monitorReportPath(reportToken)}>
           {name}
         </a>
         <p class="muted">
