@@ -12,7 +12,7 @@ import {
   type Webhook,
 } from "../notices/webhooks/webhooks.ts";
 import { withoutFragment } from "../rules/address.ts";
-import { Timestamp, timestamp } from "../rules/views.ts";
+import { Timestamp, timestamp, timestampOrNull } from "../rules/views.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
 import { PageAddress } from "./check-input.ts";
 import { word } from "./fields.ts";
@@ -73,7 +73,7 @@ function viewWebhook(webhook: Webhook): z.infer<typeof WebhookView> {
     url,
     events,
     state: disabledReason === null ? health : "disabled",
-    failingSince: failingSince === null ? null : timestamp(failingSince),
+    failingSince: timestampOrNull(failingSince),
     disabledReason,
     createdAt: timestamp(webhook.createdAt),
   };
@@ -89,7 +89,7 @@ function viewDelivery(delivery: Delivery, webhook: Webhook): z.infer<typeof Deli
     status,
     error,
     createdAt: timestamp(delivery.createdAt),
-    lastAttemptAt: attemptedAt === null ? null : timestamp(attemptedAt),
+    lastAttemptAt: timestampOrNull(attemptedAt),
     nextAttemptAt: isComing ? timestamp(Math.max(delivery.dueAt, webhook.pausedUntil)) : null,
     payload: JSON.parse(delivery.body),
   };

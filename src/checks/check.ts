@@ -2,7 +2,15 @@ import type { Caller } from "../probe/gate.ts";
 import { DAY_MS, SECOND_MS } from "../rules/limits.ts";
 import type { Depth } from "../rules/result.ts";
 import { estimateSecondsLeft } from "../rules/time-left.ts";
-import { type CheckView, type Counts, CUTS, type Cut, type SUGGESTED_ON_REQUEST, timestamp } from "../rules/views.ts";
+import {
+  type CheckView,
+  type Counts,
+  CUTS,
+  type Cut,
+  type SUGGESTED_ON_REQUEST,
+  timestamp,
+  timestampOrNull,
+} from "../rules/views.ts";
 
 /** How a check is to be made. */
 export interface Terms {
@@ -105,7 +113,7 @@ export function viewCheck(check: Check, now: number): CheckView {
     leftOut,
     secondsLeft: state === "running" ? estimateSecondsLeft({ ...check, ...counts }, now) : null,
     createdAt: timestamp(check.createdAt),
-    endedAt: check.endedAt === null ? null : timestamp(check.endedAt),
+    endedAt: timestampOrNull(check.endedAt),
     expiresAt: timestamp(check.expiresAt),
   };
 }

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ProblemCode } from "../problem.ts";
+import { chunks } from "../rules/chunks.ts";
 import { MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
+import { type LinkHealthView, MONITOR_LIMITS } from "../rules/monitor-views.ts";
 import type { Verdict } from "../rules/reasons.ts";
 import type { Depth } from "../rules/result.ts";
 import type { CheckView, LinkView, SUGGESTED_ON_REQUEST } from "../rules/views.ts";
@@ -27,6 +29,8 @@ export interface Waiting {
 
 /** A wrong address should be told quickly, but a long check should outlast a hiccup. */
 const RETRY_DELAYS_MS = { atFirst: [100, 1000], later: [100, 500, 1000, 1000, 2000, 4000, 8000, 15_000] };
+/** For a request that names watched links. */
+export const URLS_A_REQUEST = { count: MONITOR_LIMITS.urlsPerHealthQuery, size: 1_000_000 };
 const TRANSIENT_STATUSES = [500, 502, 503, 504];
 const POLL_MS = { least: 50, most: SECOND_MS };
 const LINKS_A_PAGE = 500;
@@ -112,6 +116,16 @@ export class ApiClient {
   /** A check's links, in the order of their URLs. */
   links(id: string, verdicts: readonly Verdict[] = []): AsyncGenerator<LinkView> {
     return this.items<LinkView>(`/v1/checks/${id}/links?limit=${LINKS_A_PAGE}&verdict=${verdicts.join(",")}`);
+  }
+
+  /** Health is known only for links that one of the account's monitors watches. */
+  async deadAmong(links: readonly string[]): Promise<Set<string>> {
+    const dead = new Set<string>();
+    for (const urls of chunks(links, URLS_A_REQUEST)) {
+      const { items } = await this.postRepeatable<{ items: LinkHealthView[] }>("/v1/link-health", { urls });
+      for (const { url, health } of items) if (health === "dead") dead.add(url);
+    }
+    return dead;
   }
 
   async #send<T>(method: string, path: string, body: unknown, headers: Record<string, string>): Promise<T> {

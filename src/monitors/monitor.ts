@@ -1,7 +1,7 @@
 import type { Check, Terms } from "../checks/check.ts";
 import { badgeUrl, monitorReportUrl } from "../rules/monitor-addresses.ts";
 import type { MonitorCounts, MonitorView, Schedule } from "../rules/monitor-views.ts";
-import { CUTS, type Cut, timestamp } from "../rules/views.ts";
+import { CUTS, type Cut, timestamp, timestampOrNull } from "../rules/views.ts";
 
 export type MonitorTerms = Pick<Terms, "depth" | "exclude" | "suggest" | "maxPages">;
 
@@ -98,7 +98,7 @@ export function viewMonitor(monitor: Monitor, publicUrl: string): MonitorView {
     counts,
     running: monitor.open !== null,
     lastCheckId,
-    lastRunAt: lastRunAt === null ? null : timestamp(lastRunAt),
+    lastRunAt: timestampOrNull(lastRunAt),
     nextRunAt: timestamp(monitor.nextRunAt),
     sourceError,
     cutShort: cutShort && { limit: cutShort, message: CUTS[cutShort] },

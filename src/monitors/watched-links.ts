@@ -3,7 +3,7 @@ import { chunks } from "../rules/chunks.ts";
 import type { HealthState } from "../rules/health.ts";
 import type { LinkHealthView, WatchedLinkView } from "../rules/monitor-views.ts";
 import { REASONS, type Reason, type Verdict } from "../rules/reasons.ts";
-import { type LinkView, timestamp } from "../rules/views.ts";
+import { type LinkView, timestamp, timestampOrNull } from "../rules/views.ts";
 
 /** What a monitor has seen of a link: its last test, and those since the watch began, newest first. */
 export interface Seen extends Pick<LinkView, "reason" | "evidence" | "status" | "suggestions"> {
@@ -102,7 +102,7 @@ function viewWatchedLink(row: WatchRow): WatchedLinkView {
   return {
     url: row.url,
     health: row.health,
-    since: row.since === null ? null : timestamp(row.since),
+    since: timestampOrNull(row.since),
     dismissed: row.is_dismissed === 1,
     ...(seen ? REASONS[seen.reason] : { verdict: null, message: null, advice: null }),
     reason: seen?.reason ?? null,

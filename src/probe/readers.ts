@@ -5,10 +5,11 @@ import { readSitemap } from "../rules/extraction/sitemap.ts";
 import { findRefresh } from "../rules/forwarding.ts";
 import { showsItsAnchors } from "../rules/fragments.ts";
 import { findDeadPageSign } from "../rules/page-signs.ts";
+import { COMPARED_BYTES } from "../rules/repairs.ts";
 import type { Body } from "./body.ts";
 
 /** The most that each reader of plain bytes holds in memory. */
-export const READ_BYTES = { bytes: 2 * 1024 * 1024, "few-bytes": 256 * 1024 } as const;
+export const READ_BYTES = { bytes: COMPARED_BYTES, "few-bytes": 256 * 1024 } as const;
 /** A page shows within this much whether it is an error page. */
 export const SIGN_BYTES = 256 * 1024;
 

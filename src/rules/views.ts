@@ -24,6 +24,10 @@ export function timestamp(time: number): string {
   return new Date(time).toISOString();
 }
 
+export function timestampOrNull(time: number | null): string | null {
+  return time === null ? null : timestamp(time);
+}
+
 /** These take requests of their own, so a check makes them only when asked to. */
 export const SUGGESTED_ON_REQUEST = ["https", "archive", "rewritten"] as const;
 export type RepairKind = (typeof SUGGESTED_ON_REQUEST)[number];

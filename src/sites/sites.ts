@@ -3,7 +3,7 @@ import { Problem } from "../problem.ts";
 import { domainOf } from "../rules/address.ts";
 import { instructionsFor, type ProofMethod, TOKEN_PREFIX } from "../rules/proofs.ts";
 import type { SiteView } from "../rules/site-views.ts";
-import { timestamp } from "../rules/views.ts";
+import { timestampOrNull } from "../rules/views.ts";
 
 const MOST_SITES = 1000;
 
@@ -74,7 +74,7 @@ export function viewSite(site: Site, now: number): SiteView {
     state,
     method,
     covers: state === "lapsed" ? [] : JSON.parse(site.scopes),
-    provenUntil: provenUntil === null ? null : timestamp(provenUntil),
+    provenUntil: timestampOrNull(provenUntil),
     failure: renewalFailure,
     instructions: instructionsFor(host, token),
   };

@@ -1,20 +1,13 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { HOUR_MS } from "../../src/rules/limits.ts";
 import { Client, until } from "../support/client.ts";
 import { report } from "../support/reports.ts";
-import { type Service, sleep, startService } from "../support/service.ts";
+import { sleep } from "../support/service.ts";
+import { sharedService } from "../support/shared-service.ts";
 import { prove } from "../support/sites.ts";
 import { html, linksTo } from "../support/web.ts";
 
-let service: Service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(async () => {
-  const faults = [...service.web.tooSoon(), ...service.errors()];
-  await service.stop();
-  expect(faults).toEqual([]);
-});
+const service = await sharedService();
 
 const urlsAt = (site, count: number) => Array.from({ length: count }, (_, n) => site.url(`/${n}`));
 const backlog = () => service.admin.must("GET", "/admin/backlog");

@@ -1,19 +1,11 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { until } from "../support/client.ts";
 import { listedAmong, mailsTo, prove, report } from "../support/reports.ts";
-import { type Service, startService } from "../support/service.ts";
+import { sharedService } from "../support/shared-service.ts";
 import { prove as verify } from "../support/sites.ts";
 import { html, redirect } from "../support/web.ts";
 
-let service: Service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(async () => {
-  const faults = [...service.web.tooSoon(), ...service.errors()];
-  await service.stop();
-  expect(faults).toEqual([]);
-});
+const service = await sharedService();
 
 const times = <T>(count: number, make: (n: number) => T) => Array.from({ length: count }, (_, n) => make(n));
 const listed = (...hosts: string[]) => listedAmong(service, hosts);

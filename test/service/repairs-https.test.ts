@@ -1,21 +1,15 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { READ_BYTES } from "../../src/probe/readers.ts";
 import { ROOM_BYTES } from "../../src/repairs/plan.ts";
 import type { Client } from "../support/client.ts";
 import { byScheme, outcome, prove } from "../support/repairs.ts";
-import { type Service, startService } from "../support/service.ts";
+import { sharedService } from "../support/shared-service.ts";
 import { byMethod, file, html, type Routes, redirect, status, type Visit } from "../support/web.ts";
 
-let service: Service;
+const service = await sharedService();
 let customer: Client;
 beforeAll(async () => {
-  service = await startService();
   customer = await service.customer();
-});
-afterAll(async () => {
-  const faults = [...service.web.tooSoon(), ...service.errors()];
-  await service.stop();
-  expect(faults).toEqual([]);
 });
 
 const HTTPS = { suggest: ["https"] };

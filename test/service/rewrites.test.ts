@@ -1,20 +1,14 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { PATTERNS_AN_ACCOUNT } from "../../src/repairs/patterns.ts";
 import type { Client } from "../support/client.ts";
 import { outcome, prove } from "../support/repairs.ts";
-import { type Service, startService } from "../support/service.ts";
+import { sharedService } from "../support/shared-service.ts";
 import { html, type Routes } from "../support/web.ts";
 
-let service: Service;
+const service = await sharedService();
 let reader: Client;
 beforeAll(async () => {
-  service = await startService();
   reader = await service.customer();
-});
-afterAll(async () => {
-  const faults = [...service.web.tooSoon(), ...service.errors()];
-  await service.stop();
-  expect(faults).toEqual([]);
 });
 
 const rewritten = async (url: string, terms = {}) =>

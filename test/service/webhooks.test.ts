@@ -1,19 +1,11 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { until } from "../support/client.ts";
 import { addWebhook, answerChallenge } from "../support/endpoint.ts";
 import { addNotices, linkNotice, seedMonitor } from "../support/notices.ts";
-import { type Service, startService } from "../support/service.ts";
+import { sharedService } from "../support/shared-service.ts";
 import { file, html, inTurn, redirect, status } from "../support/web.ts";
 
-let service: Service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(async () => {
-  const faults = [...service.web.tooSoon(), ...service.errors()];
-  await service.stop();
-  expect(faults).toEqual([]);
-});
+const service = await sharedService();
 
 const QUICK_CHECK = { urls: ["mailto:harbour@example.org"] };
 

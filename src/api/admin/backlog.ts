@@ -5,7 +5,7 @@ import { countGatesBehind } from "../../do-not-crawl/push.ts";
 import { countReportsInReview } from "../../do-not-crawl/review.ts";
 import { countUnsentMail } from "../../mail/delivery.ts";
 import { BacklogView } from "../../rules/admin-views.ts";
-import { timestamp } from "../../rules/views.ts";
+import { timestampOrNull } from "../../rules/views.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { createRouter, jsonReply, REFUSALS } from "../router.ts";
 
@@ -28,7 +28,7 @@ backlog.openapi(
       countReportsInReview(db),
       countGatesBehind(db),
     ]);
-    const oldestUnsentMailAt = mail.oldestAt === null ? null : timestamp(mail.oldestAt);
+    const oldestUnsentMailAt = timestampOrNull(mail.oldestAt);
     return c.json(
       { stopped, ...checks, unsentMails: mail.count, oldestUnsentMailAt, reportsInReview, gatesBehind },
       200,

@@ -2,7 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { decideReport, listReports, type Report } from "../../do-not-crawl/review.ts";
 import { DecisionView, REPORT_STATES, ReportView } from "../../rules/admin-views.ts";
-import { timestamp } from "../../rules/views.ts";
+import { timestamp, timestampOrNull } from "../../rules/views.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { optionalParameter, word } from "../fields.ts";
 import { pageOf, readPage, TimeCursor } from "../paging.ts";
@@ -17,7 +17,7 @@ const DECISIONS = [
 ] as const;
 
 function viewReport({ createdAt, handledAt, ...report }: Report): ReportView {
-  return { ...report, createdAt: timestamp(createdAt), handledAt: handledAt === null ? null : timestamp(handledAt) };
+  return { ...report, createdAt: timestamp(createdAt), handledAt: timestampOrNull(handledAt) };
 }
 
 adminReports.openapi(

@@ -1,4 +1,3 @@
-import { chunks } from "../../rules/chunks.ts";
 import { type LinkView, SUGGESTED_ON_REQUEST, type Suggestion } from "../../rules/views.ts";
 import type { ApiClient } from "../api-client.ts";
 import type { PlacedLink } from "../check/findings.ts";
@@ -10,7 +9,6 @@ import { interrupted } from "../interrupt.ts";
 /** Where a link has several suggestions, the living page beats its twin, and both beat a copy. */
 const BEST_FIRST: Suggestion["kind"][] = ["moved", "rewritten", "https", "archive"];
 const MOST_ROUNDS = 4;
-const HEALTH_QUERY = { count: 1000, size: 1024 * 1024 };
 
 export interface Repairs {
   /** Of the files' own links. */
@@ -42,7 +40,7 @@ export async function findRepairs(client: ApiClient, listed: PlacedLink[], optio
   }
 
   const archived = [...byUrl].filter(([, { kind }]) => kind === "archive").map(([url]) => url);
-  const dead = new Set(options.archiveNow ? archived : await findDead(client, archived));
+  const dead = options.archiveNow ? new Set(archived) : await client.deadAmong(archived);
   const heldBack = new Set(archived.filter((url) => !dead.has(url)));
   for (const url of heldBack) byUrl.delete(url);
   return { outcome, byUrl, heldBack };
@@ -60,15 +58,4 @@ function chooseRepairs(links: LinkView[], kinds: Suggestion["kind"][]): Map<stri
 /** The end of a move can only gain https, and a copy is final. */
 function mayImprove({ kind, url }: Suggestion): boolean {
   return kind === "moved" ? url.startsWith("http:") : kind !== "archive";
-}
-
-/** Health is known only for links that one of the account's monitors watches. */
-async function findDead(client: ApiClient, urls: string[]): Promise<string[]> {
-  const dead: string[] = [];
-  for (const some of chunks(urls, HEALTH_QUERY)) {
-    type Reply = { items: { url: string; health: string | null }[] };
-    const { items } = await client.postRepeatable<Reply>("/v1/link-health", { urls: some });
-    dead.push(...items.filter(({ health }) => health === "dead").map(({ url }) => url));
-  }
-  return dead;
 }

@@ -59,7 +59,7 @@ export async function workOnPage(bot: Bot, pageId: number): Promise<Outcome> {
 }
 
 async function repairOf(bot: Bot, revision: Revision, links: string[]): Promise<Vetted | undefined> {
-  const dead = await bot.watchList.deadAmong(links);
+  const dead = await bot.api.deadAmong(links);
   const candidates = new Set(links.filter((url) => url.startsWith("http:") || dead.has(url)));
   if (candidates.size === 0) return undefined;
   const places = await literalLinks(bot.session, revision);

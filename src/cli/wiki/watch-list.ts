@@ -1,14 +1,12 @@
 /** Keeps a monitor at the service in step with the links on the wiki's pages. */
 
 import { chunks } from "../../rules/chunks.ts";
-import { type LinkHealthView, MONITOR_LIMITS, type MonitorView } from "../../rules/monitor-views.ts";
-import type { ApiClient } from "../api-client.ts";
+import type { MonitorView } from "../../rules/monitor-views.ts";
+import { type ApiClient, URLS_A_REQUEST } from "../api-client.ts";
 import { otherPageWith } from "./reading.ts";
 import type { Session } from "./session.ts";
 import type { WikiState } from "./state.ts";
 import { isArchiveCopy } from "./wikitext/mentions.ts";
-
-const A_REQUEST = { count: MONITOR_LIMITS.urlsPerHealthQuery, size: 1_000_000 };
 
 export class WatchList {
   private constructor(
@@ -40,17 +38,8 @@ export class WatchList {
       else await this.state.saveLinks(holder, [...new Set(await this.state.linksOf(holder)).add(url)]);
     }
     const path = `/v1/monitors/${this.monitorId}/links`;
-    for (const remove of chunks(gone, A_REQUEST)) await this.api.postRepeatable(path, { remove });
-    for (const add of chunks(present, A_REQUEST)) await this.api.postRepeatable(path, { add });
+    for (const remove of chunks(gone, URLS_A_REQUEST)) await this.api.postRepeatable(path, { remove });
+    for (const add of chunks(present, URLS_A_REQUEST)) await this.api.postRepeatable(path, { add });
     if (earlier.join() !== [...present].join()) await this.state.saveLinks(pageId, [...present]);
-  }
-
-  async deadAmong(links: readonly string[]): Promise<Set<string>> {
-    const dead = new Set<string>();
-    for (const urls of chunks(links, A_REQUEST)) {
-      const { items } = await this.api.postRepeatable<{ items: LinkHealthView[] }>("/v1/link-health", { urls });
-      for (const { url, health } of items) if (health === "dead") dead.add(url);
-    }
-    return dead;
   }
 }
