@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { readDump } from "../src/cli/wiki/dump.ts";
-import { PageSet } from "../src/cli/wiki/page-set.ts";
+import { readDump } from "../integrations/mediawiki/dump.ts";
+import { PageSet } from "../integrations/mediawiki/page-set.ts";
 
 const ROWS_AN_INSERT = 10_000;
 /** About the English Wikipedia's. */

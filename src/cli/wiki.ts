@@ -23,13 +23,13 @@ addApiOptions(subcommand("run"))
   .option("--restart", "start again instead of resuming")
   .action(async (wiki, titles, options) => {
     const api = connect(options);
-    const { runBot } = await import("./wiki/run.ts");
+    const { runBot } = await import("../../integrations/mediawiki/run.ts");
     await runBot(api, wiki, titles, options);
   });
 
 subcommand("status")
   .description("show the pages done and edits made on each wiki")
   .action(async (options) => {
-    const { showStatus } = await import("./wiki/status.ts");
+    const { showStatus } = await import("../../integrations/mediawiki/status.ts");
     await showStatus(options);
   });

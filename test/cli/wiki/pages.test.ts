@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { DumpReader, readDump } from "../../../src/cli/wiki/dump.ts";
-import { MOST_PAGE_ID, PageSet } from "../../../src/cli/wiki/page-set.ts";
-import { type Plan, WikiState } from "../../../src/cli/wiki/state.ts";
+import { DumpReader, readDump } from "../../../integrations/mediawiki/dump.ts";
+import { MOST_PAGE_ID, PageSet } from "../../../integrations/mediawiki/page-set.ts";
+import { type Plan, WikiState } from "../../../integrations/mediawiki/state.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "doorknock-wiki-"));
 afterAll(() => rmSync(folder, { recursive: true }));

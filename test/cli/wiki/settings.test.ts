@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { parseSettings } from "../../../src/cli/wiki/settings.ts";
+import { parseSettings } from "../../../integrations/mediawiki/settings.ts";
 
 const parse = (toml) => parseSettings(toml, "wiki.toml");
 const LEAST = '[wikis.en]\r\napi = " wiki.test/w/api.php"\r\nuser = "LinkBot@doorknock"\r\n';

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseSettings } from "../../../src/cli/wiki/settings.ts";
-import { WikiDates } from "../../../src/cli/wiki/wikitext/dates.ts";
-import { excludesBot } from "../../../src/cli/wiki/wikitext/exclusion.ts";
-import { mentionsOf } from "../../../src/cli/wiki/wikitext/mentions.ts";
-import { marked, placesOf } from "../../../src/cli/wiki/wikitext/places.ts";
-import { type Advice, repair, summaryOf } from "../../../src/cli/wiki/wikitext/repair.ts";
-import { markupOf, outlineOf } from "../../../src/cli/wiki/wikitext/templates.ts";
+import { parseSettings } from "../../../integrations/mediawiki/settings.ts";
+import { WikiDates } from "../../../integrations/mediawiki/wikitext/dates.ts";
+import { excludesBot } from "../../../integrations/mediawiki/wikitext/exclusion.ts";
+import { mentionsOf } from "../../../integrations/mediawiki/wikitext/mentions.ts";
+import { marked, placesOf } from "../../../integrations/mediawiki/wikitext/places.ts";
+import { type Advice, repair, summaryOf } from "../../../integrations/mediawiki/wikitext/repair.ts";
+import { markupOf, outlineOf } from "../../../integrations/mediawiki/wikitext/templates.ts";
 
 const BASE = "https://wiki.test/api.php";
 const NOW = new Date("2026-03-09");

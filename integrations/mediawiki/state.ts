@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import lockfile from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
-import { SECOND_MS } from "../../rules/limits.ts";
+import { SECOND_MS } from "../../src/rules/limits.ts";
 import { PageSet } from "./page-set.ts";
 
 /** The pages' links are spread over this many files, so that only a small part is ever in memory. */

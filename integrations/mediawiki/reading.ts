@@ -1,9 +1,9 @@
 /** What the bot reads from a wiki: which pages there are, their text, and their links. */
 
 import { Readable } from "node:stream";
-import { parseAddress } from "../../rules/address.ts";
-import type { FoundLink } from "../../rules/extraction/found-link.ts";
-import { readDocument } from "../../rules/extraction/read-document.ts";
+import { parseAddress } from "../../src/rules/address.ts";
+import type { FoundLink } from "../../src/rules/extraction/found-link.ts";
+import { readDocument } from "../../src/rules/extraction/read-document.ts";
 import type { Session } from "./session.ts";
 import { marked, type Place, placesOf } from "./wikitext/places.ts";
 

@@ -1,6 +1,6 @@
 /** Has the wiki preview an edit, and holds back each change that would harm the page. Any template may misuse one. */
 
-import { groupBy } from "../../rules/groups.ts";
+import { groupBy } from "../../src/rules/groups.ts";
 import { type Preview, preview, type Revision, spellingFree } from "./reading.ts";
 import type { Session } from "./session.ts";
 import type { Conventions, Mention } from "./wikitext/mentions.ts";

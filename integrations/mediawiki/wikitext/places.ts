@@ -4,8 +4,8 @@
  * One in a comment, a nowiki or a label never comes out, and one that a template builds on comes out changed.
  */
 
-import { groupBy } from "../../../rules/groups.ts";
-import { LIMITS } from "../../../rules/limits.ts";
+import { groupBy } from "../../../src/rules/groups.ts";
+import { LIMITS } from "../../../src/rules/limits.ts";
 import { markupOf, type Span } from "./templates.ts";
 
 /** A link, written out in full in the wikitext. */

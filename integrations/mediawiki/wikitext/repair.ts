@@ -1,6 +1,6 @@
 /** Writes the service's advice into wikitext, and leaves every other character as it was. */
 
-import { groupBy } from "../../../rules/groups.ts";
+import { groupBy } from "../../../src/rules/groups.ts";
 import type { Summaries } from "../settings.ts";
 import type { Conventions, Mention } from "./mentions.ts";
 import { parameterOf, type Span, type Template } from "./templates.ts";

@@ -1,8 +1,8 @@
 /** The settings file: a table for each wiki. The defaults are those of the English Wikipedia. */
 
 import { z } from "zod";
-import { fromTyped, parseAddress } from "../../rules/address.ts";
-import { parseToml, readText } from "../text-files.ts";
+import { parseToml, readText } from "../../src/cli/text-files.ts";
+import { fromTyped, parseAddress } from "../../src/rules/address.ts";
 
 const Text = z.string().trim().min(1, "Give some text.");
 /** The bot reads any of the names, and writes the first. */

@@ -1,7 +1,7 @@
 /** The bot's connection to a wiki. mwn keeps the login, and waits and repeats a read while the wiki lags. */
 
 import { Mwn } from "mwn";
-import { version } from "../../../package.json";
+import { version } from "../../package.json";
 import type { WikiSettings } from "./settings.ts";
 
 /** Five minutes of lag or silence, at the usual five seconds between tries. */

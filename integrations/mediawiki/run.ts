@@ -1,9 +1,9 @@
 /** One run of the bot over one wiki, from its start or from where it stopped. */
 
 import { join } from "node:path";
-import { chunks } from "../../rules/chunks.ts";
-import type { ApiClient } from "../api-client.ts";
-import { say } from "../terminal.ts";
+import type { ApiClient } from "../../src/cli/api-client.ts";
+import { say } from "../../src/cli/terminal.ts";
+import { chunks } from "../../src/rules/chunks.ts";
 import { assertAllowed, Editor } from "./editing.ts";
 import { describeSource, pagesOf, sourceOf, whyPassedOver } from "./page-sources.ts";
 import { type Bot, workOnPage } from "./page-work.ts";

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { Mwn } from "mwn";
-import { MINUTE_MS } from "../../rules/limits.ts";
+import { MINUTE_MS } from "../../src/rules/limits.ts";
 import type { Revision } from "./reading.ts";
 import type { Session } from "./session.ts";
 import { markupOf } from "./wikitext/templates.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { figure, plural } from "../../rules/wording.ts";
-import { plain } from "../terminal.ts";
+import { plain } from "../../src/cli/terminal.ts";
+import { figure, plural } from "../../src/rules/wording.ts";
 import { describeSource } from "./page-sources.ts";
 import { readSettings } from "./settings.ts";
 import { type Progress, WikiState } from "./state.ts";

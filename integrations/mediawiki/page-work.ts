@@ -1,8 +1,8 @@
 /** The bot's work on one page: watch its links, ask what to change, and show or make the edit. */
 
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { ApiClient } from "../api-client.ts";
-import { plainLines, say } from "../terminal.ts";
+import type { ApiClient } from "../../src/cli/api-client.ts";
+import { plainLines, say } from "../../src/cli/terminal.ts";
 import { adviceFor } from "./advice.ts";
 import type { Editor } from "./editing.ts";
 import { currentRevision, literalLinks, type Revision, renderedLinks } from "./reading.ts";

@@ -1,8 +1,8 @@
 /** Asks the service what to do about a page's links. The bot judges no link itself. */
 
-import { groupBy } from "../../rules/groups.ts";
-import type { LinkView } from "../../rules/views.ts";
-import type { ApiClient, CheckRequest } from "../api-client.ts";
+import type { ApiClient, CheckRequest } from "../../src/cli/api-client.ts";
+import { groupBy } from "../../src/rules/groups.ts";
+import type { LinkView } from "../../src/rules/views.ts";
 import type { Mention } from "./wikitext/mentions.ts";
 import type { Advice } from "./wikitext/repair.ts";
 
