@@ -28,7 +28,7 @@ function buildWorkers(entryPoints, outdir) {
   return bundle({
     entryPoints,
     outdir,
-    target: "es2024",
+    target: "esnext",
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*"],
     loader: { ".css": "text", ".svg": "text", ".asset.js": "text" },
@@ -54,7 +54,7 @@ function buildProgram(entryPoint, outfile) {
     entryPoints: [entryPoint],
     outfile,
     platform: "node",
-    target: "node20",
+    target: "node26",
     external: ["esbuild"],
     plugins: [requireMiniflare],
     // Lets the bundled CommonJS libraries load Node's own modules.

@@ -1,5 +1,6 @@
 interface CaretakerEnv {
   DB: D1Database;
+  NETWORK: Fetcher;
   MIGRATIONS: { name: string; sql: string }[];
   SERVICE: { scheduled(options: { cron: string; scheduledTime: Date }): Promise<{ outcome: string }> };
 }
@@ -14,6 +15,11 @@ export default {
     else await env.SERVICE.scheduled({ cron: "* * * * *", scheduledTime: new Date() });
     return new Response(null, { status: 204 });
   },
+} satisfies ExportedHandler<CaretakerEnv>;
+
+/** The service's way out: to public addresses only, or to the one server that stands in for the web. */
+export const outbound = {
+  fetch: (request, env): Promise<Response> => env.NETWORK.fetch(request),
 } satisfies ExportedHandler<CaretakerEnv>;
 
 /** Keeps Wrangler's own record, so that an exported local database can be imported into D1. */

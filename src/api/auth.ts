@@ -1,19 +1,19 @@
 import type { Context } from "hono";
-import { createMiddleware } from "hono/factory";
+import { defineMiddleware } from "hono/handler";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { type Account, findAccountByKeyHash } from "../accounts/accounts.ts";
 import { sha256 } from "../ids.ts";
 import { Problem } from "../problem.ts";
 import type { ApiEnv } from "./router.ts";
 
-const requireCustomer = createMiddleware<ApiEnv & { Variables: { account: Account } }>(async (c, next) => {
+const requireCustomer = defineMiddleware<ApiEnv & { Variables: { account: Account } }>(async (c, next) => {
   const account = await findCustomer(c);
   if (!account) throw keyNeeded();
   c.set("account", account);
   await next();
 });
 
-const requireAdmin = createMiddleware<ApiEnv>(async (c, next) => {
+const requireAdmin = defineMiddleware<ApiEnv>(async (c, next) => {
   if (!c.env.ADMIN_TOKEN) throw new Problem("forbidden", "/admin is shut, because no ADMIN_TOKEN is set.");
   if (!(await timingSafeEqual(bearerOf(c) ?? "", c.env.ADMIN_TOKEN))) {
     throw new Problem("unauthorized", "Authorization: this is not the admin token.");

@@ -1,5 +1,5 @@
 import { createRoute } from "@hono/zod-openapi";
-import { createMiddleware } from "hono/factory";
+import { defineMiddleware } from "hono/handler";
 import { z } from "zod";
 import { version } from "../../package.json";
 import { isStopped } from "../checks/halts.ts";
@@ -8,7 +8,7 @@ import { findFaultySettings } from "../settings.ts";
 import { type ApiEnv, createRouter, jsonReply } from "./router.ts";
 
 /** Without its settings the service takes no work: a request would go out under a name that leads nowhere. */
-export const requireSettings = createMiddleware<ApiEnv>(async (c, next) => {
+export const requireSettings = defineMiddleware<ApiEnv>(async (c, next) => {
   const faulty = findFaultySettings(c.env);
   if (faulty.length > 0)
     throw new Problem("unavailable", `These settings are missing or malformed: ${faulty.join(", ")}.`);

@@ -1,6 +1,6 @@
 import { bodyLimit } from "hono/body-limit";
 import { every } from "hono/combine";
-import { createMiddleware } from "hono/factory";
+import { defineMiddleware } from "hono/handler";
 import { Problem } from "../problem.ts";
 
 /** Room for 20,000 links of 800 characters each. */
@@ -16,7 +16,7 @@ const limitSize = bodyLimit({
 });
 
 /** The API takes nothing but JSON, and `curl -d` labels that as a form. */
-const takeAsJson = createMiddleware(async (c, next) => {
+const takeAsJson = defineMiddleware(async (c, next) => {
   if (c.req.raw.body !== null) {
     c.req.raw = new Request(c.req.raw);
     c.req.raw.headers.set("content-type", "application/json");

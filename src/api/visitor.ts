@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { createMiddleware } from "hono/factory";
+import { defineMiddleware } from "hono/handler";
 import { encodeBase64Url } from "hono/utils/encode";
 import ipaddr from "ipaddr.js";
 import type { Env } from "../env.ts";
@@ -26,7 +26,7 @@ function networkOf(text: string): string {
  * Keeps other sites' pages from posting in a visitor's name. Browsers always say where a post comes from, so a client
  * that does not say, such as curl, speaks for itself. Hono's own `csrf` would turn those away.
  */
-export const refuseCrossSite = createMiddleware(async (c, next) => {
+export const refuseCrossSite = defineMiddleware(async (c, next) => {
   const [site, origin] = [c.req.header("sec-fetch-site"), c.req.header("origin")];
   const isForeign = site
     ? !["same-origin", "none"].includes(site)

@@ -1,5 +1,5 @@
 import { every } from "hono/combine";
-import { createMiddleware } from "hono/factory";
+import { defineMiddleware } from "hono/handler";
 import { secureHeaders } from "hono/secure-headers";
 
 /** Nothing inline and nothing from another site: no `style` attribute, and no script but our own files. */
@@ -23,7 +23,7 @@ const strictPolicy = secureHeaders({
   strictTransportSecurity: "max-age=15552000",
 });
 
-const keepOutOfCaches = createMiddleware(async (c, next) => {
+const keepOutOfCaches = defineMiddleware(async (c, next) => {
   await next();
   if (!c.res.headers.has("cache-control")) c.header("cache-control", "private, no-cache");
 });
@@ -31,7 +31,7 @@ const keepOutOfCaches = createMiddleware(async (c, next) => {
 export const pageHeaders = every(strictPolicy, keepOutOfCaches);
 
 /** For routes whose address is a secret. */
-export const unlisted = createMiddleware(async (c, next) => {
+export const unlisted = defineMiddleware(async (c, next) => {
   await next();
   // Afterwards, since a handler that returns a Response of its own drops the headers that were set before.
   c.header("x-robots-tag", "noindex, nofollow");

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { domainOf, fromTyped, hasQuery, hostOf, parseAddress } from "../../src/rules/address.ts";
 import { findAddressFault } from "../../src/rules/address-guard.ts";

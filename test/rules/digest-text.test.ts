@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { DIGEST_LENGTH, type Example, writeDigest } from "../../src/notices/digests/digest-text.ts";
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isAtOrUnder } from "../../src/rules/address.ts";
 import { describeScopes, entryFor, listedBy, scopesLeftOpen, toListings } from "../../src/rules/do-not-crawl.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DECLARATION_BYTES } from "../../src/rules/extraction/decode.ts";
 import { documentKind, readDocument } from "../../src/rules/extraction/read-document.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { mailboxOf, TypedMailAddress } from "../../src/mail/address.ts";
 import { queueMail } from "../../src/mail/outbox.ts";

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { READ_BYTES } from "../../src/probe/readers.ts";
 import type { Reason } from "../../src/rules/reasons.ts";

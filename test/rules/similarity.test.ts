@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import leven from "leven";
 import { expect, test } from "vitest";
 import { isNearlyIdentical, isWithinDistance } from "../../src/rules/similarity.ts";

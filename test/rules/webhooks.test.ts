@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { LINK_NOTICES, type Notice } from "../../src/notices/notices.ts";
 import { afterAttempt, GOOD_STANDING } from "../../src/notices/webhooks/back-off.ts";

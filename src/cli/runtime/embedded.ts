@@ -5,7 +5,7 @@ import type { CheckView } from "../../rules/views.ts";
 import { ApiClient, ApiError } from "../api-client.ts";
 import { interrupted } from "../interrupt.ts";
 import { say } from "../terminal.ts";
-import { type LocalOptions, startLocalService } from "./local-service.ts";
+import { type LocalOptions, OBJECTS_FOLDER, startLocalService } from "./local-service.ts";
 import { pruneGates } from "./prune-gates.ts";
 
 /** The user's own machine needs no protection from its user. The limits that protect sites still hold. */
@@ -30,7 +30,7 @@ export async function withEmbeddedService<T>(
   const revive = (): void => void service.restart();
   interrupted.addEventListener("abort", revive);
   try {
-    pruneGates(join(stateDir, "objects"));
+    pruneGates(join(stateDir, OBJECTS_FOLDER));
     const client = await openAccount(new ApiClient(service.url, adminToken), join(stateDir, "key"));
     // Cron starts only now, or it would resume what a killed run left behind.
     const firstCron = service.startCron();

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -37,12 +37,15 @@ export interface LocalService {
 const STALE_LOCK_MS = 5000;
 const LOCK_POLL_MS = 100;
 const STOPPED_AT = "stopped-at";
+/** Where Miniflare keeps the storage of Durable Objects. */
+export const OBJECTS_FOLDER = "do";
 
 /** Runs the deployable Worker on this machine, with all its state in one locked folder. */
 export async function startLocalService(options: LocalOptions): Promise<LocalService> {
   const { stateDir, upstream, ownHosts = [], onLog } = options;
   const unlock = await lockState(stateDir, options.onBusy);
   try {
+    moveOldObjects(stateDir);
     const port = await findFreePort(options.port ?? 0);
     const url = `http://127.0.0.1:${port}`;
     const start = (): Promise<Workerd> =>
@@ -112,6 +115,12 @@ async function lockState(stateDir: string, onBusy?: () => void): Promise<() => P
     }
     await sleep(LOCK_POLL_MS);
   }
+}
+
+/** Release 0.1.0 kept them under another name. */
+function moveOldObjects(stateDir: string): void {
+  const [from, to] = [join(stateDir, "objects"), join(stateDir, OBJECTS_FOLDER)];
+  if (existsSync(from) && !existsSync(to)) renameSync(from, to);
 }
 
 /** When the folder's last service ended, so that this one keeps a second away from its last request. */

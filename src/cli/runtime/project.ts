@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { parse } from "smol-toml";
 
 /** The parts of wrangler.toml that a local run needs. */
-interface WranglerConfig {
+export interface WranglerConfig {
   name: string;
   compatibility_date: string;
   compatibility_flags: string[];
@@ -24,10 +24,7 @@ interface WranglerConfig {
   };
 }
 
-export interface Migration {
-  name: string;
-  sql: string;
-}
+export type Migration = { name: string; sql: string };
 
 /** The package's own folder, whether this runs from the source or from `dist`. */
 export const ROOT = dirname(createRequire(import.meta.url).resolve("doorknock/package.json"));

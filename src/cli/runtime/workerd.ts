@@ -3,11 +3,10 @@
 import type { ChildProcess } from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
 import { readFileSync } from "node:fs";
-import type { IncomingMessage, Server } from "node:http";
 import { join } from "node:path";
-import { Miniflare, type WorkerOptions } from "miniflare";
+import { Miniflare, type MiniflareWorkerConfig, type WorkerOptions } from "miniflare";
 import { endWithUs } from "./end-with-us.ts";
-import { ROOT, readMigrations, readWranglerConfig } from "./project.ts";
+import { ROOT, readMigrations, readWranglerConfig, type WranglerConfig } from "./project.ts";
 
 export interface WorkerdOptions {
   port: number;
@@ -29,18 +28,14 @@ export interface Workerd {
   stop(): Promise<void>;
 }
 
-/** Cap'n Proto's number for "proxy". A string here is silently ignored. */
+type Bindings = NonNullable<MiniflareWorkerConfig["env"]>;
+
+/** Cap'n Proto's number for "proxy". */
 const PROXY_STYLE = 1;
 const CARETAKER = "caretaker";
+const TLS = { trustBrowserCas: true };
 
-// A local queue logs each batch to a server in this process, and stops for good if Node closes the idle connection
-// just then. Miniflare does not expose that server, so it is caught at its first request.
-subscribe("http.server.request.start", (event) => {
-  const { request, server } = event as { request: IncomingMessage; server: Server };
-  if (request.url === "/core/log") server.keepAliveTimeout = 0;
-});
-
-// Nor does it expose its child. A workerd that outlived us would hold the port, and go on asking beside its successor.
+// Miniflare hides its child. A workerd that outlived us would hold the port, and go on asking beside its successor.
 subscribe("child_process", (event) => {
   const { process: child } = event as { process: ChildProcess };
   child.once("spawn", () => /workerd(?:\.exe)?$/.test(child.spawnfile) && endWithUs(child));
@@ -48,28 +43,17 @@ subscribe("child_process", (event) => {
 
 /** Starts the Worker on 127.0.0.1 with the bindings of wrangler.toml, and applies the migrations. */
 export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
-  const service = describeService(options);
+  const config = readWranglerConfig();
   const miniflare = new Miniflare({
     host: "127.0.0.1",
     port: options.port,
-    // Otherwise Miniflare asks Cloudflare for this machine's location.
+    // Otherwise Miniflare asks Cloudflare for this machine's location, and announces the Worker to other local runs.
     cf: false,
-    d1Persist: join(options.stateDir, "d1"),
-    durableObjectsPersist: join(options.stateDir, "objects"),
-    handleStructuredLogs: ({ message }: { message: string }) => options.onLog(message),
-    workers: [
-      service,
-      {
-        name: CARETAKER,
-        modules: [moduleAt(join(ROOT, "dist/caretaker.js"))],
-        compatibilityDate: service.compatibilityDate,
-        compatibilityFlags: ["service_binding_extra_handlers"],
-        d1Databases: service.d1Databases,
-        serviceBindings: { SERVICE: service.name },
-        bindings: { MIGRATIONS: readMigrations().map((migration) => ({ ...migration })) },
-        stripCfConnectingIp: false,
-      },
-    ],
+    enableDevRegistry: false,
+    logRequests: false,
+    resourcePersistencePath: options.stateDir,
+    handleStructuredLogs: ({ message }) => options.onLog(message),
+    workers: [describeService(config, options), describeCaretaker(config, options)],
   });
   const askCaretaker = async (path: string): Promise<void> => {
     const reply = await miniflare.dispatchFetch(`http://localhost${path}`, {
@@ -87,48 +71,73 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
   return { runCron: () => askCaretaker("/cron"), stop: () => miniflare.dispose() };
 }
 
-function describeService({
-  vars,
-  upstream,
-  reachesOwnMachine,
-  scriptPath,
-}: WorkerdOptions): WorkerOptions & { name: string } {
-  const config = readWranglerConfig();
-  const tlsOptions = { trustBrowserCas: true };
+function describeService(config: WranglerConfig, options: WorkerdOptions): WorkerOptions {
+  const { name, durable_objects: objects, queues } = config;
+  const env = bindDatabases(config);
+  for (const [key, value] of Object.entries({ ...config.vars, ...options.vars })) env[key] = { type: "json", value };
+  for (const mailer of config.send_email) env[mailer.name] = { type: "send-email" };
+  for (const { binding, queue } of queues.producers) env[binding] = { type: "queue", name: queue };
+  for (const object of objects.bindings) {
+    env[object.name] = { type: "durable-object", worker: name, exportName: object.class_name };
+  }
+  if (options.reachesOwnMachine) env.OWN_MACHINE = { type: "network", allow: ["local"], tlsOptions: TLS };
   return {
-    name: config.name,
-    modules: [moduleAt(scriptPath)],
-    compatibilityDate: config.compatibility_date,
-    compatibilityFlags: config.compatibility_flags,
-    bindings: { ...config.vars, ...vars },
-    d1Databases: Object.fromEntries(config.d1_databases.map((db) => [db.binding, db.database_name])),
-    durableObjects: Object.fromEntries(
-      config.durable_objects.bindings.map(({ name, class_name }) => [name, { className: class_name, useSQLite: true }]),
-    ),
-    email: { send_email: config.send_email },
-    queueProducers: Object.fromEntries(config.queues.producers.map(({ binding, queue }) => [binding, queue])),
-    queueConsumers: Object.fromEntries(
-      config.queues.consumers.map((consumer) => [
-        consumer.queue,
-        {
-          maxBatchSize: consumer.max_batch_size,
-          maxBatchTimeout: consumer.max_batch_timeout,
-          maxRetries: consumer.max_retries,
-          deadLetterQueue: consumer.dead_letter_queue,
-        },
-      ]),
-    ),
-    // Miniflare's default network also reaches private addresses.
-    outboundService: upstream
-      ? { external: { address: upstream, http: { style: PROXY_STYLE } } }
-      : { network: { allow: ["public"], tlsOptions } },
-    serviceBindings: reachesOwnMachine ? { OWN_MACHINE: { network: { allow: ["local"], tlsOptions } } } : {},
-    // This would put a further Worker in front of every request, and name a zone that is not ours in `CF-Worker`.
-    stripCfConnectingIp: false,
+    config: {
+      name,
+      manifest: manifestOf(options.scriptPath),
+      compatibilityDate: config.compatibility_date,
+      compatibilityFlags: config.compatibility_flags,
+      env,
+      exports: Object.fromEntries(
+        objects.bindings.map(({ class_name }) => [class_name, { type: "durable-object", storage: "sqlite" }]),
+      ),
+      triggers: queues.consumers.map((consumer) => ({
+        type: "queue",
+        name: consumer.queue,
+        maxBatchSize: consumer.max_batch_size,
+        maxBatchTimeout: consumer.max_batch_timeout,
+        maxRetries: consumer.max_retries,
+        deadLetterQueue: consumer.dead_letter_queue,
+      })),
+    },
+    dev: {
+      cacheAPI: false,
+      // Miniflare's own network also reaches private addresses, and only a Worker can stand in for it.
+      outboundService: { type: "worker", worker: CARETAKER, exportName: "outbound" },
+      // This would name a zone that is not ours in `CF-Worker`.
+      stripCfConnectingIp: false,
+    },
   };
 }
 
-/** Given as text, since workerd refuses a module path that leads out of the current folder. */
-function moduleAt(path: string): { type: "ESModule"; path: string; contents: string } {
-  return { type: "ESModule", path: "worker.js", contents: readFileSync(path, "utf8") };
+function describeCaretaker(config: WranglerConfig, { upstream }: WorkerdOptions): WorkerOptions {
+  return {
+    config: {
+      name: CARETAKER,
+      manifest: manifestOf(join(ROOT, "dist/caretaker.js")),
+      compatibilityDate: config.compatibility_date,
+      compatibilityFlags: ["service_binding_extra_handlers"],
+      env: {
+        ...bindDatabases(config),
+        SERVICE: { type: "worker", worker: config.name },
+        MIGRATIONS: { type: "json", value: readMigrations() },
+        NETWORK: upstream
+          ? { type: "external", address: upstream, http: { style: PROXY_STYLE } }
+          : { type: "network", allow: ["public"], tlsOptions: TLS },
+      },
+    },
+    dev: { cacheAPI: false },
+  };
+}
+
+/** A local database's file is named after its `id`, so that must stay the database's name. */
+function bindDatabases(config: WranglerConfig): Bindings {
+  return Object.fromEntries(config.d1_databases.map((db) => [db.binding, { type: "d1", id: db.database_name }]));
+}
+
+function manifestOf(bundlePath: string): MiniflareWorkerConfig["manifest"] {
+  return {
+    mainModule: "worker.js",
+    modules: { "worker.js": { type: "esm", contents: readFileSync(bundlePath, "utf8") } },
+  };
 }

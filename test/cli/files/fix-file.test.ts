@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { applyPatch } from "diff";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { fixDocument, planFix, writeFix } from "../../../src/cli/files/fix-file.ts";
 import { parseLocalDocument, webUrlOf } from "../../../src/cli/files/local-document.ts";

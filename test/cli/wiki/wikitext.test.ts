@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseSettings } from "../../../integrations/mediawiki/settings.ts";
 import { WikiDates } from "../../../integrations/mediawiki/wikitext/dates.ts";
