@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { findDeadPageSign } from "../src/rules/page-signs.ts";
-import { findWall } from "../src/rules/walls.ts";
+import { findWall } from "../src/rules/verdict/walls.ts";
 
 // Runs the content rules over the HTML files under the folders given. They are live pages, so any sign is false.
 const HEAD_LENGTH = 256 * 1024;

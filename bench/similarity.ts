@@ -1,4 +1,4 @@
-import { isNearlyIdentical } from "../src/rules/similarity.ts";
+import { isNearlyIdentical } from "../src/repairs/similarity.ts";
 
 export interface SimilarityRow {
   pages: string;

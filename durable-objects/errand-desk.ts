@@ -1,15 +1,15 @@
 import { spenderOf } from "../src/accounts/host-spending.ts";
-import type { Env } from "../src/env.ts";
 import { type ErrandContext, enqueue, MESSAGE_LIMIT } from "../src/jobs.ts";
-import { logError } from "../src/log.ts";
+import { chunks } from "../src/platform/chunks.ts";
+import type { Env } from "../src/platform/env.ts";
+import { logError } from "../src/platform/log.ts";
 import { waitAtMost } from "../src/probe/deadline.ts";
 import { type Ask, type Caller, type Errand, Halted, type Knock, type Report } from "../src/probe/gate.ts";
-import { hostOf } from "../src/rules/address.ts";
-import { findAddressFault, isOwnMachine } from "../src/rules/address-guard.ts";
-import { type Outcome, refusal } from "../src/rules/answer.ts";
-import { chunks } from "../src/rules/chunks.ts";
+import { hostOf } from "../src/rules/address/address.ts";
+import { findAddressFault, isOwnMachine } from "../src/rules/address/guard.ts";
+import { isInScope } from "../src/rules/address/scopes.ts";
 import { SECOND_MS } from "../src/rules/limits.ts";
-import { isInScope } from "../src/rules/scopes.ts";
+import { type Outcome, refusal } from "../src/rules/verdict/answer.ts";
 import { runErrand } from "../workers/jobs.ts";
 
 /**

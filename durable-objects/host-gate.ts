@@ -1,12 +1,12 @@
 import { DurableObject } from "cloudflare:workers";
-import { type Env, gateOf } from "../src/env.ts";
-import { logError } from "../src/log.ts";
+import { type Env, gateOf } from "../src/platform/env.ts";
+import { logError } from "../src/platform/log.ts";
 import type { Caller, Errand, Gate, Knock, Report } from "../src/probe/gate.ts";
-import { domainOf } from "../src/rules/address.ts";
-import { isOwnMachine } from "../src/rules/address-guard.ts";
-import type { Outcome } from "../src/rules/answer.ts";
+import { domainOf } from "../src/rules/address/address.ts";
+import { isOwnMachine } from "../src/rules/address/guard.ts";
+import { isListed, type Listings } from "../src/rules/address/scopes.ts";
 import { SECOND_MS } from "../src/rules/limits.ts";
-import { isListed, type Listings } from "../src/rules/scopes.ts";
+import type { Outcome } from "../src/rules/verdict/answer.ts";
 import { DomainSlots } from "./domain-slots.ts";
 import { Doorkeeper, OUR_FAULT } from "./doorkeeper.ts";
 import { ErrandDesk } from "./errand-desk.ts";

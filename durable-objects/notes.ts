@@ -1,4 +1,4 @@
-import type { Listings } from "../src/rules/scopes.ts";
+import type { Listings } from "../src/rules/address/scopes.ts";
 
 interface Stored {
   /** From a Retry-After. */

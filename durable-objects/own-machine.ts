@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
 import { isHalted } from "../src/checks/halts.ts";
-import type { Env } from "../src/env.ts";
+import type { Env } from "../src/platform/env.ts";
 import type { Caller, Knock } from "../src/probe/gate.ts";
 import { send } from "../src/probe/request.ts";
-import type { Outcome } from "../src/rules/answer.ts";
+import type { Outcome } from "../src/rules/verdict/answer.ts";
 import { standingOrders } from "./standing-orders.ts";
 
 /** As many as a browser opens to one server. */

@@ -1,7 +1,7 @@
-import type { Env } from "../src/env.ts";
+import type { Env } from "../src/platform/env.ts";
 import type { Knock } from "../src/probe/gate.ts";
-import type { Outcome } from "../src/rules/answer.ts";
 import { POLITENESS } from "../src/rules/limits.ts";
+import type { Outcome } from "../src/rules/verdict/answer.ts";
 
 let isolateStartedAt: number | undefined;
 

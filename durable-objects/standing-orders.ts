@@ -1,7 +1,7 @@
 import { listSpentHosts } from "../src/accounts/host-spending.ts";
 import { listHalts } from "../src/checks/halts.ts";
-import type { Env } from "../src/env.ts";
-import { logError } from "../src/log.ts";
+import type { Env } from "../src/platform/env.ts";
+import { logError } from "../src/platform/log.ts";
 import { SECOND_MS } from "../src/rules/limits.ts";
 
 /** What every gate must know within a second, and no one gate could be told: objects cannot be listed. */

@@ -1,6 +1,6 @@
 import type { Caller, Knock } from "../src/probe/gate.ts";
-import { hasQuery } from "../src/rules/address.ts";
-import type { Outcome } from "../src/rules/answer.ts";
+import { hasQuery } from "../src/rules/address/address.ts";
+import type { Outcome } from "../src/rules/verdict/answer.ts";
 import { Turns } from "./turns.ts";
 
 /** Outcomes that are kept for checks which are only a moment behind. */

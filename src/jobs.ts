@@ -1,6 +1,6 @@
-import type { Env } from "./env.ts";
+import { chunks } from "./platform/chunks.ts";
+import type { Env } from "./platform/env.ts";
 import type { Ask, Errand, Report } from "./probe/gate.ts";
-import { chunks } from "./rules/chunks.ts";
 
 /** What an errand has to work with, inside a gate. */
 export interface ErrandContext {

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { api } from "../src/api/api.ts";
 import { requireSettings } from "../src/api/health.ts";
 import { answerWithProblem, noSuchRoute } from "../src/api/problems.ts";
-import type { Env } from "../src/env.ts";
+import type { Env } from "../src/platform/env.ts";
 import { web } from "../src/web/web.ts";
 
 export const app = new Hono<{ Bindings: Env }>()

@@ -1,4 +1,4 @@
-import type { Env } from "../src/env.ts";
+import type { Env } from "../src/platform/env.ts";
 import { app } from "./app.ts";
 import { runCron } from "./jobs.ts";
 import { consume } from "./queues.ts";

@@ -2,16 +2,16 @@ import { accountJobs } from "../src/accounts/jobs.ts";
 import { type CheckEnded, markFollowedUp } from "../src/checks/end.ts";
 import { checkJobs } from "../src/checks/jobs.ts";
 import { doNotCrawlJobs } from "../src/do-not-crawl/jobs.ts";
-import type { Env } from "../src/env.ts";
 import { freeCheckJobs } from "../src/free-checks/jobs.ts";
 import type { ErrandContext, Jobs, Work } from "../src/jobs.ts";
-import { logError } from "../src/log.ts";
 import { mailJobs } from "../src/mail/jobs.ts";
 import { monitorJobs } from "../src/monitors/jobs.ts";
 import { noticeJobs } from "../src/notices/jobs.ts";
+import type { Env } from "../src/platform/env.ts";
+import { logError } from "../src/platform/log.ts";
 import type { Errand } from "../src/probe/gate.ts";
+import { siteJobs } from "../src/proofs/jobs.ts";
 import { repairJobs } from "../src/repairs/jobs.ts";
-import { siteJobs } from "../src/sites/jobs.ts";
 
 /** In the order in which their cron jobs run: whoever writes a notice or a mail comes before whoever sends it. */
 const CAPABILITIES: Jobs[] = [

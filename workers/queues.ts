@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import { recordReports } from "../src/checks/record.ts";
-import type { Env } from "../src/env.ts";
 import { enqueue, type Work } from "../src/jobs.ts";
-import { logError } from "../src/log.ts";
+import type { Env } from "../src/platform/env.ts";
+import { logError } from "../src/platform/log.ts";
 import type { Report } from "../src/probe/gate.ts";
 import { abandonWork, runWork } from "./jobs.ts";
 

@@ -1,8 +1,8 @@
 /** Asks the service what to do about a page's links. The bot judges no link itself. */
 
 import type { ApiClient, CheckRequest } from "../../src/cli/api-client.ts";
+import type { LinkView } from "../../src/contract/checks.ts";
 import { groupBy } from "../../src/rules/groups.ts";
-import type { LinkView } from "../../src/rules/views.ts";
 import type { Mention } from "./wikitext/mentions.ts";
 import type { Advice } from "./wikitext/repair.ts";
 

@@ -3,7 +3,7 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { say } from "../../src/cli/terminal.ts";
-import { chunks } from "../../src/rules/chunks.ts";
+import { chunks } from "../../src/platform/chunks.ts";
 import { readDump } from "./dump.ts";
 import { PageSet } from "./page-set.ts";
 import { PAGES_A_QUERY, type PageInfo, pageInfo, pagesInListing } from "./reading.ts";

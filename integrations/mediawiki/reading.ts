@@ -1,7 +1,7 @@
 /** What the bot reads from a wiki: which pages there are, their text, and their links. */
 
 import { Readable } from "node:stream";
-import { parseAddress } from "../../src/rules/address.ts";
+import { parseAddress } from "../../src/rules/address/address.ts";
 import type { FoundLink } from "../../src/rules/extraction/found-link.ts";
 import { readDocument } from "../../src/rules/extraction/read-document.ts";
 import type { Session } from "./session.ts";

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import type { ApiClient } from "../../src/cli/api-client.ts";
 import { say } from "../../src/cli/terminal.ts";
-import { chunks } from "../../src/rules/chunks.ts";
+import { chunks } from "../../src/platform/chunks.ts";
 import { assertAllowed, Editor } from "./editing.ts";
 import { describeSource, pagesOf, sourceOf, whyPassedOver } from "./page-sources.ts";
 import { type Bot, workOnPage } from "./page-work.ts";

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { parseToml, readText } from "../../src/cli/text-files.ts";
-import { fromTyped, parseAddress } from "../../src/rules/address.ts";
+import { fromTyped, parseAddress } from "../../src/rules/address/address.ts";
 
 const Text = z.string().trim().min(1, "Give some text.");
 /** The bot reads any of the names, and writes the first. */

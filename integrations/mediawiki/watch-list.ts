@@ -1,8 +1,8 @@
 /** Keeps a monitor at the service in step with the links on the wiki's pages. */
 
 import { type ApiClient, URLS_A_REQUEST } from "../../src/cli/api-client.ts";
-import { chunks } from "../../src/rules/chunks.ts";
-import type { MonitorView } from "../../src/rules/monitor-views.ts";
+import type { MonitorView } from "../../src/contract/monitors.ts";
+import { chunks } from "../../src/platform/chunks.ts";
 import { otherPageWith } from "./reading.ts";
 import type { Session } from "./session.ts";
 import type { WikiState } from "./state.ts";

@@ -1,5 +1,5 @@
-import { randomId } from "../ids.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../contract/problem.ts";
+import { randomId } from "../platform/ids.ts";
 import { dayOf, startOfNextDay } from "../rules/days.ts";
 import { type NewKey, prepareKey } from "./keys.ts";
 

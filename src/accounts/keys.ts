@@ -1,5 +1,5 @@
-import { randomId, sha256 } from "../ids.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../contract/problem.ts";
+import { randomId, sha256 } from "../platform/ids.ts";
 
 const MOST_KEYS = 50;
 

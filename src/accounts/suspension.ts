@@ -1,6 +1,6 @@
 import { cancelCheck } from "../checks/end.ts";
-import type { Env } from "../env.ts";
 import { enqueue } from "../jobs.ts";
+import type { Env } from "../platform/env.ts";
 
 const CHECKS_A_RUN = 20;
 

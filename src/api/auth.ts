@@ -2,8 +2,8 @@ import type { Context } from "hono";
 import { defineMiddleware } from "hono/handler";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { type Account, findAccountByKeyHash } from "../accounts/accounts.ts";
-import { sha256 } from "../ids.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../contract/problem.ts";
+import { sha256 } from "../platform/ids.ts";
 import type { ApiEnv } from "./router.ts";
 
 const requireCustomer = defineMiddleware<ApiEnv & { Variables: { account: Account } }>(async (c, next) => {

@@ -5,12 +5,12 @@ import type { NewLink } from "../checks/add-links.ts";
 import { KEEP_ANSWERS_MS } from "../checks/answers.ts";
 import { DEFAULT_TERMS } from "../checks/check.ts";
 import type { Subject } from "../checks/start.ts";
-import { Problem } from "../problem.ts";
-import { fromTyped, parseAddress } from "../rules/address.ts";
-import { looksLikeRegExp } from "../rules/excludes.ts";
+import { SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
+import { Problem } from "../contract/problem.ts";
+import { fromTyped, parseAddress } from "../rules/address/address.ts";
+import { looksLikeRegExp } from "../rules/address/excludes.ts";
 import { CRAWL, DAY_MS, LIMITS } from "../rules/limits.ts";
-import { DEPTHS } from "../rules/result.ts";
-import { SUGGESTED_ON_REQUEST } from "../rules/views.ts";
+import { DEPTHS } from "../rules/verdict/result.ts";
 import { word } from "./fields.ts";
 
 export const PageAddress = z

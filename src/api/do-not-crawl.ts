@@ -1,8 +1,8 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { Scopes } from "../contract/admin.ts";
 import { fileReport, MESSAGE_LENGTH, REPORTS_A_DAY } from "../do-not-crawl/reports.ts";
 import { TypedMailAddress } from "../mail/address.ts";
-import { Scopes } from "../rules/admin-views.ts";
 import { TypedHost } from "./fields.ts";
 import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 import { refuseCrossSite, visitorOf } from "./visitor.ts";

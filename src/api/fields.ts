@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { LIMITS } from "../rules/limits.ts";
-import { VERDICTS } from "../rules/reasons.ts";
+import { VERDICTS } from "../rules/verdict/reasons.ts";
 
 /** It is shown in pages, mail subjects and terminals, so it is made one line. */
 export const Name = z

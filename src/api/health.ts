@@ -3,8 +3,8 @@ import { defineMiddleware } from "hono/handler";
 import { z } from "zod";
 import { version } from "../../package.json";
 import { isStopped } from "../checks/halts.ts";
-import { Problem } from "../problem.ts";
-import { findFaultySettings } from "../settings.ts";
+import { Problem } from "../contract/problem.ts";
+import { findFaultySettings } from "../platform/settings.ts";
 import { type ApiEnv, createRouter, jsonReply } from "./router.ts";
 
 /** Without its settings the service takes no work: a request would go out under a name that leads nowhere. */

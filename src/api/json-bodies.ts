@@ -1,7 +1,7 @@
 import { bodyLimit } from "hono/body-limit";
 import { every } from "hono/combine";
 import { defineMiddleware } from "hono/handler";
-import { Problem } from "../problem.ts";
+import { Problem } from "../contract/problem.ts";
 
 /** Room for 20,000 links of 800 characters each. */
 const BODY_BYTES = 16 * 1024 * 1024;

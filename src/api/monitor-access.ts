@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Account } from "../accounts/accounts.ts";
-import type { Env } from "../env.ts";
+import type { MonitorView } from "../contract/monitors.ts";
+import { Problem } from "../contract/problem.ts";
 import { findMonitor, type Monitor, viewMonitor } from "../monitors/monitor.ts";
-import { Problem } from "../problem.ts";
+import type { Env } from "../platform/env.ts";
 import { LIMITS } from "../rules/limits.ts";
-import type { MonitorView } from "../rules/monitor-views.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
 import { SUBJECT_FIELDS } from "./check-input.ts";
 

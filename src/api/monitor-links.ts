@@ -1,14 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { MOST_LINKS_A_PAGE } from "../checks/links.ts";
-import { listEvents } from "../monitors/events.ts";
-import { tendMonitor } from "../monitors/tend.ts";
-import { listTrend } from "../monitors/trend.ts";
-import { editWatchList, setDismissed } from "../monitors/watch-list.ts";
-import { findLinkHealth, findWatchedLink, listWatchedLinks } from "../monitors/watched-links.ts";
-import { Problem } from "../problem.ts";
-import { fromTyped } from "../rules/address.ts";
-import { HEALTH_STATES } from "../rules/health.ts";
 import {
   LinkHealthView,
   MONITOR_LIMITS,
@@ -16,7 +8,15 @@ import {
   MonitorView,
   TrendDayView,
   WatchedLinkView,
-} from "../rules/monitor-views.ts";
+} from "../contract/monitors.ts";
+import { Problem } from "../contract/problem.ts";
+import { listEvents } from "../monitors/events.ts";
+import { tendMonitor } from "../monitors/tend.ts";
+import { listTrend } from "../monitors/trend.ts";
+import { editWatchList, setDismissed } from "../monitors/watch-list.ts";
+import { findLinkHealth, findWatchedLink, listWatchedLinks } from "../monitors/watched-links.ts";
+import { fromTyped } from "../rules/address/address.ts";
+import { HEALTH_STATES } from "../rules/verdict/health.ts";
 import { optionalParameter, VerdictFilter, wordsParameter } from "./fields.ts";
 import { LinkList, MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";
 import { cursorParameter, limitParameter, pageOf, readPage, TimeCursor } from "./paging.ts";

@@ -1,8 +1,8 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { MonitorView, SCHEDULES } from "../contract/monitors.ts";
 import { changeMonitor, createMonitor, deleteMonitor, renewReportToken, runMonitor } from "../monitors/manage.ts";
 import { listMonitors, viewMonitor } from "../monitors/monitor.ts";
-import { MonitorView, SCHEDULES } from "../rules/monitor-views.ts";
 import { SUBJECT_FIELDS, TERMS_FIELDS, toSubject } from "./check-input.ts";
 import { Name, word } from "./fields.ts";
 import { LinkList, MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";

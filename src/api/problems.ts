@@ -1,10 +1,10 @@
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
-import { logError } from "../log.ts";
-import { PROBLEMS, Problem } from "../problem.ts";
+import { Timestamp, timestamp } from "../contract/checks.ts";
+import { PROBLEMS, Problem } from "../contract/problem.ts";
+import { logError } from "../platform/log.ts";
 import { SECOND_MS } from "../rules/limits.ts";
-import { Timestamp, timestamp } from "../rules/views.ts";
 
 const MOST_ERRORS = 20;
 const WANTED: Record<string, string> = {

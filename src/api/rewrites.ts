@@ -1,8 +1,8 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import type { Env } from "../env.ts";
+import { RewriteView } from "../contract/checks.ts";
+import type { Env } from "../platform/env.ts";
 import { addPattern, listPatterns, removePattern } from "../repairs/patterns.ts";
-import { RewriteView } from "../rules/views.ts";
 import { FOR_CUSTOMERS, FOR_OPERATOR } from "./auth.ts";
 import { cursorParameter, limitParameter, type Page, pageOf, readPage } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";

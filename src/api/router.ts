@@ -1,6 +1,6 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { z } from "zod";
-import type { Env } from "../env.ts";
+import type { Env } from "../platform/env.ts";
 import { invalidInput, ProblemView } from "./problems.ts";
 
 export type ApiEnv = { Bindings: Env };

@@ -2,8 +2,8 @@ import type { Context } from "hono";
 import { defineMiddleware } from "hono/handler";
 import { encodeBase64Url } from "hono/utils/encode";
 import ipaddr from "ipaddr.js";
-import type { Env } from "../env.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../contract/problem.ts";
+import type { Env } from "../platform/env.ts";
 import { dayOf } from "../rules/days.ts";
 
 const HMAC = { name: "HMAC", hash: "SHA-256" };

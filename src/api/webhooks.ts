@@ -1,5 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { Timestamp, timestamp, timestampOrNull } from "../contract/checks.ts";
 import { NOTICE_TYPES } from "../notices/notices.ts";
 import { CHALLENGE_PARAMETER } from "../notices/webhooks/challenge.ts";
 import { type Delivery, listDeliveries } from "../notices/webhooks/outbox.ts";
@@ -11,8 +12,7 @@ import {
   ownWebhook,
   type Webhook,
 } from "../notices/webhooks/webhooks.ts";
-import { withoutFragment } from "../rules/address.ts";
-import { Timestamp, timestamp, timestampOrNull } from "../rules/views.ts";
+import { withoutFragment } from "../rules/address/address.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
 import { PageAddress } from "./check-input.ts";
 import { word } from "./fields.ts";

@@ -1,14 +1,14 @@
-import type { Env } from "../env.ts";
-import { parseAddress } from "../rules/address.ts";
-import { isOwnMachine } from "../rules/address-guard.ts";
-import { chunks } from "../rules/chunks.ts";
+import type { Cut } from "../contract/checks.ts";
+import { chunks } from "../platform/chunks.ts";
+import type { Env } from "../platform/env.ts";
+import { parseAddress } from "../rules/address/address.ts";
+import { isExcluded } from "../rules/address/excludes.ts";
+import { isOwnMachine } from "../rules/address/guard.ts";
 import { dayOf } from "../rules/days.ts";
-import { isExcluded } from "../rules/excludes.ts";
 import type { Source } from "../rules/extraction/found-link.ts";
 import { groupBy } from "../rules/groups.ts";
 import { LIMITS } from "../rules/limits.ts";
-import { USUAL_TURN_MS } from "../rules/time-left.ts";
-import type { Cut } from "../rules/views.ts";
+import { USUAL_TURN_MS } from "./time-left.ts";
 
 /** D1 allows 2 MB a value. */
 export const QUERY_LIMIT = { count: 5000, size: 1_000_000 };

@@ -1,10 +1,10 @@
 import { findListedHosts } from "../do-not-crawl/listings.ts";
 import type { Keep } from "../probe/gate.ts";
-import { fragmentOf, hasQuery, hostOf, parseAddress, withoutWww } from "../rules/address.ts";
-import { isExcluded } from "../rules/excludes.ts";
+import { fragmentOf, hasQuery, hostOf, parseAddress, withoutWww } from "../rules/address/address.ts";
+import { isExcluded } from "../rules/address/excludes.ts";
+import { isInScope } from "../rules/address/scopes.ts";
 import { DAY_MS, SECOND_MS } from "../rules/limits.ts";
-import { addressesOf, type Depth, type Result, verdictOf } from "../rules/result.ts";
-import { isInScope } from "../rules/scopes.ts";
+import { addressesOf, type Depth, type Result, verdictOf } from "../rules/verdict/result.ts";
 import type { Check } from "./check.ts";
 
 /** No `maxAge` reaches further back than this. */

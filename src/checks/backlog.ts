@@ -1,7 +1,7 @@
-import { parseAddress } from "../rules/address.ts";
-import type { BacklogView } from "../rules/admin-views.ts";
+import type { BacklogView } from "../contract/admin.ts";
+import { timestamp } from "../contract/checks.ts";
+import { parseAddress } from "../rules/address/address.ts";
 import { groupBy } from "../rules/groups.ts";
-import { timestamp } from "../rules/views.ts";
 
 /** Pending links have no index, which would cost two written rows for every link. So a search stops after this many. */
 const LINKS_READ = 100_000;

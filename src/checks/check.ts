@@ -1,7 +1,3 @@
-import type { Caller } from "../probe/gate.ts";
-import { DAY_MS, SECOND_MS } from "../rules/limits.ts";
-import type { Depth } from "../rules/result.ts";
-import { estimateSecondsLeft } from "../rules/time-left.ts";
 import {
   type CheckView,
   type Counts,
@@ -10,7 +6,11 @@ import {
   type SUGGESTED_ON_REQUEST,
   timestamp,
   timestampOrNull,
-} from "../rules/views.ts";
+} from "../contract/checks.ts";
+import type { Caller } from "../probe/gate.ts";
+import { DAY_MS, SECOND_MS } from "../rules/limits.ts";
+import type { Depth } from "../rules/verdict/result.ts";
+import { estimateSecondsLeft } from "./time-left.ts";
 
 /** How a check is to be made. */
 export interface Terms {

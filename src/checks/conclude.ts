@@ -1,4 +1,4 @@
-import type { Env } from "../env.ts";
+import type { Env } from "../platform/env.ts";
 import { advanceRepairs } from "../repairs/plan.ts";
 import { announceEnded } from "./end.ts";
 

@@ -1,6 +1,6 @@
-import type { Env } from "../env.ts";
 import { enqueue, type Work } from "../jobs.ts";
-import { logError } from "../log.ts";
+import type { Env } from "../platform/env.ts";
+import { logError } from "../platform/log.ts";
 import { haltLane } from "./halts.ts";
 
 /** A check has left the state `running`, and other capabilities may have something to do about it. */

@@ -1,4 +1,4 @@
-import type { Env } from "../env.ts";
+import type { Env } from "../platform/env.ts";
 import { cancelCheck } from "./end.ts";
 
 /** Small enough that D1's one writer is never held for long. */

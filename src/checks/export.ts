@@ -1,7 +1,7 @@
-import { FORMATS, type FormatName } from "../rules/formats/formats.ts";
-import { WORST_FIRST } from "../rules/formats/report.ts";
-import type { Verdict } from "../rules/reasons.ts";
-import type { LinkView } from "../rules/views.ts";
+import type { LinkView } from "../contract/checks.ts";
+import { FORMATS, type FormatName } from "../contract/formats/formats.ts";
+import { WORST_FIRST } from "../contract/formats/report.ts";
+import type { Verdict } from "../rules/verdict/reasons.ts";
 import { type Check, viewCheck } from "./check.ts";
 import { eachLink } from "./links.ts";
 

@@ -1,7 +1,7 @@
-import type { Env } from "../env.ts";
 import { enqueue, MESSAGE_LIMIT, type Work } from "../jobs.ts";
-import { parseAddress } from "../rules/address.ts";
-import { chunks } from "../rules/chunks.ts";
+import { chunks } from "../platform/chunks.ts";
+import type { Env } from "../platform/env.ts";
+import { parseAddress } from "../rules/address/address.ts";
 import { groupBy } from "../rules/groups.ts";
 
 /**

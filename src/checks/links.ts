@@ -1,8 +1,8 @@
-import { REASONS, type Verdict } from "../rules/reasons.ts";
-import { destinationOf, type Result } from "../rules/result.ts";
-import { viewRepairs } from "../rules/suggestions.ts";
-import { type LinkView, timestamp } from "../rules/views.ts";
+import { type LinkView, timestamp } from "../contract/checks.ts";
+import { REASONS, type Verdict } from "../rules/verdict/reasons.ts";
+import { destinationOf, type Result } from "../rules/verdict/result.ts";
 import type { Check } from "./check.ts";
+import { viewRepairs } from "./suggestions.ts";
 
 export const MOST_LINKS_A_PAGE = 500;
 /** Each takes two of the 100 values that D1 binds. */

@@ -1,9 +1,9 @@
 import { recordSpending } from "../accounts/host-spending.ts";
-import type { Env } from "../env.ts";
+import { chunks } from "../platform/chunks.ts";
+import type { Env } from "../platform/env.ts";
 import type { Keep, Report } from "../probe/gate.ts";
-import { chunks } from "../rules/chunks.ts";
-import { VERDICTS } from "../rules/reasons.ts";
-import { type Result, verdictOf } from "../rules/result.ts";
+import { VERDICTS } from "../rules/verdict/reasons.ts";
+import { type Result, verdictOf } from "../rules/verdict/result.ts";
 import { QUERY_LIMIT } from "./add-links.ts";
 import { storeAnswers } from "./answers.ts";
 import { concludeChecks } from "./conclude.ts";

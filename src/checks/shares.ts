@@ -1,5 +1,5 @@
 import { isFreeCheck } from "../free-checks/allowance.ts";
-import { randomId } from "../ids.ts";
+import { randomId } from "../platform/ids.ts";
 import { type Check, findCheck } from "./check.ts";
 
 /** A report's token is a free check's id, or the secret with which a customer has shared a check. */

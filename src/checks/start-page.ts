@@ -1,6 +1,6 @@
-import type { Env } from "../env.ts";
-import { type Answer, readingOf } from "../rules/answer.ts";
-import { describeResult, toResult, verdictOf } from "../rules/result.ts";
+import type { Env } from "../platform/env.ts";
+import { type Answer, readingOf } from "../rules/verdict/answer.ts";
+import { describeResult, toResult, verdictOf } from "../rules/verdict/result.ts";
 import { insertLinks, linkChunks } from "./add-links.ts";
 import type { Check } from "./check.ts";
 import { failCheck } from "./end.ts";

@@ -1,11 +1,11 @@
-import type { Env } from "../env.ts";
-import { randomId } from "../ids.ts";
+import { Problem } from "../contract/problem.ts";
 import { sendErrands } from "../jobs.ts";
-import { logError } from "../log.ts";
+import type { Env } from "../platform/env.ts";
+import { randomId } from "../platform/ids.ts";
+import { logError } from "../platform/log.ts";
 import type { Errand } from "../probe/gate.ts";
-import { Problem } from "../problem.ts";
+import { provenScopes } from "../proofs/proven.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import { provenScopes } from "../sites/proven.ts";
 import { dueTime, insertLinks, linkChunks, type NewLink } from "./add-links.ts";
 import { callerOf, type Terms } from "./check.ts";
 import { concludeChecks } from "./conclude.ts";

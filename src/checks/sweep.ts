@@ -1,8 +1,8 @@
-import type { Env } from "../env.ts";
 import { enqueue, sendErrands, type Work } from "../jobs.ts";
-import { log } from "../log.ts";
+import type { Env } from "../platform/env.ts";
+import { log } from "../platform/log.ts";
 import { MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
-import { unasked } from "../rules/result.ts";
+import { unasked } from "../rules/verdict/result.ts";
 import { concludeChecks } from "./conclude.ts";
 import { announceEnded, failCheck } from "./end.ts";
 import { isStopped, setStopped } from "./halts.ts";

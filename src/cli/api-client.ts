@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ProblemCode } from "../problem.ts";
-import { chunks } from "../rules/chunks.ts";
+import type { CheckView, LinkView, SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
+import { type LinkHealthView, MONITOR_LIMITS } from "../contract/monitors.ts";
+import type { ProblemCode } from "../contract/problem.ts";
+import { chunks } from "../platform/chunks.ts";
 import { MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
-import { type LinkHealthView, MONITOR_LIMITS } from "../rules/monitor-views.ts";
-import type { Verdict } from "../rules/reasons.ts";
-import type { Depth } from "../rules/result.ts";
-import type { CheckView, LinkView, SUGGESTED_ON_REQUEST } from "../rules/views.ts";
+import type { Verdict } from "../rules/verdict/reasons.ts";
+import type { Depth } from "../rules/verdict/result.ts";
 import { minute } from "./layout.ts";
 
 export interface CheckTerms {

@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { FORMAT_NAMES, type FormatName } from "../rules/formats/formats.ts";
+import { SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
+import { FORMAT_NAMES, type FormatName } from "../contract/formats/formats.ts";
 import { CRAWL } from "../rules/limits.ts";
-import { SUGGESTED_ON_REQUEST } from "../rules/views.ts";
 import { addSharedOptions, PARSERS, type Settings } from "./check/settings.ts";
 import { addConnectionOptions, type ConnectionOptions } from "./connection.ts";
 import { oneOf } from "./option-values.ts";

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
-import { fromTyped, parseAddress } from "../rules/address.ts";
+import { fromTyped, parseAddress } from "../rules/address/address.ts";
 import { ApiClient } from "./api-client.ts";
 import { hostAndPort, listOf, loopbackHost } from "./option-values.ts";
 

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { Suggestion } from "../rules/views.ts";
+import { Suggestion } from "../contract/checks.ts";
 import { addSharedOptions, type Settings } from "./check/settings.ts";
 import { addConnectionOptions, type ConnectionOptions } from "./connection.ts";
 import { listOf, oneOf } from "./option-values.ts";

@@ -1,9 +1,9 @@
 /** Parsers of option values, for commander. Each says what it wants when it refuses. */
 
 import { InvalidArgumentError } from "commander";
-import { hostOf } from "../rules/address.ts";
-import { isLoopback } from "../rules/address-guard.ts";
-import { looksLikeRegExp } from "../rules/excludes.ts";
+import { hostOf } from "../rules/address/address.ts";
+import { looksLikeRegExp } from "../rules/address/excludes.ts";
+import { isLoopback } from "../rules/address/guard.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
 
 const UNITS_MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };

@@ -1,9 +1,9 @@
-import type { Env } from "../env.ts";
+import { timestamp } from "../contract/checks.ts";
 import { queueMail } from "../mail/outbox.ts";
 import { quote } from "../mail/quote.ts";
+import type { Env } from "../platform/env.ts";
 import { describeScopes } from "../rules/do-not-crawl.ts";
 import { HOUR_MS } from "../rules/limits.ts";
-import { timestamp } from "../rules/views.ts";
 import { listUndigestedReports, type Report } from "./review.ts";
 
 const DIGEST_GAP_MS = HOUR_MS;

@@ -1,8 +1,9 @@
 // The operator's hand on the list.
-import type { Env } from "../env.ts";
-import { log } from "../log.ts";
-import { Problem } from "../problem.ts";
-import { domainOf } from "../rules/address.ts";
+
+import { Problem } from "../contract/problem.ts";
+import type { Env } from "../platform/env.ts";
+import { log } from "../platform/log.ts";
+import { domainOf } from "../rules/address/address.ts";
 import { type Entry, listedBy } from "../rules/do-not-crawl.ts";
 import { type EntryRow, findEntriesOver, insertEntry, type Origin, toEntry } from "./listings.ts";
 import { changeListings } from "./push.ts";

@@ -1,4 +1,4 @@
-import { domainOf, hostAndParents } from "../rules/address.ts";
+import { domainOf, hostAndParents } from "../rules/address/address.ts";
 import { type Entry, listedBy } from "../rules/do-not-crawl.ts";
 
 export interface EntryRow {

@@ -1,5 +1,5 @@
-import { Problem } from "../problem.ts";
-import { domainOf } from "../rules/address.ts";
+import { Problem } from "../contract/problem.ts";
+import { domainOf } from "../rules/address/address.ts";
 
 /** A host that, with its subdomains, no report lists until the operator has seen it. */
 export interface ProtectedHost {

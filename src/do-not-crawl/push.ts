@@ -1,8 +1,9 @@
 // Keeps each domain's gate, which enforces the list, in step with the record in D1.
-import { type Env, gateOf } from "../env.ts";
+
 import { enqueue, type Work } from "../jobs.ts";
-import { logError } from "../log.ts";
-import { domainOf } from "../rules/address.ts";
+import { type Env, gateOf } from "../platform/env.ts";
+import { logError } from "../platform/log.ts";
+import { domainOf } from "../rules/address/address.ts";
 import { toListings } from "../rules/do-not-crawl.ts";
 import { type EntryRow, selectEntriesWithin, toEntry } from "./listings.ts";
 

@@ -1,5 +1,5 @@
-import { invalidField } from "../problem.ts";
-import { readTypedHost } from "../rules/typed-host.ts";
+import { invalidField } from "../contract/problem.ts";
+import { readTypedHost } from "../rules/address/typed-host.ts";
 
 /** The host that was typed into the field `host`, or a refusal that names the cause. */
 export function requireHost(text: string): string {

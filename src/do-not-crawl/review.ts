@@ -1,8 +1,8 @@
-import type { Env } from "../env.ts";
-import { log } from "../log.ts";
+import type { ReportState } from "../contract/admin.ts";
+import { Problem } from "../contract/problem.ts";
 import { queueMail, sendMailSoon, takeMailAllowance } from "../mail/outbox.ts";
-import { Problem } from "../problem.ts";
-import type { ReportState } from "../rules/admin-views.ts";
+import type { Env } from "../platform/env.ts";
+import { log } from "../platform/log.ts";
 import { listWholly } from "./entries.ts";
 import { approval, rejection } from "./letters.ts";
 import { changeListings } from "./push.ts";

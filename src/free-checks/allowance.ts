@@ -1,7 +1,7 @@
 import type { Check } from "../checks/check.ts";
-import { parseAddress, withoutWww } from "../rules/address.ts";
-import { type Refusal, refusal } from "../rules/answer.ts";
+import { parseAddress, withoutWww } from "../rules/address/address.ts";
 import { dayOf } from "../rules/days.ts";
+import { type Refusal, refusal } from "../rules/verdict/answer.ts";
 
 export const FREE = {
   links: 60,

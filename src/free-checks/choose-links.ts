@@ -1,7 +1,7 @@
-import { parseAddress, withoutFragment } from "../rules/address.ts";
-import { findAddressFault } from "../rules/address-guard.ts";
+import { parseAddress, withoutFragment } from "../rules/address/address.ts";
+import { findAddressFault } from "../rules/address/guard.ts";
 import type { FoundLink, Role } from "../rules/extraction/found-link.ts";
-import { verdictOf } from "../rules/result.ts";
+import { verdictOf } from "../rules/verdict/result.ts";
 
 const ROLES: Role[] = ["content", "navigation", "asset"];
 

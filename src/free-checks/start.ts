@@ -1,11 +1,11 @@
 import { DEFAULT_TERMS } from "../checks/check.ts";
 import { newCheckId, startCheck } from "../checks/start.ts";
-import type { Env } from "../env.ts";
-import { invalidField, Problem } from "../problem.ts";
-import { parseAddress } from "../rules/address.ts";
-import { findAddressFault } from "../rules/address-guard.ts";
+import { invalidField, Problem } from "../contract/problem.ts";
+import type { Env } from "../platform/env.ts";
+import { parseAddress } from "../rules/address/address.ts";
+import { findAddressFault } from "../rules/address/guard.ts";
 import { startOfNextDay } from "../rules/days.ts";
-import { type Depth, describeResult, unasked } from "../rules/result.ts";
+import { type Depth, describeResult, unasked } from "../rules/verdict/result.ts";
 import { type Claim, claimPlace, countedHost, describeLimit, FREE, releasePlace } from "./allowance.ts";
 
 export interface FreeRequest {

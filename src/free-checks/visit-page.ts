@@ -1,7 +1,7 @@
 import type { Ask, Errand } from "../probe/gate.ts";
 import type { PageReading } from "../probe/readers.ts";
 import { visit } from "../probe/visit.ts";
-import { type Answer, readingOf, refusal } from "../rules/answer.ts";
+import { type Answer, readingOf, refusal } from "../rules/verdict/answer.ts";
 import { admitHop } from "./allowance.ts";
 
 /** Reads a free check's page, within each host's limit. */

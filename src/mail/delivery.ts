@@ -1,5 +1,5 @@
-import type { Env } from "../env.ts";
-import { logError } from "../log.ts";
+import type { Env } from "../platform/env.ts";
+import { logError } from "../platform/log.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../rules/limits.ts";
 import { sendMailSoon } from "./outbox.ts";
 

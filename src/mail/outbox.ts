@@ -1,8 +1,8 @@
 import { takeOneToday } from "../accounts/daily-counts.ts";
-import type { Env } from "../env.ts";
-import { randomId, sha256 } from "../ids.ts";
 import { enqueue } from "../jobs.ts";
-import { logError } from "../log.ts";
+import type { Env } from "../platform/env.ts";
+import { randomId, sha256 } from "../platform/ids.ts";
+import { logError } from "../platform/log.ts";
 import { isMailAddress, mailboxOf } from "./address.ts";
 
 /** To one mailbox, of the mails that anyone can cause by typing its address. */

@@ -1,10 +1,10 @@
 import { QUERY_LIMIT } from "../checks/add-links.ts";
+import { timestamp } from "../contract/checks.ts";
+import { MONITOR_LIMITS, type MonitorEventView } from "../contract/monitors.ts";
 import { addNotices, type Change } from "../notices/notices.ts";
-import { chunks } from "../rules/chunks.ts";
+import { chunks } from "../platform/chunks.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import { MONITOR_LIMITS, type MonitorEventView } from "../rules/monitor-views.ts";
-import { REASONS, type Reason } from "../rules/reasons.ts";
-import { timestamp } from "../rules/views.ts";
+import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
 import type { Monitor } from "./monitor.ts";
 
 export type MonitorChange = Extract<Change, { type: `link.${string}` | `source.${string}` }>;

@@ -1,9 +1,9 @@
 import type { Check } from "../checks/check.ts";
-import type { Env } from "../env.ts";
-import { hostOf, withoutWww } from "../rules/address.ts";
-import { HEALTH } from "../rules/health.ts";
-import { REASONS, type Reason } from "../rules/reasons.ts";
-import type { Cut } from "../rules/views.ts";
+import type { Cut } from "../contract/checks.ts";
+import type { Env } from "../platform/env.ts";
+import { hostOf, withoutWww } from "../rules/address/address.ts";
+import { HEALTH } from "../rules/verdict/health.ts";
+import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
 import { expireEvents, noteSource } from "./events.ts";
 import type { Monitor } from "./monitor.ts";
 import { expireTrend, noteTrend } from "./trend.ts";

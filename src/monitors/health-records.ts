@@ -2,10 +2,10 @@
 
 import { QUERY_LIMIT } from "../checks/add-links.ts";
 import { keepFor } from "../checks/answers.ts";
-import { chunks } from "../rules/chunks.ts";
-import { afterTest, type Health, NO_HEALTH, nextTestAt, type Sign } from "../rules/health.ts";
-import { findHostConduct, nextRefusedSince } from "../rules/refusals.ts";
-import type { Depth, Result } from "../rules/result.ts";
+import { chunks } from "../platform/chunks.ts";
+import { afterTest, type Health, NO_HEALTH, nextTestAt, type Sign } from "../rules/verdict/health.ts";
+import type { Depth, Result } from "../rules/verdict/result.ts";
+import { findHostConduct, nextRefusedSince } from "./refusals.ts";
 
 export interface HealthRecord {
   url: string;

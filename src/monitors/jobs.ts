@@ -1,6 +1,6 @@
 import { findCheck } from "../checks/check.ts";
-import type { Env } from "../env.ts";
 import type { Jobs } from "../jobs.ts";
+import type { Env } from "../platform/env.ts";
 import { reviveLinks } from "./revive.ts";
 import { startTrials, tryHost } from "./set-aside.ts";
 import { tendMonitor } from "./tend.ts";

@@ -3,12 +3,12 @@
 import type { Account } from "../accounts/accounts.ts";
 import { cancelCheck } from "../checks/end.ts";
 import type { Subject } from "../checks/start.ts";
-import type { Env } from "../env.ts";
-import { randomId } from "../ids.ts";
-import { Problem } from "../problem.ts";
-import { hostOf, withoutFragment } from "../rules/address.ts";
-import { MONITOR_LIMITS, SCHEDULE_MS, type Schedule } from "../rules/monitor-views.ts";
-import { mayCrawl, provenScopes, requireProof } from "../sites/proven.ts";
+import { MONITOR_LIMITS, SCHEDULE_MS, type Schedule } from "../contract/monitors.ts";
+import { Problem } from "../contract/problem.ts";
+import type { Env } from "../platform/env.ts";
+import { randomId } from "../platform/ids.ts";
+import { mayCrawl, provenScopes, requireProof } from "../proofs/proven.ts";
+import { hostOf, withoutFragment } from "../rules/address/address.ts";
 import { expireCheck } from "./finish-work.ts";
 import type { Monitor, MonitorTerms } from "./monitor.ts";
 import { earliestRunAt } from "./start-work.ts";

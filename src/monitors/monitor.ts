@@ -1,7 +1,7 @@
 import type { Check, Terms } from "../checks/check.ts";
-import { badgeUrl, monitorReportUrl } from "../rules/monitor-addresses.ts";
-import type { MonitorCounts, MonitorView, Schedule } from "../rules/monitor-views.ts";
-import { CUTS, type Cut, timestamp, timestampOrNull } from "../rules/views.ts";
+import { CUTS, type Cut, timestamp, timestampOrNull } from "../contract/checks.ts";
+import { badgeUrl, monitorReportUrl } from "../contract/monitor-addresses.ts";
+import type { MonitorCounts, MonitorView, Schedule } from "../contract/monitors.ts";
 
 export type MonitorTerms = Pick<Terms, "depth" | "exclude" | "suggest" | "maxPages">;
 

@@ -1,8 +1,8 @@
 import type { Check } from "../checks/check.ts";
-import type { Env } from "../env.ts";
-import { HEALTH } from "../rules/health.ts";
-import type { Result } from "../rules/result.ts";
-import { mayCrawl } from "../sites/proven.ts";
+import type { Env } from "../platform/env.ts";
+import { mayCrawl } from "../proofs/proven.ts";
+import { HEALTH } from "../rules/verdict/health.ts";
+import type { Result } from "../rules/verdict/result.ts";
 import { findHealthRecords, type HealthRecord } from "./health-records.ts";
 import { findMonitor } from "./monitor.ts";
 

@@ -1,7 +1,7 @@
 import { keepFor } from "../checks/answers.ts";
 import type { Check } from "../checks/check.ts";
-import type { Env } from "../env.ts";
-import type { Result } from "../rules/result.ts";
+import type { Env } from "../platform/env.ts";
+import type { Result } from "../rules/verdict/result.ts";
 import { type HealthRow, recordTest, storeHealthRecords, toHealthRecord } from "./health-records.ts";
 import { MONITORS_A_MINUTE, tendSoon, wakeWatchers } from "./waking.ts";
 

@@ -1,15 +1,15 @@
 /** Sets aside a host that turns us away throughout, and asks it once a month whether that has changed. */
 
 import { isStopped } from "../checks/halts.ts";
-import { type Env, gateOf } from "../env.ts";
 import { type ErrandContext, sendErrands } from "../jobs.ts";
-import { log } from "../log.ts";
+import { type Env, gateOf } from "../platform/env.ts";
+import { log } from "../platform/log.ts";
 import type { Errand } from "../probe/gate.ts";
-import { hostOf, parseAddress } from "../rules/address.ts";
+import { hostOf, parseAddress } from "../rules/address/address.ts";
 import { HOUR_MS } from "../rules/limits.ts";
-import { findHostConduct, SET_ASIDE, shouldSetAside } from "../rules/refusals.ts";
-import { toResult } from "../rules/result.ts";
+import { toResult } from "../rules/verdict/result.ts";
 import type { HealthRecord } from "./health-records.ts";
+import { findHostConduct, SET_ASIDE, shouldSetAside } from "./refusals.ts";
 
 const TRIALS_A_MINUTE = 20;
 const LINKS_AS_EVIDENCE = 200;

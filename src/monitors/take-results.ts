@@ -1,17 +1,25 @@
 import { QUERY_LIMIT } from "../checks/add-links.ts";
 import type { Check } from "../checks/check.ts";
 import { listLinks, MOST_LINKS_A_PAGE } from "../checks/links.ts";
-import type { Env } from "../env.ts";
-import { parseAddress, withoutFragment } from "../rules/address.ts";
-import { chunks } from "../rules/chunks.ts";
-import { isSameSite } from "../rules/crawling.ts";
-import { type Alarm, findDoubtful, findNews, HEALTH, isCircumstantial, NO_HEALTH, signOf } from "../rules/health.ts";
+import type { LinkView } from "../contract/checks.ts";
+import { MONITOR_LIMITS } from "../contract/monitors.ts";
+import { chunks } from "../platform/chunks.ts";
+import type { Env } from "../platform/env.ts";
+import { mayCrawl, provenScopes } from "../proofs/proven.ts";
+import { parseAddress, withoutFragment } from "../rules/address/address.ts";
+import { isSameSite } from "../rules/address/site.ts";
 import { DAY_MS, HOUR_MS } from "../rules/limits.ts";
-import { MONITOR_LIMITS } from "../rules/monitor-views.ts";
-import { REASONS, type Reason } from "../rules/reasons.ts";
-import type { Result } from "../rules/result.ts";
-import type { LinkView } from "../rules/views.ts";
-import { mayCrawl, provenScopes } from "../sites/proven.ts";
+import {
+  type Alarm,
+  findDoubtful,
+  findNews,
+  HEALTH,
+  isCircumstantial,
+  NO_HEALTH,
+  signOf,
+} from "../rules/verdict/health.ts";
+import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
+import type { Result } from "../rules/verdict/result.ts";
 import { addEvents, type MonitorChange } from "./events.ts";
 import { NOT_WATCHED } from "./finish-work.ts";
 import { findHealthRecords, type HealthRecord, recordTest, storeHealthRecords } from "./health-records.ts";

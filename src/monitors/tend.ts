@@ -1,5 +1,5 @@
 import { findCheck } from "../checks/check.ts";
-import type { Env } from "../env.ts";
+import type { Env } from "../platform/env.ts";
 import { closeCheck, finishWork } from "./finish-work.ts";
 import { findMonitor } from "./monitor.ts";
 import { startWork } from "./start-work.ts";

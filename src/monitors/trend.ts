@@ -1,7 +1,7 @@
+import { timestamp } from "../contract/checks.ts";
+import { MONITOR_LIMITS, type TrendDayView } from "../contract/monitors.ts";
 import { dayOf } from "../rules/days.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import { MONITOR_LIMITS, type TrendDayView } from "../rules/monitor-views.ts";
-import { timestamp } from "../rules/views.ts";
 import { type CountsRow, toCounts } from "./monitor.ts";
 
 const COUNTS = "total, alive, failing, dead, unreachable, dismissed";

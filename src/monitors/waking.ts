@@ -1,8 +1,8 @@
 /** When monitors get their turn. `monitors.wake_at` is the only thing that cron looks at. */
 
 import { isStopped } from "../checks/halts.ts";
-import type { Env } from "../env.ts";
 import { enqueue, type Work } from "../jobs.ts";
+import type { Env } from "../platform/env.ts";
 import { HOUR_MS, MINUTE_MS } from "../rules/limits.ts";
 
 export const MONITORS_A_MINUTE = 100;

@@ -1,8 +1,8 @@
 import type { Account } from "../accounts/accounts.ts";
 import { type NewLink, QUERY_LIMIT } from "../checks/add-links.ts";
-import { Problem } from "../problem.ts";
-import { parseAddress } from "../rules/address.ts";
-import { chunks } from "../rules/chunks.ts";
+import { Problem } from "../contract/problem.ts";
+import { chunks } from "../platform/chunks.ts";
+import { parseAddress } from "../rules/address/address.ts";
 import { noteTrend } from "./trend.ts";
 import { AT_ONCE_BELOW } from "./waking.ts";
 

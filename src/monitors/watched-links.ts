@@ -1,9 +1,9 @@
 import { QUERY_LIMIT } from "../checks/add-links.ts";
-import { chunks } from "../rules/chunks.ts";
-import type { HealthState } from "../rules/health.ts";
-import type { LinkHealthView, WatchedLinkView } from "../rules/monitor-views.ts";
-import { REASONS, type Reason, type Verdict } from "../rules/reasons.ts";
-import { type LinkView, timestamp, timestampOrNull } from "../rules/views.ts";
+import { type LinkView, timestamp, timestampOrNull } from "../contract/checks.ts";
+import type { LinkHealthView, WatchedLinkView } from "../contract/monitors.ts";
+import { chunks } from "../platform/chunks.ts";
+import type { HealthState } from "../rules/verdict/health.ts";
+import { REASONS, type Reason, type Verdict } from "../rules/verdict/reasons.ts";
 
 /** What a monitor has seen of a link: its last test, and those since the watch began, newest first. */
 export interface Seen extends Pick<LinkView, "reason" | "evidence" | "status" | "suggestions"> {

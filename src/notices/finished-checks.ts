@@ -1,5 +1,5 @@
 import { findCheck, viewCheck } from "../checks/check.ts";
-import type { Env } from "../env.ts";
+import type { Env } from "../platform/env.ts";
 import { addNotices } from "./notices.ts";
 import { sendDueWebhooks } from "./webhooks/deliver.ts";
 

@@ -1,5 +1,5 @@
-import type { Env } from "../env.ts";
-import { monitorReportUrl } from "../rules/monitor-addresses.ts";
+import { monitorReportUrl } from "../contract/monitor-addresses.ts";
+import type { Env } from "../platform/env.ts";
 import type { Notice } from "./notices.ts";
 
 /** What a message says of a monitor. */

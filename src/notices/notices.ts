@@ -1,6 +1,6 @@
+import type { CheckView } from "../contract/checks.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import type { Reason } from "../rules/reasons.ts";
-import type { CheckView } from "../rules/views.ts";
+import type { Reason } from "../rules/verdict/reasons.ts";
 
 const KEEP_NOTICES_MS = 30 * DAY_MS;
 const ROWS_A_RUN = 5000;

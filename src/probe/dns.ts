@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Env } from "../env.ts";
-import { domainOf } from "../rules/address.ts";
-import { isPrivateHost } from "../rules/address-guard.ts";
-import { type Refusal, refusal, type Silence } from "../rules/answer.ts";
+import type { Env } from "../platform/env.ts";
+import { domainOf } from "../rules/address/address.ts";
+import { isPrivateHost } from "../rules/address/guard.ts";
 import { HOUR_MS, POLITENESS, SECOND_MS } from "../rules/limits.ts";
-import { findParkingServer } from "../rules/parking.ts";
+import { type Refusal, refusal, type Silence } from "../rules/verdict/answer.ts";
+import { findParkingServer } from "../rules/verdict/parking.ts";
 import { Deadline } from "./deadline.ts";
 import { userAgent } from "./request.ts";
 

@@ -1,6 +1,6 @@
-import type { Outcome } from "../rules/answer.ts";
-import type { Depth, Result } from "../rules/result.ts";
-import type { Listings } from "../rules/scopes.ts";
+import type { Listings } from "../rules/address/scopes.ts";
+import type { Outcome } from "../rules/verdict/answer.ts";
+import type { Depth, Result } from "../rules/verdict/result.ts";
 import type { ReaderName, Readings } from "./readers.ts";
 
 /** On whose behalf requests are made. */

@@ -1,11 +1,11 @@
-import type { PageFacts } from "../rules/answer.ts";
+import { COMPARED_BYTES } from "../contract/repairs.ts";
 import type { DocumentReading, FoundLink } from "../rules/extraction/found-link.ts";
 import { documentKind, readDocument } from "../rules/extraction/read-document.ts";
 import { readSitemap } from "../rules/extraction/sitemap.ts";
-import { findRefresh } from "../rules/forwarding.ts";
-import { showsItsAnchors } from "../rules/fragments.ts";
 import { findDeadPageSign } from "../rules/page-signs.ts";
-import { COMPARED_BYTES } from "../rules/repairs.ts";
+import type { PageFacts } from "../rules/verdict/answer.ts";
+import { findRefresh } from "../rules/verdict/forwarding.ts";
+import { showsItsAnchors } from "../rules/verdict/fragments.ts";
 import type { Body } from "./body.ts";
 
 /** The most that each reader of plain bytes holds in memory. */

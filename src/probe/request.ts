@@ -1,9 +1,9 @@
 import { version } from "../../package.json";
-import { isSuccess, type Reply, type Silence } from "../rules/answer.ts";
-import { findRefresh, readLocation } from "../rules/forwarding.ts";
 import { LIMITS, POLITENESS, SECOND_MS } from "../rules/limits.ts";
-import { readRetryAfterMs } from "../rules/retry-after.ts";
-import { findWall } from "../rules/walls.ts";
+import { isSuccess, type Reply, type Silence } from "../rules/verdict/answer.ts";
+import { findRefresh, readLocation } from "../rules/verdict/forwarding.ts";
+import { readRetryAfterMs } from "../rules/verdict/retry-after.ts";
+import { findWall } from "../rules/verdict/walls.ts";
 import { Body } from "./body.ts";
 import { Deadline } from "./deadline.ts";
 import type { Knock } from "./gate.ts";

@@ -1,8 +1,8 @@
-import { fragmentOf, parseAddress, withoutFragment } from "../rules/address.ts";
-import { type Answer, type Hop, isRedirect, type Outcome, type Refusal } from "../rules/answer.ts";
+import { fragmentOf, parseAddress, withoutFragment } from "../rules/address/address.ts";
 import { LIMITS, POLITENESS } from "../rules/limits.ts";
-import { verdictOf } from "../rules/result.ts";
-import { isTemporary, judge } from "../rules/verdict.ts";
+import { type Answer, type Hop, isRedirect, type Outcome, type Refusal } from "../rules/verdict/answer.ts";
+import { verdictOf } from "../rules/verdict/result.ts";
+import { isTemporary, judge } from "../rules/verdict/verdict.ts";
 import type { Ask, Knock } from "./gate.ts";
 import type { ReaderName, Readings } from "./readers.ts";
 

@@ -1,10 +1,10 @@
 import { refuseExcluded } from "../checks/link-errand.ts";
+import type { Repair } from "../contract/repairs.ts";
 import { visit } from "../probe/visit.ts";
-import { fragmentOf, hasQuery, withoutFragment } from "../rules/address.ts";
+import { fragmentOf, hasQuery, withoutFragment } from "../rules/address/address.ts";
 import { DAY_MS, POLITENESS } from "../rules/limits.ts";
-import type { Repair } from "../rules/repairs.ts";
-import { captureQueries, readCapture, WAYBACK_PACE, waybackTime } from "../rules/wayback.ts";
 import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
+import { captureQueries, readCapture, WAYBACK_PACE, waybackTime } from "./wayback.ts";
 
 export const REMEMBER_MS = { copy: 30 * DAY_MS, noCopy: 7 * DAY_MS } as const;
 

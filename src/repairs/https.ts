@@ -1,11 +1,12 @@
 import { refuseExcluded } from "../checks/link-errand.ts";
+import type { Obstacle, Repair } from "../contract/repairs.ts";
 import type { Ask } from "../probe/gate.ts";
 import { READ_BYTES } from "../probe/readers.ts";
 import { visit } from "../probe/visit.ts";
-import { hostOf, withoutFragment } from "../rules/address.ts";
+import { hostOf, withoutFragment } from "../rules/address/address.ts";
+import { isInScope } from "../rules/address/scopes.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import type { Obstacle, Repair } from "../rules/repairs.ts";
-import { isInScope } from "../rules/scopes.ts";
+import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
 import {
   findBodyObstacle,
   findHomeObstacle,
@@ -15,8 +16,7 @@ import {
   lacksHttps,
   type Page,
   twinOf,
-} from "../rules/twins.ts";
-import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
+} from "./twins.ts";
 
 const SPARE_HOST_MS = DAY_MS;
 

@@ -1,5 +1,5 @@
-import type { Env } from "../env.ts";
 import type { Jobs } from "../jobs.ts";
+import type { Env } from "../platform/env.ts";
 import { repairLinks } from "./repair-errand.ts";
 
 export const repairJobs: Jobs = {

@@ -1,9 +1,9 @@
-import type { Env } from "../env.ts";
-import { randomId } from "../ids.ts";
-import { invalidField, Problem } from "../problem.ts";
+import { type RewriteView, timestamp } from "../contract/checks.ts";
+import { invalidField, Problem } from "../contract/problem.ts";
+import type { Env } from "../platform/env.ts";
+import { randomId } from "../platform/ids.ts";
+import { mayCrawl, provenScopes, requireProof } from "../proofs/proven.ts";
 import { findPatternFault, oldHostOf, type RewritePattern } from "../rules/rewrites.ts";
-import { type RewriteView, timestamp } from "../rules/views.ts";
-import { mayCrawl, provenScopes, requireProof } from "../sites/proven.ts";
 
 export const PATTERNS_AN_ACCOUNT = 500;
 

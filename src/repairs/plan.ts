@@ -1,15 +1,15 @@
 import { QUERY_LIMIT } from "../checks/add-links.ts";
 import { type Check, callerOf, findRunningCheck } from "../checks/check.ts";
 import { addTasks } from "../checks/tasks.ts";
-import type { Env } from "../env.ts";
+import type { RepairKind } from "../contract/checks.ts";
 import { sendErrands } from "../jobs.ts";
-import { log } from "../log.ts";
+import { chunks } from "../platform/chunks.ts";
+import type { Env } from "../platform/env.ts";
+import { log } from "../platform/log.ts";
 import type { Errand } from "../probe/gate.ts";
 import { READ_BYTES } from "../probe/readers.ts";
-import { chunks } from "../rules/chunks.ts";
-import type { RepairKind } from "../rules/views.ts";
-import { WAYBACK_HOST } from "../rules/wayback.ts";
-import { provenScopes } from "../sites/proven.ts";
+import { provenScopes } from "../proofs/proven.ts";
+import { WAYBACK_HOST } from "./wayback.ts";
 
 /**
  * An errand compares one link at a time and holds three pages. This bounds the largest page of each, summed over a

@@ -1,13 +1,13 @@
 import { findRunningCheck } from "../checks/check.ts";
 import { concludeChecks } from "../checks/conclude.ts";
+import { takesRequests } from "../checks/suggestions.ts";
 import { addTasks, finishTask, isTaskOpen } from "../checks/tasks.ts";
+import type { RepairKind } from "../contract/checks.ts";
+import type { Repair } from "../contract/repairs.ts";
 import type { ErrandContext } from "../jobs.ts";
-import { logError } from "../log.ts";
+import { logError } from "../platform/log.ts";
 import { Halted } from "../probe/gate.ts";
 import { SECOND_MS } from "../rules/limits.ts";
-import type { Repair } from "../rules/repairs.ts";
-import { takesRequests } from "../rules/suggestions.ts";
-import type { RepairKind } from "../rules/views.ts";
 import { ArchiveRepairer } from "./archive.ts";
 import { HttpsRepairer } from "./https.ts";
 import { LAST_CHARACTER, type RepairErrand, withLargePages } from "./plan.ts";

@@ -1,7 +1,7 @@
 import type { Check } from "../checks/check.ts";
+import type { Repair } from "../contract/repairs.ts";
 import type { ErrandContext } from "../jobs.ts";
-import type { Repair } from "../rules/repairs.ts";
-import type { Result } from "../rules/result.ts";
+import type { Result } from "../rules/verdict/result.ts";
 import type { RepairErrand } from "./plan.ts";
 
 /** A link whose repair takes requests. */

@@ -1,6 +1,6 @@
-import { hostAndParents, isAtOrUnder } from "./address.ts";
+import { hostAndParents, isAtOrUnder } from "./address/address.ts";
+import { isInScope, type Listings } from "./address/scopes.ts";
 import { groupBy } from "./groups.ts";
-import { isInScope, type Listings } from "./scopes.ts";
 
 const SCOPES_NAMED = 10;
 

@@ -1,6 +1,6 @@
-import { hostOf } from "./address.ts";
+import { hostOf } from "./address/address.ts";
+import { matchWildcards } from "./address/wildcards.ts";
 import { LIMITS } from "./limits.ts";
-import { matchWildcards } from "./wildcards.ts";
 
 /** `from` is an address with `*` wildcards after its host; `to` uses what they took as `$1` to `$9`. */
 export interface RewritePattern {

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { toProblem } from "../api/problems.ts";
-import { PROBLEMS } from "../problem.ts";
+import { PROBLEMS } from "../contract/problem.ts";
 import { Layout } from "./layout.tsx";
 
 /** What `answerWithProblem` is to the API. */

@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { z } from "zod";
 import { invalidInput } from "../api/problems.ts";
-import { PROBLEMS, Problem } from "../problem.ts";
+import { PROBLEMS, Problem } from "../contract/problem.ts";
 
 const FORM_BYTES = 128 * 1024;
 

@@ -1,9 +1,9 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { PROBLEMS, type Problem } from "../contract/problem.ts";
 import { FREE } from "../free-checks/allowance.ts";
-import { PROBLEMS, type Problem } from "../problem.ts";
 import { CRAWL, LIMITS } from "../rules/limits.ts";
-import { REASONS, type Reason } from "../rules/reasons.ts";
-import type { Depth } from "../rules/result.ts";
+import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
+import type { Depth } from "../rules/verdict/result.ts";
 import { figure, roughly } from "../rules/wording.ts";
 import styles from "./assets/home.css";
 import type { Asset } from "./assets.ts";

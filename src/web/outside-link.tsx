@@ -1,5 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { parseAddress } from "../rules/address.ts";
+import { parseAddress } from "../rules/address/address.ts";
 
 /** Somebody else's URL. Only http and https become links: anything else, `javascript:` above all, stays text. */
 export function OutsideLink({ url }: { url: string }): JSX.Element {

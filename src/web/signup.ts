@@ -1,4 +1,4 @@
-import type { Env } from "../env.ts";
+import type { Env } from "../platform/env.ts";
 
 /** Where to ask for an account. */
 export function signupUrlOf({ SIGNUP_URL, OPERATOR_EMAIL }: Env): string {

@@ -1,5 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { Verdict } from "../rules/reasons.ts";
+import type { Verdict } from "../rules/verdict/reasons.ts";
 
 export const VERDICT_NAMES: Record<Verdict, string> = {
   broken: "Broken",

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { trimTrailingSlash } from "hono/trailing-slash";
 import type { ApiEnv } from "../api/router.ts";
 import { refuseCrossSite } from "../api/visitor.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../contract/problem.ts";
 import { abuse } from "./abuse.tsx";
 import { ARTICLE_STYLES } from "./article.tsx";
 import { serveAssets } from "./assets.ts";

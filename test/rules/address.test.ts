@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { domainOf, fromTyped, hasQuery, hostOf, parseAddress } from "../../src/rules/address.ts";
-import { findAddressFault } from "../../src/rules/address-guard.ts";
-import { isExcluded } from "../../src/rules/excludes.ts";
-import { isInScope, isListed } from "../../src/rules/scopes.ts";
+import { domainOf, fromTyped, hasQuery, hostOf, parseAddress } from "../../src/rules/address/address.ts";
+import { isExcluded } from "../../src/rules/address/excludes.ts";
+import { findAddressFault } from "../../src/rules/address/guard.ts";
+import { isInScope, isListed } from "../../src/rules/address/scopes.ts";
 
 const faultOf = (url, ownMachine = []) => findAddressFault(url, ownMachine)?.reason ?? null;
 

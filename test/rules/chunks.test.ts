@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { chunks } from "../../src/rules/chunks.ts";
+import { chunks } from "../../src/platform/chunks.ts";
 
 test("chunks hold every item in order, and fit their limit in bytes", () => {
   const limit = fc.record({ count: fc.integer({ min: 1, max: 10 }), size: fc.integer({ min: 1, max: 200 }) });

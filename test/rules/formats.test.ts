@@ -6,9 +6,9 @@ import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
 import { expect, test } from "vitest";
 import { judged, toFindings } from "../../src/cli/check/findings.ts";
-import { FORMAT_NAMES, FORMATS, type FormatName } from "../../src/rules/formats/formats.ts";
-import { type Report, WORST_FIRST } from "../../src/rules/formats/report.ts";
-import type { LinkView } from "../../src/rules/views.ts";
+import type { LinkView } from "../../src/contract/checks.ts";
+import { FORMAT_NAMES, FORMATS, type FormatName } from "../../src/contract/formats/formats.ts";
+import { type Report, WORST_FIRST } from "../../src/contract/formats/report.ts";
 
 const linkAt = (url: string, label = "", reason: LinkView["reason"] = "not-found") =>
   judged({ url, sources: [{ page: "a.md", line: 3, element: "a", label }], sourceCount: 1 }, reason);

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { isFragmentMissing } from "../../src/rules/fragments.ts";
+import { isFragmentMissing } from "../../src/rules/verdict/fragments.ts";
 
 const anchors = new Set(["intro", "a:b", "50%", "a%20b", "café", "user-content-usage"]);
 const isMissing = (fragment: string) => isFragmentMissing(`https://site.test/${fragment}`, (name) => anchors.has(name));

@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { findHostConduct, shouldSetAside } from "../../src/monitors/refusals.ts";
 import {
   type Alarm,
   afterTest,
@@ -9,9 +10,8 @@ import {
   nextTestAt,
   type Sign,
   signOf,
-} from "../../src/rules/health.ts";
-import { REASONS, type Reason } from "../../src/rules/reasons.ts";
-import { findHostConduct, shouldSetAside } from "../../src/rules/refusals.ts";
+} from "../../src/rules/verdict/health.ts";
+import { REASONS, type Reason } from "../../src/rules/verdict/reasons.ts";
 
 const DAY = 86_400_000;
 const SEEDED = { seed: 1, numRuns: 400 };

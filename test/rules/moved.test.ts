@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { findMove } from "../../src/rules/moved.ts";
-import type { Reason } from "../../src/rules/reasons.ts";
+import { findMove } from "../../src/rules/verdict/moved.ts";
+import type { Reason } from "../../src/rules/verdict/reasons.ts";
 
 const move = (url: string, finalUrl: string, statuses = [301], reason: Reason = "redirected") =>
   findMove(url, {

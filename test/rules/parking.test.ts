@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findParkingServer } from "../../src/rules/parking.ts";
+import { findParkingServer } from "../../src/rules/verdict/parking.ts";
 
 test.each([
   [["ns1.sedoparking.com.", "ns2.sedoparking.com."], "sedoparking.com"],

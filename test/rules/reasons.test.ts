@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { REASONS } from "../../src/rules/reasons.ts";
+import { REASONS } from "../../src/rules/verdict/reasons.ts";
 
 test("the manual lists the catalogue of reasons, and nothing else", () => {
   const manual = readFileSync(new URL("../../docs/verdicts.md", import.meta.url), "utf8");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findLostRedirect } from "../../src/rules/redirects.ts";
+import { findLostRedirect } from "../../src/rules/verdict/redirects.ts";
 
 const judge = (...chain) =>
   findLostRedirect(chain.map((url) => new URL(url, "https://example.org").href))?.reason ?? null;

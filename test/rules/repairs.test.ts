@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { viewRepairs } from "../../src/checks/suggestions.ts";
+import { COMPARED_BYTES, OBSTACLES } from "../../src/contract/repairs.ts";
 import { READ_BYTES } from "../../src/probe/readers.ts";
-import type { Reason } from "../../src/rules/reasons.ts";
-import { COMPARED_BYTES, OBSTACLES } from "../../src/rules/repairs.ts";
-import { viewRepairs } from "../../src/rules/suggestions.ts";
-import { twinOf } from "../../src/rules/twins.ts";
-import { captureQueries, readCapture } from "../../src/rules/wayback.ts";
+import { twinOf } from "../../src/repairs/twins.ts";
+import { captureQueries, readCapture } from "../../src/repairs/wayback.ts";
+import type { Reason } from "../../src/rules/verdict/reasons.ts";
 
 const SEEDED = { seed: 1, numRuns: 200 };
 const HEADER = ["urlkey", "timestamp", "original", "mimetype", "statuscode", "digest", "length"];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readRetryAfterMs } from "../../src/rules/retry-after.ts";
+import { readRetryAfterMs } from "../../src/rules/verdict/retry-after.ts";
 
 const NOW = Date.parse("2027-01-01T00:00:00Z");
 

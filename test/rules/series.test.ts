@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { findSteps } from "../../src/rules/series.ts";
-import { withBlankSession } from "../../src/rules/sessions.ts";
+import { findSteps } from "../../src/crawls/series.ts";
+import { withBlankSession } from "../../src/crawls/sessions.ts";
 
 const SITE = "http://a.test";
 const stepsOf = (page, ...links) =>

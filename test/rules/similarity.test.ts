@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import leven from "leven";
 import { expect, test } from "vitest";
-import { isNearlyIdentical, isWithinDistance } from "../../src/rules/similarity.ts";
+import { isNearlyIdentical, isWithinDistance } from "../../src/repairs/similarity.ts";
 
 const bytes = (text) => new TextEncoder().encode(text);
 const text = (maxLength) => fc.string({ unit: fc.constantFrom("a", "a", "b", "c"), maxLength, size: "max" });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { estimateSecondsLeft } from "../../src/rules/time-left.ts";
+import { estimateSecondsLeft } from "../../src/checks/time-left.ts";
 
 test.for([
   ["the busiest host sets it", { total: 60, pending: 20, dueAt: 12_000 }, 2000, 10],

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { readTypedHost } from "../../src/rules/typed-host.ts";
+import { readTypedHost } from "../../src/rules/address/typed-host.ts";
 
 test.each([
   ["example.org", "example.org"],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findWall } from "../../src/rules/walls.ts";
+import { findWall } from "../../src/rules/verdict/walls.ts";
 
 const PROSE = "<p>Harbour notes on tides, moorings and the winter ferry timetable.</p>".repeat(40);
 const AMAZON_NOTE = "<!--\n  To discuss automated access to Amazon data please contact us.\n-->";

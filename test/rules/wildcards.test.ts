@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { matchWildcards } from "../../src/rules/wildcards.ts";
+import { matchWildcards } from "../../src/rules/address/wildcards.ts";
 
 test("captures what a lazy regular expression would", () => {
   const of = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 8 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MonitorView, WatchedLinkView } from "../../src/rules/monitor-views.ts";
+import { MonitorView, WatchedLinkView } from "../../src/contract/monitors.ts";
 import { until } from "../support/client.ts";
 import { watch } from "../support/monitors.ts";
 import { sharedService } from "../support/shared-service.ts";

@@ -1,6 +1,6 @@
 import { parseHTML } from "linkedom";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { REASONS } from "../../src/rules/reasons.ts";
+import { REASONS } from "../../src/rules/verdict/reasons.ts";
 import { cdx } from "../support/repairs.ts";
 import { type Service, startService } from "../support/service.ts";
 import { prove } from "../support/sites.ts";

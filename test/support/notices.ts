@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { type NewNotice, addNotices as prepareNotices } from "../../src/notices/notices.ts";
 import { DAY_MS } from "../../src/rules/limits.ts";
-import { REASONS, type Reason } from "../../src/rules/reasons.ts";
+import { REASONS, type Reason } from "../../src/rules/verdict/reasons.ts";
 import type { Client } from "./client.ts";
 import type { Service } from "./service.ts";
 

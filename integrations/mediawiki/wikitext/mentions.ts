@@ -1,6 +1,6 @@
 /** Reads what surrounds each link in the wikitext: its citation, its brackets, and what editors have noted after it. */
 
-import { matchWildcards } from "../../../src/rules/wildcards.ts";
+import { matchWildcards } from "../../../src/rules/address/wildcards.ts";
 import type { Templates } from "../settings.ts";
 import type { WikiDates } from "./dates.ts";
 import type { Place } from "./places.ts";

@@ -1,10 +1,10 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { EntryView } from "../../contract/admin.ts";
+import { timestamp } from "../../contract/checks.ts";
 import { addEntry, liftEntry, listEntries } from "../../do-not-crawl/entries.ts";
 import { pushAllListings } from "../../do-not-crawl/push.ts";
 import { requireHost } from "../../do-not-crawl/require-host.ts";
-import { EntryView } from "../../rules/admin-views.ts";
-import { timestamp } from "../../rules/views.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { optionalParameter, TypedHost } from "../fields.ts";
 import { cursorParameter, pageOf, readPage } from "../paging.ts";

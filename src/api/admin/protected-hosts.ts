@@ -1,5 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { ProtectedHostView } from "../../contract/admin.ts";
+import { timestamp } from "../../contract/checks.ts";
 import {
   listProtectedHosts,
   type ProtectedHost,
@@ -7,8 +9,6 @@ import {
   unprotectHost,
 } from "../../do-not-crawl/protected-hosts.ts";
 import { requireHost } from "../../do-not-crawl/require-host.ts";
-import { ProtectedHostView } from "../../rules/admin-views.ts";
-import { timestamp } from "../../rules/views.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { cursorParameter, pageOf, readPage } from "../paging.ts";
 import { createRouter, jsonBody, jsonReply, REFUSALS } from "../router.ts";

@@ -1,8 +1,8 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { DecisionView, REPORT_STATES, ReportView } from "../../contract/admin.ts";
+import { timestamp, timestampOrNull } from "../../contract/checks.ts";
 import { decideReport, listReports, type Report } from "../../do-not-crawl/review.ts";
-import { DecisionView, REPORT_STATES, ReportView } from "../../rules/admin-views.ts";
-import { timestamp, timestampOrNull } from "../../rules/views.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { optionalParameter, word } from "../fields.ts";
 import { pageOf, readPage, TimeCursor } from "../paging.ts";

@@ -1,7 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { setStopped } from "../../checks/halts.ts";
 import { resumeAfterStop } from "../../checks/sweep.ts";
-import { log } from "../../log.ts";
+import { log } from "../../platform/log.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { createRouter, REFUSALS } from "../router.ts";
 

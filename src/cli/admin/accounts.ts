@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { AccountView } from "../../rules/account-views.ts";
+import type { AccountView } from "../../contract/accounts.ts";
 import { figure } from "../../rules/wording.ts";
 import { table } from "../layout.ts";
 import { wholeNumber } from "../option-values.ts";

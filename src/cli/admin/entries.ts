@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { EntryView } from "../../rules/admin-views.ts";
+import type { EntryView } from "../../contract/admin.ts";
 import { describeScopes } from "../../rules/do-not-crawl.ts";
 import { figure } from "../../rules/wording.ts";
 import { minute, table } from "../layout.ts";

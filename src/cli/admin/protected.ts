@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { ProtectedHostView } from "../../rules/admin-views.ts";
+import type { ProtectedHostView } from "../../contract/admin.ts";
 import { minute, table } from "../layout.ts";
 import { Operator, segment } from "./operator.ts";
 

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { type DecisionView, REPORT_STATES, type ReportView } from "../../rules/admin-views.ts";
+import { type DecisionView, REPORT_STATES, type ReportView } from "../../contract/admin.ts";
 import { describeScopes, isWhollyHeld } from "../../rules/do-not-crawl.ts";
 import { minute } from "../layout.ts";
 import { oneOf } from "../option-values.ts";

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { RewriteView } from "../../rules/views.ts";
+import type { RewriteView } from "../../contract/checks.ts";
 import { table } from "../layout.ts";
 import { warnOfLostQuotes } from "../sites/rewrites.ts";
 import { Operator, segment } from "./operator.ts";

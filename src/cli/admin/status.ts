@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { BacklogView } from "../../rules/admin-views.ts";
+import type { BacklogView } from "../../contract/admin.ts";
 import { figure } from "../../rules/wording.ts";
 import { minute, table } from "../layout.ts";
 import { Operator } from "./operator.ts";

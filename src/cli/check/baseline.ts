@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import type { Verdict } from "../../rules/reasons.ts";
-import type { LinkView } from "../../rules/views.ts";
+import type { LinkView } from "../../contract/checks.ts";
+import type { Verdict } from "../../rules/verdict/reasons.ts";
 import { fileErrorFor } from "../files/find-files.ts";
 import { readText } from "../text-files.ts";
 

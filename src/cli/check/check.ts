@@ -1,7 +1,7 @@
-import { hostOf } from "../../rules/address.ts";
-import { isLoopback, isOwnMachine } from "../../rules/address-guard.ts";
-import { describeShortfall, isFailure, WORST_FIRST } from "../../rules/formats/report.ts";
-import type { Verdict } from "../../rules/reasons.ts";
+import { describeShortfall, isFailure, WORST_FIRST } from "../../contract/formats/report.ts";
+import { hostOf } from "../../rules/address/address.ts";
+import { isLoopback, isOwnMachine } from "../../rules/address/guard.ts";
+import type { Verdict } from "../../rules/verdict/reasons.ts";
 import { plural } from "../../rules/wording.ts";
 import type { CheckOptions } from "../check.ts";
 import { withService } from "../connection.ts";

@@ -1,7 +1,7 @@
-import { type Summary, WORST_FIRST } from "../../rules/formats/report.ts";
+import { type LinkView, timestamp } from "../../contract/checks.ts";
+import { type Summary, WORST_FIRST } from "../../contract/formats/report.ts";
 import { LIMITS } from "../../rules/limits.ts";
-import { REASONS, type Reason } from "../../rules/reasons.ts";
-import { type LinkView, timestamp } from "../../rules/views.ts";
+import { REASONS, type Reason } from "../../rules/verdict/reasons.ts";
 import type { LocalLink } from "../files/check-files.ts";
 
 /** A link and where it stands. */

@@ -1,6 +1,6 @@
-import { hostOf, parseAddress } from "../../rules/address.ts";
-import { describeShortfall } from "../../rules/formats/report.ts";
-import type { LinkView } from "../../rules/views.ts";
+import type { LinkView } from "../../contract/checks.ts";
+import { describeShortfall } from "../../contract/formats/report.ts";
+import { hostOf, parseAddress } from "../../rules/address/address.ts";
 import { plural } from "../../rules/wording.ts";
 import { type Findings, toFindings } from "./findings.ts";
 import type { Inputs } from "./inputs.ts";

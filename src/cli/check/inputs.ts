@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { fromTyped, parseAddress } from "../../rules/address.ts";
-import { isExcluded } from "../../rules/excludes.ts";
-import type { LinkView } from "../../rules/views.ts";
+import type { LinkView } from "../../contract/checks.ts";
+import { fromTyped, parseAddress } from "../../rules/address/address.ts";
+import { isExcluded } from "../../rules/address/excludes.ts";
 import { checkFiles } from "../files/check-files.ts";
 import { fileKind } from "../files/file-kind.ts";
 import { findFiles } from "../files/find-files.ts";

@@ -1,5 +1,5 @@
+import type { CheckView } from "../../contract/checks.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
-import type { CheckView } from "../../rules/views.ts";
 import { figure, plural, roughly } from "../../rules/wording.ts";
 
 const BAR_WIDTH = 20;

@@ -1,7 +1,7 @@
-import { chunks } from "../../rules/chunks.ts";
-import { percentDecoded } from "../../rules/fragments.ts";
+import type { CheckView, LinkView } from "../../contract/checks.ts";
+import { chunks } from "../../platform/chunks.ts";
 import { LIMITS } from "../../rules/limits.ts";
-import type { CheckView, LinkView } from "../../rules/views.ts";
+import { percentDecoded } from "../../rules/verdict/fragments.ts";
 import type { ApiClient, CheckRequest, CheckTerms } from "../api-client.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { judged, type PlacedLink } from "./findings.ts";

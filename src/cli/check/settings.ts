@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { SUGGESTED_ON_REQUEST } from "../../contract/checks.ts";
 import { CRAWL } from "../../rules/limits.ts";
-import { VERDICTS, type Verdict } from "../../rules/reasons.ts";
-import { DEPTHS } from "../../rules/result.ts";
-import { SUGGESTED_ON_REQUEST } from "../../rules/views.ts";
+import { VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
+import { DEPTHS } from "../../rules/verdict/result.ts";
 import type { CheckTerms } from "../api-client.ts";
 import { duration, listOf, oneOf, patterns, wholeNumber } from "../option-values.ts";
 

@@ -1,5 +1,4 @@
-import { parseAddress } from "../../rules/address.ts";
-import { isLoopback } from "../../rules/address-guard.ts";
+import type { LinkView } from "../../contract/checks.ts";
 import {
   describeCounts,
   describeFinding,
@@ -8,11 +7,12 @@ import {
   isFailure,
   type Report,
   SUGGESTION_NAMES,
-} from "../../rules/formats/report.ts";
+} from "../../contract/formats/report.ts";
+import { parseAddress } from "../../rules/address/address.ts";
+import { isLoopback } from "../../rules/address/guard.ts";
 import { groupBy } from "../../rules/groups.ts";
 import { LIMITS } from "../../rules/limits.ts";
-import type { Verdict } from "../../rules/reasons.ts";
-import type { LinkView } from "../../rules/views.ts";
+import type { Verdict } from "../../rules/verdict/reasons.ts";
 import { plural } from "../../rules/wording.ts";
 import { type Colors, plain } from "../terminal.ts";
 

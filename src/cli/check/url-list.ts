@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { fromTyped, parseAddress } from "../../rules/address.ts";
+import { fromTyped, parseAddress } from "../../rules/address/address.ts";
 import { decoderFor, encodingOf } from "../../rules/extraction/decode.ts";
 import { fileErrorFor } from "../files/find-files.ts";
 import type { PlacedLink } from "./findings.ts";

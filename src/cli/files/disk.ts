@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { isFragmentMissing, percentDecoded } from "../../rules/fragments.ts";
+import { isFragmentMissing, percentDecoded } from "../../rules/verdict/fragments.ts";
 import { fileKind } from "./file-kind.ts";
 import { FileError, shownPath } from "./find-files.ts";
 import { hasPlaceholder, type LocalDocument, readLocalDocument } from "./local-document.ts";

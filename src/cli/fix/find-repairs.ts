@@ -1,4 +1,4 @@
-import { type LinkView, SUGGESTED_ON_REQUEST, type Suggestion } from "../../rules/views.ts";
+import { type LinkView, SUGGESTED_ON_REQUEST, type Suggestion } from "../../contract/checks.ts";
 import type { ApiClient } from "../api-client.ts";
 import type { PlacedLink } from "../check/findings.ts";
 import { type Outcome, runChecks } from "../check/run-checks.ts";

@@ -1,6 +1,6 @@
-import { describeShortfall } from "../../rules/formats/report.ts";
+import { describeShortfall } from "../../contract/formats/report.ts";
+import type { Obstacle } from "../../contract/repairs.ts";
 import { groupBy } from "../../rules/groups.ts";
-import type { Obstacle } from "../../rules/repairs.ts";
 import { plural } from "../../rules/wording.ts";
 import { loadSettings } from "../check/config.ts";
 import { gather } from "../check/gather.ts";

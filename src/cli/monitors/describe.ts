@@ -1,5 +1,5 @@
-import { SUGGESTION_NAMES } from "../../rules/formats/report.ts";
-import type { MonitorView, WatchedLinkView } from "../../rules/monitor-views.ts";
+import { SUGGESTION_NAMES } from "../../contract/formats/report.ts";
+import type { MonitorView, WatchedLinkView } from "../../contract/monitors.ts";
 import { figure } from "../../rules/wording.ts";
 import { minute, table } from "../layout.ts";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { fromTyped } from "../../rules/address.ts";
+import type { MonitorView, Schedule, WatchedLinkView } from "../../contract/monitors.ts";
+import { fromTyped } from "../../rules/address/address.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
-import type { MonitorView, Schedule, WatchedLinkView } from "../../rules/monitor-views.ts";
 import type { ApiClient, CheckSubject, CheckTerms } from "../api-client.ts";
 import { readUrlList } from "../check/url-list.ts";
 import type { Reply } from "../replies.ts";

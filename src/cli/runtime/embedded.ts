@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CheckView } from "../../rules/views.ts";
+import type { CheckView } from "../../contract/checks.ts";
 import { ApiClient, ApiError } from "../api-client.ts";
 import { interrupted } from "../interrupt.ts";
 import { say } from "../terminal.ts";

@@ -1,7 +1,7 @@
 /** The words of a digest. */
 
 import { groupBy } from "../../rules/groups.ts";
-import { REASONS } from "../../rules/reasons.ts";
+import { REASONS } from "../../rules/verdict/reasons.ts";
 import { figure } from "../../rules/wording.ts";
 import type { MonitorMention } from "../monitor-mentions.ts";
 import { isAboutLink, LINK_NOTICES, type LinkNotice, type Notice, type NoticeType } from "../notices.ts";

@@ -1,7 +1,7 @@
-import type { Env } from "../../env.ts";
 import { enqueue, type Work } from "../../jobs.ts";
 import { queueMail, sendMailSoon } from "../../mail/outbox.ts";
-import { isAtOrUnder, parseAddress, withoutWww } from "../../rules/address.ts";
+import type { Env } from "../../platform/env.ts";
+import { isAtOrUnder, parseAddress, withoutWww } from "../../rules/address/address.ts";
 import { DIGESTS } from "../announce.ts";
 import { listFollowedMonitors, type MonitorMention } from "../monitor-mentions.ts";
 import { LAST_NOTICE_ID, type NoticeRow, toNotice } from "../notices.ts";

@@ -1,5 +1,5 @@
-import type { Env } from "../../env.ts";
-import { Problem } from "../../problem.ts";
+import { Problem } from "../../contract/problem.ts";
+import type { Env } from "../../platform/env.ts";
 import { invite, type Subscriber } from "./subscribers.ts";
 
 const MOST_RECIPIENTS = 20;

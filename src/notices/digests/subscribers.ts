@@ -1,10 +1,10 @@
 /** An address's consent to hear from an account. Only whoever reads the mailbox can give or withdraw it. */
 
 import { takeOneToday } from "../../accounts/daily-counts.ts";
-import type { Env } from "../../env.ts";
-import { randomId } from "../../ids.ts";
+import { Problem } from "../../contract/problem.ts";
 import { MAILS_A_DAY, queueMail, sendMailSoon, takeMailAllowance } from "../../mail/outbox.ts";
-import { Problem } from "../../problem.ts";
+import type { Env } from "../../platform/env.ts";
+import { randomId } from "../../platform/ids.ts";
 import { startOfNextDay } from "../../rules/days.ts";
 import { DAY_MS } from "../../rules/limits.ts";
 import { LAST_NOTICE_ID } from "../notices.ts";

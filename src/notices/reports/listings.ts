@@ -1,8 +1,8 @@
 /** The links that a monitor's report lists. Each query costs what it returns, however many links are watched. */
 
+import type { LinkView } from "../../contract/checks.ts";
 import type { Monitor } from "../../monitors/monitor.ts";
 import type { Seen } from "../../monitors/watched-links.ts";
-import type { LinkView } from "../../rules/views.ts";
 
 /** The values of `watches.listed_as`, worst first. `broken` is a failing link on the customer's own host. */
 export const LISTS = ["broken", "dead", "fragment", "unreachable", "failing", "unverified", "dismissed"] as const;

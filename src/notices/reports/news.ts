@@ -1,8 +1,8 @@
 /** What is new and what is fixed: the recent events that still describe their link. */
 
+import { FIXES, NEW_PROBLEMS } from "../../contract/monitors.ts";
 import { DAY_MS } from "../../rules/limits.ts";
-import { FIXES, NEW_PROBLEMS } from "../../rules/monitor-views.ts";
-import type { Reason } from "../../rules/reasons.ts";
+import type { Reason } from "../../rules/verdict/reasons.ts";
 
 export const NEWS_DAYS = 30;
 /** Counting stops here, since a site that goes down whole makes news of every link. */

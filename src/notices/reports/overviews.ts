@@ -1,5 +1,5 @@
-import type { Env } from "../../env.ts";
-import { randomId } from "../../ids.ts";
+import type { Env } from "../../platform/env.ts";
+import { randomId } from "../../platform/ids.ts";
 
 /** The address of the account's overview page. Asking again gives the same one, until it is revoked. */
 export async function openOverview(env: Env, accountId: string): Promise<string> {

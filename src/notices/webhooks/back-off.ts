@@ -1,7 +1,7 @@
 /** What an attempt's outcome means for its delivery and its webhook. */
 
-import type { Outcome } from "../../rules/answer.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../rules/limits.ts";
+import type { Outcome } from "../../rules/verdict/answer.ts";
 import { describeFailure } from "./failure.ts";
 
 /** From each failed attempt at a delivery to its next: ten attempts in a little over three days. */

@@ -1,17 +1,17 @@
 /** Nothing is posted to an address until it has shown, in answer to a GET, that it wants to hear from us. */
 
-import type { Env } from "../../env.ts";
-import { randomId } from "../../ids.ts";
+import { invalidField, Problem } from "../../contract/problem.ts";
 import { type ErrandContext, sendErrands } from "../../jobs.ts";
-import { pollUntil } from "../../poll.ts";
+import type { Env } from "../../platform/env.ts";
+import { randomId } from "../../platform/ids.ts";
+import { pollUntil } from "../../platform/poll.ts";
 import type { Errand } from "../../probe/gate.ts";
 import type { Readings } from "../../probe/readers.ts";
-import { invalidField, Problem } from "../../problem.ts";
-import { hasQuery } from "../../rules/address.ts";
-import { findAddressFault } from "../../rules/address-guard.ts";
-import { type Outcome, refusal } from "../../rules/answer.ts";
+import { provenScopes } from "../../proofs/proven.ts";
+import { hasQuery } from "../../rules/address/address.ts";
+import { findAddressFault } from "../../rules/address/guard.ts";
 import { HOUR_MS, SECOND_MS } from "../../rules/limits.ts";
-import { provenScopes } from "../../sites/proven.ts";
+import { type Outcome, refusal } from "../../rules/verdict/answer.ts";
 import { describeFailure } from "./failure.ts";
 
 /** A name of our own, so that an endpoint which answers another service's challenge does not pass ours. */

@@ -1,6 +1,6 @@
 import { Webhook as Signer } from "standardwebhooks";
-import type { Env } from "../../env.ts";
 import { type ErrandContext, sendErrands } from "../../jobs.ts";
+import type { Env } from "../../platform/env.ts";
 import type { Errand, Knock } from "../../probe/gate.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
 import { afterAttempt } from "./back-off.ts";

@@ -1,6 +1,6 @@
-import { isEdgeFailure, isRedirect, isSuccess, type Outcome } from "../../rules/answer.ts";
-import { REASONS } from "../../rules/reasons.ts";
-import { judgeOutcome } from "../../rules/verdict.ts";
+import { isEdgeFailure, isRedirect, isSuccess, type Outcome } from "../../rules/verdict/answer.ts";
+import { REASONS } from "../../rules/verdict/reasons.ts";
+import { judgeOutcome } from "../../rules/verdict/verdict.ts";
 
 /** Why a request did not reach the endpoint's owner, in words for them. Null when it did. */
 export function describeFailure(outcome: Outcome): string | null {

@@ -1,8 +1,8 @@
 /** Turns notices into the bodies of webhook requests. */
 
-import { chunks } from "../../rules/chunks.ts";
+import { timestamp } from "../../contract/checks.ts";
+import { chunks } from "../../platform/chunks.ts";
 import { groupBy } from "../../rules/groups.ts";
-import { timestamp } from "../../rules/views.ts";
 import type { MonitorMention } from "../monitor-mentions.ts";
 import { isAboutLink, type Notice } from "../notices.ts";
 

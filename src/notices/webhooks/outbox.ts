@@ -1,6 +1,6 @@
-import type { Env } from "../../env.ts";
-import { randomId } from "../../ids.ts";
-import { chunks } from "../../rules/chunks.ts";
+import { chunks } from "../../platform/chunks.ts";
+import type { Env } from "../../platform/env.ts";
+import { randomId } from "../../platform/ids.ts";
 import { mentionMonitors } from "../monitor-mentions.ts";
 import { type NoticeRow, toNotice } from "../notices.ts";
 import type { Progress, Standing } from "./back-off.ts";

@@ -1,8 +1,8 @@
 import { encodeBase64 } from "hono/utils/encode";
 import { haltLane } from "../../checks/halts.ts";
-import type { Env } from "../../env.ts";
-import { randomId } from "../../ids.ts";
-import { Problem } from "../../problem.ts";
+import { Problem } from "../../contract/problem.ts";
+import type { Env } from "../../platform/env.ts";
+import { randomId } from "../../platform/ids.ts";
 import { LAST_NOTICE_ID, type NoticeType } from "../notices.ts";
 import type { Standing } from "./back-off.ts";
 import { requireChallengeAnswered } from "./challenge.ts";

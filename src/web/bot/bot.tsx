@@ -3,7 +3,7 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { getDomain } from "tldts";
 import type { ApiEnv } from "../../api/router.ts";
 import { userAgent } from "../../probe/request.ts";
-import { hostOf } from "../../rules/address.ts";
+import { hostOf } from "../../rules/address/address.ts";
 import { Article } from "../article.tsx";
 import { MailLink } from "../outside-link.tsx";
 import { Blocking, Restructuring, Stopping } from "./choices.tsx";

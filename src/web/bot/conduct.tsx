@@ -1,9 +1,9 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { DEFAULT_TERMS } from "../../checks/check.ts";
+import { SCHEDULE_MS } from "../../contract/monitors.ts";
 import { FREE } from "../../free-checks/allowance.ts";
-import { HEALTH } from "../../rules/health.ts";
 import { POLITENESS, PROOF, SECOND_MS } from "../../rules/limits.ts";
-import { SCHEDULE_MS } from "../../rules/monitor-views.ts";
+import { HEALTH } from "../../rules/verdict/health.ts";
 import { plural, roughly } from "../../rules/wording.ts";
 
 export function Politeness(): JSX.Element {

@@ -1,5 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { Verdict } from "../../rules/reasons.ts";
+import type { Verdict } from "../../rules/verdict/reasons.ts";
 import type { Standing } from "./standing.ts";
 
 /** White text has a contrast of at least 4.5 on each. */

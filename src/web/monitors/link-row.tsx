@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Seen } from "../../monitors/watched-links.ts";
 import type { List, ListedLink } from "../../notices/reports/listings.ts";
-import { REASONS } from "../../rules/reasons.ts";
+import { REASONS } from "../../rules/verdict/reasons.ts";
 import { plural } from "../../rules/wording.ts";
 import { OutsideLink } from "../outside-link.tsx";
 import { LinkName, Suggestions } from "../report/row-parts.tsx";

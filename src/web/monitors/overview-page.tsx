@@ -1,8 +1,8 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { monitorReportPath } from "../../contract/monitor-addresses.ts";
+import type { SiteView } from "../../contract/sites.ts";
 import type { SizedMonitor } from "../../notices/reports/listings.ts";
-import { monitorReportPath } from "../../rules/monitor-addresses.ts";
-import type { Verdict } from "../../rules/reasons.ts";
-import type { SiteView } from "../../rules/site-views.ts";
+import type { Verdict } from "../../rules/verdict/reasons.ts";
 import { figure, plural } from "../../rules/wording.ts";
 import { Layout } from "../layout.tsx";
 import { Day } from "../time.tsx";

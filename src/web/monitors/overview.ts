@@ -1,9 +1,9 @@
+import { MONITOR_LIMITS, type TrendDayView } from "../../contract/monitors.ts";
+import type { SiteView } from "../../contract/sites.ts";
 import { listMonitors } from "../../monitors/monitor.ts";
 import { listTrend } from "../../monitors/trend.ts";
 import { type SizedMonitor, withListSizes } from "../../notices/reports/listings.ts";
-import { MONITOR_LIMITS, type TrendDayView } from "../../rules/monitor-views.ts";
-import type { SiteView } from "../../rules/site-views.ts";
-import { listSites, viewSite } from "../../sites/sites.ts";
+import { listSites, viewSite } from "../../proofs/sites.ts";
 import { worstFirst } from "./standing.ts";
 
 export const OVERVIEW_DAYS = 30;

@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import type { MonitorView, TrendDayView } from "../../contract/monitors.ts";
 import { LISTS, type SizedMonitor } from "../../notices/reports/listings.ts";
 import { MOST_NEWS_COUNTED, NEWS_DAYS, type NewsItem, type NewsKind } from "../../notices/reports/news.ts";
-import type { MonitorView, TrendDayView } from "../../rules/monitor-views.ts";
 import { figure, plural } from "../../rules/wording.ts";
 import { Layout } from "../layout.tsx";
 import { OutsideLink } from "../outside-link.tsx";

@@ -1,9 +1,9 @@
 /** How the pages and the badge name a monitor's lists, and sum a monitor up. */
 
 import { LISTS, type List, type SizedMonitor } from "../../notices/reports/listings.ts";
-import { HEALTH } from "../../rules/health.ts";
 import { DAY_MS } from "../../rules/limits.ts";
-import type { Verdict } from "../../rules/reasons.ts";
+import { HEALTH } from "../../rules/verdict/health.ts";
+import type { Verdict } from "../../rules/verdict/reasons.ts";
 import { figure, plural } from "../../rules/wording.ts";
 
 interface Wording {

@@ -1,6 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import type { TrendDayView } from "../../contract/monitors.ts";
 import { DAY_MS } from "../../rules/limits.ts";
-import type { TrendDayView } from "../../rules/monitor-views.ts";
 import { figure, plural } from "../../rules/wording.ts";
 import { Day, formatDay } from "../time.tsx";
 import { describeList, LIST_WORDING } from "./standing.ts";

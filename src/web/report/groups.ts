@@ -1,9 +1,9 @@
 import { readPage } from "../../api/paging.ts";
 import type { Check } from "../../checks/check.ts";
 import { listLinks } from "../../checks/links.ts";
+import type { Counts, LinkView } from "../../contract/checks.ts";
 import { FREE } from "../../free-checks/allowance.ts";
-import type { Verdict } from "../../rules/reasons.ts";
-import type { Counts, LinkView } from "../../rules/views.ts";
+import type { Verdict } from "../../rules/verdict/reasons.ts";
 
 /** Of each group on the first page, so that a free check is shown whole. */
 const OVERVIEW_ROWS = FREE.links;

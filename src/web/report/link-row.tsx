@@ -1,6 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { describeFinding } from "../../rules/formats/report.ts";
-import type { LinkView } from "../../rules/views.ts";
+import type { LinkView } from "../../contract/checks.ts";
+import { describeFinding } from "../../contract/formats/report.ts";
 import { plural } from "../../rules/wording.ts";
 import { OutsideLink } from "../outside-link.tsx";
 import { Time } from "../time.tsx";

@@ -1,5 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { CheckView } from "../../rules/views.ts";
+import type { CheckView } from "../../contract/checks.ts";
 import { figure, plural } from "../../rules/wording.ts";
 import script from "../assets/report.asset.js";
 import styles from "../assets/report.css";

@@ -2,8 +2,8 @@
 
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { SUGGESTION_NAMES } from "../../rules/formats/report.ts";
-import type { LinkView } from "../../rules/views.ts";
+import type { LinkView } from "../../contract/checks.ts";
+import { SUGGESTION_NAMES } from "../../contract/formats/report.ts";
 import { OutsideLink } from "../outside-link.tsx";
 
 export function LinkName({ url, sources }: Pick<LinkView, "url" | "sources">): JSX.Element {

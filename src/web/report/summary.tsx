@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { describeCounts, describeShortfall } from "../../rules/formats/report.ts";
+import type { CheckView, Counts } from "../../contract/checks.ts";
+import { describeCounts, describeShortfall } from "../../contract/formats/report.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
-import type { CheckView, Counts } from "../../rules/views.ts";
 import { figure, plural, roughly } from "../../rules/wording.ts";
 import { countOf, filteredPath, GROUP_KEYS, GROUPS, type GroupKey } from "./groups.ts";
 

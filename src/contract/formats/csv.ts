@@ -1,0 +1,39 @@
+// The browser build, since a Worker has no Buffer.
+import { stringify } from "csv-stringify/browser/esm/sync";
+import type { LinkView } from "../checks.ts";
+import { type Report, SUGGESTION_NAMES } from "./report.ts";
+
+type Cell = string | number | null | undefined;
+
+const COLUMNS: Record<string, (link: LinkView) => Cell> = {
+  url: (link) => link.url,
+  verdict: (link) => link.verdict,
+  reason: (link) => link.reason,
+  status: (link) => link.status,
+  final_url: (link) => link.finalUrl,
+  message: (link) => link.message,
+  evidence: (link) => link.evidence,
+  advice: (link) => link.advice,
+  page: (link) => link.sources[0]?.page,
+  line: (link) => link.sources[0]?.line,
+  label: (link) => link.sources[0]?.label,
+  places: (link) => link.sourceCount,
+  checked_at: (link) => link.checkedAt,
+  ...Object.fromEntries(
+    Object.keys(SUGGESTION_NAMES).map((kind) => [
+      `suggested_${kind}`,
+      (link: LinkView) => link.suggestions.find((suggestion) => suggestion.kind === kind)?.url,
+    ]),
+  ),
+};
+
+/** One row a link, with the first place where it stands. */
+export async function* writeCsv({ links }: Report): AsyncGenerator<string> {
+  yield toRow(Object.keys(COLUMNS));
+  for await (const link of links) yield toRow(Object.values(COLUMNS).map((cellOf) => cellOf(link)));
+}
+
+function toRow(cells: Cell[]): string {
+  // Some spreadsheets split at semicolons or tabs, which would let a formula start in the middle of a bare cell.
+  return stringify([cells], { record_delimiter: "\r\n", escape_formulas: true, quoted_match: /[;\t\r\n]/ });
+}

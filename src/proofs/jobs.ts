@@ -1,0 +1,11 @@
+import { checkOwnLinks, startCrawl } from "../crawls/errands.ts";
+import { forgetCrawl } from "../crawls/lifecycle.ts";
+import { readListedSitemap } from "../crawls/sitemaps.ts";
+import type { Jobs } from "../jobs.ts";
+import { renewProofs, seekProof } from "./proofs.ts";
+
+export const siteJobs: Jobs = {
+  errands: { proof: seekProof, site: startCrawl, "own-links": checkOwnLinks, sitemap: readListedSitemap },
+  cron: { "renew-proofs": renewProofs },
+  afterCheck: forgetCrawl,
+};
