@@ -26,7 +26,9 @@ export interface LocalOptions {
 
 export interface LocalService {
   url: string;
-  /** Runs cron now, which sends on what a predecessor left pending, and then every minute. */
+  /** Runs cron once, which also sends on what a predecessor left pending. */
+  runCron(): Promise<void>;
+  /** Runs cron now, and then every minute. */
   startCron(): Promise<void>;
   /** Replaces the runtime, dead or alive, at the same address. Cron stays off, so pending work rests. */
   restart(): Promise<void>;
@@ -79,6 +81,7 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
     };
     return {
       url,
+      runCron,
       startCron: () => {
         timer = setInterval(runCron, MINUTE_MS);
         return runCron();
