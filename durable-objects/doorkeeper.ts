@@ -4,7 +4,7 @@ import type { Env } from "../src/platform/env.ts";
 import { logError } from "../src/platform/log.ts";
 import { waitAtMost } from "../src/probe/deadline.ts";
 import { type HostStanding, resolveHost } from "../src/probe/dns.ts";
-import type { Caller, Gate, Knock } from "../src/probe/gate.ts";
+import type { Caller, Gate, SiteRequest } from "../src/probe/gate.ts";
 import { send } from "../src/probe/request.ts";
 import { findAddressFault, isIpAddress } from "../src/rules/address/guard.ts";
 import { isInScope } from "../src/rules/address/scopes.ts";
@@ -44,7 +44,7 @@ export class Doorkeeper {
   }
 
   /** Null when the caller's lane is halted. */
-  ask(knock: Knock, caller: Caller): Promise<Outcome | null> {
+  ask(knock: SiteRequest, caller: Caller): Promise<Outcome | null> {
     const fault = findAddressFault(knock.url, []);
     if (fault) return Promise.resolve(refusal(fault));
     return new Promise((resolve) => {
@@ -131,7 +131,7 @@ export class Doorkeeper {
   }
 
   /** Null when the lane was halted while it waited for the lease. */
-  async #sendUnderLease(knock: Knock, caller: Caller): Promise<Outcome | null> {
+  async #sendUnderLease(knock: SiteRequest, caller: Caller): Promise<Outcome | null> {
     const { env, host, domain, keepQuiet } = this.#around;
     const lease = await domain().lease(host, caller.lane);
     if (lease === null) return refusal({ reason: "do-not-crawl" });

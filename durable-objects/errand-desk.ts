@@ -4,7 +4,7 @@ import { chunks } from "../src/platform/chunks.ts";
 import type { Env } from "../src/platform/env.ts";
 import { logError } from "../src/platform/log.ts";
 import { waitAtMost } from "../src/probe/deadline.ts";
-import { type Ask, type Caller, type Errand, Halted, type Knock, type Report } from "../src/probe/gate.ts";
+import { type Ask, type Caller, type Errand, Halted, type Report, type SiteRequest } from "../src/probe/gate.ts";
 import { hostOf } from "../src/rules/address/address.ts";
 import { findAddressFault, isOwnMachine } from "../src/rules/address/guard.ts";
 import { isInScope } from "../src/rules/address/scopes.ts";
@@ -24,7 +24,7 @@ const LANE_MINIMUM = 100;
 const GATHER_MS = 3 * SECOND_MS;
 const FULL_REPORT = 100;
 
-type AskAt = (host: string, knock: Knock, caller: Caller) => Promise<Outcome | null>;
+type AskAt = (host: string, knock: SiteRequest, caller: Caller) => Promise<Outcome | null>;
 
 /** Runs the errands that were handed to one gate, and sends on what they report. */
 export class ErrandDesk {
@@ -91,7 +91,7 @@ export class ErrandDesk {
 
   #contextFor(caller: Caller): ErrandContext {
     const ownHosts = this.#env.OWN_HOSTS ?? [];
-    const ask = async (knock: Knock, since = caller.since): Promise<Outcome> => {
+    const ask = async (knock: SiteRequest, since = caller.since): Promise<Outcome> => {
       const fault = findAddressFault(knock.url, ownHosts);
       if (fault) return refusal(fault);
       const host = hostOf(knock.url);

@@ -1,7 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import { type Env, gateOf } from "../src/platform/env.ts";
 import { logError } from "../src/platform/log.ts";
-import type { Caller, Errand, Gate, Knock, Report } from "../src/probe/gate.ts";
+import type { Caller, Errand, Gate, Report, SiteRequest } from "../src/probe/gate.ts";
 import { domainOf } from "../src/rules/address/address.ts";
 import { isOwnMachine } from "../src/rules/address/guard.ts";
 import { isListed, type Listings } from "../src/rules/address/scopes.ts";
@@ -36,7 +36,7 @@ export class HostGate extends DurableObject<Env> implements Gate {
     return wasIdle ? this.#desk.listen(LISTEN_MS, Promise.race(runs)) : [];
   }
 
-  ask(knock: Knock, caller: Caller): Promise<Outcome | null> {
+  ask(knock: SiteRequest, caller: Caller): Promise<Outcome | null> {
     const { OWN_HOSTS = [], OWN_MACHINE } = this.env;
     if (OWN_MACHINE && isOwnMachine(knock.url, OWN_HOSTS)) {
       this.#ownMachine ??= new OwnMachine();
@@ -96,7 +96,7 @@ export class HostGate extends DurableObject<Env> implements Gate {
     return host === this.#host ? this : gateOf(this.env, host);
   }
 
-  #askAt(host: string, knock: Knock, caller: Caller): Promise<Outcome | null> {
+  #askAt(host: string, knock: SiteRequest, caller: Caller): Promise<Outcome | null> {
     return this.#gateOf(host)
       .ask(knock, caller)
       .catch((error: unknown) => {

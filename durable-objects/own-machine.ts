@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { isHalted } from "../src/checks/halts.ts";
 import type { Env } from "../src/platform/env.ts";
-import type { Caller, Knock } from "../src/probe/gate.ts";
+import type { Caller, SiteRequest } from "../src/probe/gate.ts";
 import { send } from "../src/probe/request.ts";
 import type { Outcome } from "../src/rules/verdict/answer.ts";
 import { standingOrders } from "./standing-orders.ts";
@@ -14,7 +14,7 @@ export class OwnMachine {
   readonly #limit = pLimit(CONNECTIONS);
 
   /** Null when the caller's lane is halted. */
-  ask(env: Env, network: Fetcher, knock: Knock, caller: Caller): Promise<Outcome | null> {
+  ask(env: Env, network: Fetcher, knock: SiteRequest, caller: Caller): Promise<Outcome | null> {
     return this.#limit(async () => {
       const { halted } = await standingOrders(env);
       return isHalted(halted, caller.lane) ? null : send(knock, env.PUBLIC_URL, network);

@@ -1,5 +1,5 @@
 import type { Env } from "../src/platform/env.ts";
-import type { Knock } from "../src/probe/gate.ts";
+import type { SiteRequest } from "../src/probe/gate.ts";
 import { POLITENESS } from "../src/rules/limits.ts";
 import type { Outcome } from "../src/rules/verdict/answer.ts";
 
@@ -26,12 +26,12 @@ export class Pace {
   }
 
   /** Zero unless the request keeps to a slower pace of its own. */
-  spacingWaitMs({ spacingMs = 0 }: Knock, now: number): number {
+  spacingWaitMs({ spacingMs = 0 }: SiteRequest, now: number): number {
     return Math.max(0, this.#lastSpacedAt + spacingMs - now);
   }
 
   /** Returns the end of the quiet time, if the site asked for more than the usual second. */
-  noteAnswer(knock: Knock, outcome: Outcome, now: number): number | null {
+  noteAnswer(knock: SiteRequest, outcome: Outcome, now: number): number | null {
     const quietMs = quietMsAfter(knock, outcome);
     // The clock counts whole milliseconds, so one more makes sure of a full second.
     this.#nextAt = now + Math.max(POLITENESS.gapMs, quietMs) + 1;
@@ -40,7 +40,7 @@ export class Pace {
   }
 }
 
-function quietMsAfter(knock: Knock, outcome: Outcome): number {
+function quietMsAfter(knock: SiteRequest, outcome: Outcome): number {
   if (outcome.kind !== "reply") return 0;
   if (outcome.status !== 429) return outcome.retryAfterMs ?? 0;
   return Math.max(outcome.retryAfterMs ?? POLITENESS.retryDelayMs, knock.backoffMs ?? 0);

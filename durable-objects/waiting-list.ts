@@ -1,4 +1,4 @@
-import type { Caller, Knock } from "../src/probe/gate.ts";
+import type { Caller, SiteRequest } from "../src/probe/gate.ts";
 import { hasQuery } from "../src/rules/address/address.ts";
 import type { Outcome } from "../src/rules/verdict/answer.ts";
 import { Turns } from "./turns.ts";
@@ -7,7 +7,7 @@ import { Turns } from "./turns.ts";
 const RECENT_OUTCOMES = 64;
 
 export interface Waiter {
-  knock: Knock;
+  knock: SiteRequest;
   caller: Caller;
   /** Null calls the work off. */
   resolve(outcome: Outcome | null): void;
@@ -44,7 +44,7 @@ export class WaitingList {
   }
 
   /** The request whose turn it is, among those that are ready. It stays open to join until it is settled. */
-  take(isReady: (knock: Knock) => boolean): Request | null {
+  take(isReady: (knock: SiteRequest) => boolean): Request | null {
     const request = this.#turns.take(
       ({ state }) => state !== "waiting",
       ({ waiters }) => waiters.some(({ knock }) => isReady(knock)),

@@ -1,7 +1,7 @@
 import { noteCut } from "../checks/add-links.ts";
 import { refuseExcluded } from "../checks/link-errand.ts";
 import type { ErrandContext } from "../jobs.ts";
-import type { Ask, Knock } from "../probe/gate.ts";
+import type { Ask, SiteRequest } from "../probe/gate.ts";
 import type { PageReading, ReaderName } from "../probe/readers.ts";
 import { type Manner, visit, visitStatus } from "../probe/visit.ts";
 import { kindOfFile } from "../rules/address/site.ts";
@@ -42,7 +42,7 @@ export class Crawler {
   }
 
   /** The site's terms for one hop: its robots.txt, within the site, and the customer's excludes everywhere. */
-  async termsFor(url: string): Promise<Refusal | Pick<Knock, "spacingMs"> | null> {
+  async termsFor(url: string): Promise<Refusal | Pick<SiteRequest, "spacingMs"> | null> {
     const excluded = refuseExcluded(this.#errand.terms.exclude)(url);
     if (excluded || !this.isWithin(url)) return excluded;
     const { allows, whyNot, crawlDelayMs } = await robotsFor(this.#context, this.#checkId, url);
@@ -88,10 +88,10 @@ export class Crawler {
   }
 
   #askFor(first: string): Ask {
-    return ((knock: Knock, since?: number) => this.#ask(knock, since, first)) as Ask;
+    return ((knock: SiteRequest, since?: number) => this.#ask(knock, since, first)) as Ask;
   }
 
-  #ask(knock: Knock, since: number | undefined, first: string): Promise<Outcome> {
+  #ask(knock: SiteRequest, since: number | undefined, first: string): Promise<Outcome> {
     const { env, ask, once } = this.#context;
     if (!this.isWithin(knock.url)) return ask(knock, since);
     return once(`${knock.read} ${requestOf(knock)}`, async () => {
@@ -106,7 +106,7 @@ export class Crawler {
   }
 
   /** The links go in with the outcome, so the check cannot run out of pending links while a page's are missing. */
-  async #record(knock: Knock, outcome: Outcome<PageReading>, first: string): Promise<void> {
+  async #record(knock: SiteRequest, outcome: Outcome<PageReading>, first: string): Promise<void> {
     const { env } = this.#context;
     const { DB: db } = env;
     const page = outcome.kind === "reply" && outcome.wall === null ? outcome.reading : null;

@@ -1,4 +1,4 @@
-import type { Knock } from "../probe/gate.ts";
+import type { SiteRequest } from "../probe/gate.ts";
 import type { PageReading } from "../probe/readers.ts";
 import { fromAnchorHashes, hashAnchors } from "../rules/verdict/anchor-hashes.ts";
 import { isRedirect, type Outcome, type PageFacts } from "../rules/verdict/answer.ts";
@@ -9,12 +9,12 @@ import { withBlankSession } from "./sessions.ts";
 type StoredFacts = Pick<PageFacts, "deadSign"> & { anchors: number[] | null };
 
 /** Requests that differ only in a session id are one. */
-export function requestOf({ method, url }: Knock): string {
+export function requestOf({ method, url }: SiteRequest): string {
   return `${method} ${withBlankSession(url)}`;
 }
 
 /** Where a redirect leads may depend on the session id, so it is kept for that id alone. */
-function exactRequestOf({ method, url }: Knock): string {
+function exactRequestOf({ method, url }: SiteRequest): string {
   return `${method} ${url}`;
 }
 
@@ -22,7 +22,7 @@ function exactRequestOf({ method, url }: Knock): string {
 export function storeOutcome(
   db: D1Database,
   checkId: string,
-  knock: Knock,
+  knock: SiteRequest,
   outcome: Outcome<PageReading>,
 ): D1PreparedStatement {
   const stored = mapReading(
@@ -34,7 +34,11 @@ export function storeOutcome(
     .bind(checkId, isRedirect(outcome) ? exactRequestOf(knock) : requestOf(knock), JSON.stringify(stored));
 }
 
-export async function findOutcome(db: D1Database, checkId: string, knock: Knock): Promise<Outcome<PageFacts> | null> {
+export async function findOutcome(
+  db: D1Database,
+  checkId: string,
+  knock: SiteRequest,
+): Promise<Outcome<PageFacts> | null> {
   const json = await db
     .prepare("SELECT outcome FROM crawl_outcomes WHERE check_id = ? AND request IN (?, ?)")
     .bind(checkId, requestOf(knock), exactRequestOf(knock))

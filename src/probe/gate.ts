@@ -16,7 +16,7 @@ export interface Caller {
 }
 
 /** One request, as it is put to a host's gate. */
-export interface Knock<Reader extends ReaderName = ReaderName> {
+export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   url: string;
   method: "HEAD" | "GET" | "POST";
   read: Reader;
@@ -36,7 +36,7 @@ export interface Knock<Reader extends ReaderName = ReaderName> {
 
 /** Puts a request to the right gate and waits for its turn. Throws `Halted` when the caller's work is called off. */
 export type Ask = <Reader extends ReaderName>(
-  knock: Knock<Reader>,
+  request: SiteRequest<Reader>,
   since?: number,
 ) => Promise<Outcome<Readings[Reader]>>;
 
@@ -71,7 +71,7 @@ export interface Gate {
   /** Starts errands. An idle gate stays on the line briefly, and returns what it has to report by then. */
   accept(errands: Errand[]): Promise<Report[]>;
   /** Null when the caller's lane is halted. */
-  ask(knock: Knock, caller: Caller): Promise<Outcome | null>;
+  ask(request: SiteRequest, caller: Caller): Promise<Outcome | null>;
   setAside(isSetAside: boolean): Promise<void>;
 
   /** On a registrable domain's gate: waits for one of the domain's slots. Null when `host` is listed. */

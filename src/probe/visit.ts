@@ -3,10 +3,10 @@ import { LIMITS, POLITENESS } from "../rules/limits.ts";
 import { type Answer, type Hop, isRedirect, type Outcome, type Refusal } from "../rules/verdict/answer.ts";
 import { verdictOf } from "../rules/verdict/result.ts";
 import { isTemporary, judge } from "../rules/verdict/verdict.ts";
-import type { Ask, Knock } from "./gate.ts";
+import type { Ask, SiteRequest } from "./gate.ts";
 import type { ReaderName, Readings } from "./readers.ts";
 
-export type Manner<Reader extends ReaderName> = Partial<Omit<Knock<Reader>, "url" | "method">>;
+export type Manner<Reader extends ReaderName> = Partial<Omit<SiteRequest<Reader>, "url" | "method">>;
 
 export interface VisitPlan<Reader extends ReaderName> extends Manner<Reader> {
   read: Reader;
@@ -36,7 +36,7 @@ export async function visit<Reader extends ReaderName>(
   if (!isTemporary(first.outcome)) return first;
   await scheduler.wait(POLITENESS.retryDelayMs);
   const since = Date.now();
-  const askAfresh: Ask = (knock) => ask({ ...knock, isFollowUp: true, isLastTry: true }, since);
+  const askAfresh: Ask = (request) => ask({ ...request, isFollowUp: true, isLastTry: true }, since);
   return follow(askAfresh, "GET", plan, { url: first.finalUrl, redirects: first.redirects });
 }
 

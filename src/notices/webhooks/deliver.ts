@@ -1,7 +1,7 @@
 import { Webhook as Signer } from "standardwebhooks";
 import { type ErrandContext, sendErrands } from "../../jobs.ts";
 import type { Env } from "../../platform/env.ts";
-import type { Errand, Knock } from "../../probe/gate.ts";
+import type { Errand, SiteRequest } from "../../probe/gate.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
 import { afterAttempt } from "./back-off.ts";
 import { type Delivery, fillOutbox, findDueDelivery, recordAttempt, reschedule } from "./outbox.ts";
@@ -54,7 +54,7 @@ export async function deliver({ key: webhookId }: Errand, { env, ask }: ErrandCo
  * Receivers refuse a signature that is five minutes old, and a turn at a busy host can be further off than that.
  * The errand runs inside that host's gate, which reads the headers only as the request leaves.
  */
-function signedWhenSent({ secret }: Webhook, { id, body }: Delivery): Knock["post"] {
+function signedWhenSent({ secret }: Webhook, { id, body }: Delivery): SiteRequest["post"] {
   return {
     body,
     get headers() {
