@@ -1,6 +1,7 @@
 // Reproduces the figures of docs/performance.md: `npm run bench -- [part…] [--seed N]`.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { buildAll, buildInstrumentedWorker } from "../scripts/build.ts";
 import { surviveCrashes } from "../test/support/crashes.ts";
 import { measureCost } from "./cost.ts";
 import { measureCron } from "./cron.ts";
@@ -37,6 +38,7 @@ if (unknown.length > 0 || !Number.isInteger(seed) || seed < 1) {
   process.exit(2);
 }
 
+await Promise.all([buildAll(), buildInstrumentedWorker()]);
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}, seed ${seed}`);
 for (const [name, measure] of Object.entries(PARTS)) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;

@@ -1,13 +1,10 @@
-import { readFileSync } from "node:fs";
-import { globSync } from "tinyglobby";
+import { globSync, readFileSync } from "node:fs";
 import { findDeadPageSign } from "../src/rules/page-signs.ts";
 import { findWall } from "../src/rules/verdict/walls.ts";
 
 // Runs the content rules over the HTML files under the folders given. They are live pages, so any sign is false.
 const HEAD_LENGTH = 256 * 1024;
-const files = process.argv
-  .slice(2)
-  .flatMap((cwd) => globSync("**/*.html", { cwd, absolute: true, followSymbolicLinks: false }));
+const files = process.argv.slice(2).flatMap((folder) => globSync(`${folder}/**/*.html`));
 const headers = new Headers();
 const timesMs: number[] = [];
 let alarms = 0;

@@ -1,5 +1,4 @@
-import { statSync } from "node:fs";
-import { globSync } from "tinyglobby";
+import { globSync, statSync } from "node:fs";
 import { seeded } from "../test/support/random.ts";
 import { startService } from "../test/support/service.ts";
 import { percentile, round, runCheck, secondsOf } from "./stopwatch.ts";
@@ -40,7 +39,7 @@ export async function measureReads(): Promise<object> {
       p95Ms: round(percentile(timesMs, 0.95)),
     };
   }
-  const files = globSync("d1/**/*.sqlite", { cwd: service.stateDir, absolute: true });
+  const files = globSync(`${service.stateDir}/{d1,do}/**/*.sqlite`);
   const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
   rows.database = { bytesALink: Math.round(bytes / (CHECKS * LINKS_A_CHECK)) };
   await service.stop();

@@ -8,7 +8,6 @@ import { catchInterrupts, interrupted } from "../src/cli/interrupt.ts";
 import { table } from "../src/cli/layout.ts";
 import { say } from "../src/cli/terminal.ts";
 import type { SiteView } from "../src/contract/sites.ts";
-import { groupBy } from "../src/rules/groups.ts";
 import { SECOND_MS } from "../src/rules/limits.ts";
 import type { Visit } from "../test/support/web.ts";
 import { CLUB, NOTES, startSampleWeb } from "./sample-web.ts";
@@ -64,14 +63,14 @@ async function tour(): Promise<void> {
   await stage.run("check notes.md --exclude ferry.test");
 
   stage.announce("What the sites' own logs saw");
-  for (const [host, visits] of groupBy(web.log, (visit) => visit.host)) {
+  for (const [host, visits] of Map.groupBy(web.log, (visit) => visit.host)) {
     console.log(`${host.padEnd(18)}${describeVisits(visits)}`);
   }
   console.log(`All from ${[...new Set(web.log.map(({ headers }) => headers["user-agent"]))].join(" and ")}`);
 }
 
 function describeVisits(visits: Visit[]): string {
-  const methods = [...groupBy(visits, ({ method }) => method)].map(([method, { length }]) => `${length} ${method}`);
+  const methods = [...Map.groupBy(visits, ({ method }) => method)].map(([method, { length }]) => `${length} ${method}`);
   const gapsMs = visits.slice(1).map(({ at }, index) => at - (visits[index] as Visit).at);
   const closest = gapsMs.length === 0 ? "" : `at least ${(Math.min(...gapsMs) / SECOND_MS).toFixed(3)} s apart`;
   return `${methods.join(", ").padEnd(16)}${closest}`.trimEnd();

@@ -12,13 +12,23 @@ const { bold, cyan, dim } = colorsFor(process.stdout);
 
 /** A real `doorknock serve` with one account, and the real command as its client. */
 export class Stage {
+  private readonly server: ChildProcess;
+  private readonly folder: string;
+  readonly client: ApiClient;
+  /** What a shell needs in order to use this service. */
+  readonly env: { DOORKNOCK_API: string; DOORKNOCK_KEY: string; ADMIN_TOKEN: string };
+
   private constructor(
-    private readonly server: ChildProcess,
-    private readonly folder: string,
-    readonly client: ApiClient,
-    /** What a shell needs in order to use this service. */
-    readonly env: { DOORKNOCK_API: string; DOORKNOCK_KEY: string; ADMIN_TOKEN: string },
-  ) {}
+    server: ChildProcess,
+    folder: string,
+    client: ApiClient,
+    env: { DOORKNOCK_API: string; DOORKNOCK_KEY: string; ADMIN_TOKEN: string },
+  ) {
+    this.server = server;
+    this.folder = folder;
+    this.client = client;
+    this.env = env;
+  }
 
   static async start(folder: string, upstream: string): Promise<Stage> {
     const adminToken = randomUUID();

@@ -1,4 +1,4 @@
-import pc from "picocolors";
+import { styleText } from "node:util";
 
 /** Control characters, which start escape sequences, and the marks that reorder text or break a line. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
@@ -24,9 +24,15 @@ export function say(message: string): void {
   console.error(plain(message));
 }
 
-export type Colors = ReturnType<typeof pc.createColors>;
+const STYLES = ["bold", "dim", "red", "green", "yellow", "cyan", "magenta"] as const;
 
-/** Colours for a terminal, and none for a pipe or a file, also in CI. */
-export function colorsFor(stream: NodeJS.WriteStream): Colors {
-  return pc.createColors(pc.isColorSupported && (stream.isTTY === true || Boolean(process.env.FORCE_COLOR)));
+export type Colors = Record<(typeof STYLES)[number], (text: string) => string>;
+
+/** Colours for a terminal, and none for a pipe or a file (null), also in CI. */
+export function colorsFor(stream: NodeJS.WriteStream | null): Colors {
+  const painters = STYLES.map((style) => [
+    style,
+    (text: string) => (stream ? styleText(style, text, { stream }) : text),
+  ]);
+  return Object.fromEntries(painters);
 }

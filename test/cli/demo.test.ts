@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { buildExtra } from "../../scripts/build.mjs";
 import { ROOT } from "../../src/cli/runtime/project.ts";
 import { until } from "../support/client.ts";
 
@@ -25,8 +24,7 @@ const SHOWN = [
 test("the demo shows each feature, keeps the pace, and serves its pages until Ctrl-C", {
   timeout: 300_000,
 }, async () => {
-  await buildExtra("demo");
-  const demo = spawn(process.execPath, [join(ROOT, ".wrangler/demo.js"), "--serve"], { env: {} });
+  const demo = spawn(process.execPath, [join(ROOT, "demo/main.ts"), "--serve"], { env: {} });
   const ended = once(demo, "close");
   let output = "";
   for (const stream of [demo.stdout, demo.stderr]) stream.setEncoding("utf8").on("data", (text) => (output += text));

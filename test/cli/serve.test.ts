@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { openStateFolder } from "../../src/cli/runtime/state-folder.ts";
 import { Client, until } from "../support/client.ts";
 import { Web } from "../support/web.ts";
 import { Folders, launch, run } from "./command.ts";
@@ -33,7 +33,7 @@ test.concurrent("it serves, keeps its folder to itself, and stops cleanly", asyn
   const { code, stderr } = await server.ended;
   expect(code).toBe(0);
   expect(stderr.replace(/^\{"level".*\n/gm, "")).toBe("");
-  expect(existsSync(join(cwd, ".doorknock/lock"))).toBe(false);
+  using _isFreeAgain = await openStateFolder(join(cwd, ".doorknock"));
 });
 
 test.concurrent.each([

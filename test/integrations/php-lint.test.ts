@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
+import { globSync } from "node:fs";
 import { promisify } from "node:util";
-import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { ROOT } from "../../src/cli/runtime/project.ts";
 

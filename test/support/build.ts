@@ -1,4 +1,4 @@
-import { buildAll, buildInstrumentedWorker } from "../../scripts/build.mjs";
+import { buildAll, buildInstrumentedWorker } from "../../scripts/build.ts";
 
 export async function setup() {
   await Promise.all([buildAll(), buildInstrumentedWorker()]);

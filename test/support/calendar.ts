@@ -20,8 +20,11 @@ export function scenario(name: string, run: (service: Service, calendar: Calenda
 class Calendar {
   day = 0;
   readonly #notices: { id: number; monitorId: string | null; text: string }[] = [];
+  readonly service: Service;
 
-  constructor(readonly service: Service) {}
+  constructor(service: Service) {
+    this.service = service;
+  }
 
   site(route: (day: number, path: string) => Route) {
     const log: Record<number, string[]> = {};

@@ -19,11 +19,15 @@ export async function until<T>(probe: () => T | Promise<T>, seconds = 100): Prom
 
 /** Calls the API as one customer, the operator, or anyone. */
 export class Client {
-  constructor(
-    readonly base: string,
-    readonly key?: string,
-    readonly id?: string,
-  ) {}
+  readonly base: string;
+  readonly key?: string;
+  readonly id?: string;
+
+  constructor(base: string, key?: string, id?: string) {
+    this.base = base;
+    this.key = key;
+    this.id = id;
+  }
 
   /** A string body is sent as it is. `body` in the reply is parsed if it is JSON. */
   async call(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {

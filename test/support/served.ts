@@ -14,8 +14,11 @@ export class Served {
   url = "http://127.0.0.1:0";
   pid = 0;
   #ended: Promise<unknown> = Promise.resolve();
+  readonly web: Web;
 
-  constructor(readonly web: Web) {}
+  constructor(web: Web) {
+    this.web = web;
+  }
 
   /** A further start has the same state and address. */
   async start() {

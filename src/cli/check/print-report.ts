@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { access, constants, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
-import pc from "picocolors";
 import type { LinkView } from "../../contract/checks.ts";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "../../contract/formats/formats.ts";
 import { describeShortfall, type Report } from "../../contract/formats/report.ts";
@@ -22,7 +21,7 @@ export async function printReport(report: Report & { links: LinkView[] }, option
     process.stdout.write(toText(report, { colors: colorsFor(process.stdout), verbose }));
   }
   if (output) {
-    const colors = pc.createColors(false);
+    const colors = colorsFor(null);
     const content = format === "text" ? toText(report, { colors, verbose }) : FORMATS[format].write(report);
     await writeFile(output, content).catch(fileErrorFor(output, "written"));
   } else if (format !== "text") {

@@ -5,8 +5,9 @@ import type { CheckView } from "../../contract/checks.ts";
 import { ApiClient, ApiError } from "../api-client.ts";
 import { interrupted } from "../interrupt.ts";
 import { say } from "../terminal.ts";
-import { type LocalOptions, OBJECTS_FOLDER, startLocalService } from "./local-service.ts";
+import { type LocalOptions, startLocalService } from "./local-service.ts";
 import { pruneGates } from "./prune-gates.ts";
+import { OBJECTS_FOLDER } from "./state-folder.ts";
 
 /** The user's own machine needs no protection from its user. The limits that protect sites still hold. */
 const NO_QUOTAS = { dailyLinks: Number.MAX_SAFE_INTEGER, storedLinks: Number.MAX_SAFE_INTEGER };

@@ -2,7 +2,9 @@ import { type ChildProcess, spawn } from "node:child_process";
 
 /** Kills `child` when this process ends, even by SIGKILL: a watcher sees its pipe from us close. */
 export function endWithUs(child: ChildProcess): void {
-  const script = `process.stdin.resume().on("end", () => process.kill(${child.pid}, "SIGKILL"))`;
-  const watcher = spawn(process.execPath, ["--eval", script], { stdio: ["pipe", "ignore", "ignore"] });
+  // There Node's children end with it anyway.
+  if (process.platform === "win32") return;
+  const script = `read -r _; kill -KILL ${child.pid}`;
+  const watcher = spawn("/bin/sh", ["-c", script], { stdio: ["pipe", "ignore", "ignore"] });
   child.once("exit", () => watcher.kill());
 }

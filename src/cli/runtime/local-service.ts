@@ -1,12 +1,9 @@
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { lock } from "proper-lockfile";
-import { MINUTE_MS, SECOND_MS } from "../../rules/limits.ts";
+import { MINUTE_MS } from "../../rules/limits.ts";
 import { ROOT } from "./project.ts";
+import { keepSecret, noteStop, openStateFolder, takeOver } from "./state-folder.ts";
 import { startWorkerd, type Workerd } from "./workerd.ts";
 
 export interface LocalOptions {
@@ -35,111 +32,84 @@ export interface LocalService {
   stop(): Promise<void>;
 }
 
-/** A killed process leaves its lock behind. It counts as left when it has not been touched for this long. */
-const STALE_LOCK_MS = 5000;
-const LOCK_POLL_MS = 100;
-const STOPPED_AT = "stopped-at";
-/** Where Miniflare keeps the storage of Durable Objects. */
-export const OBJECTS_FOLDER = "do";
-
 /** Runs the deployable Worker on this machine, with all its state in one locked folder. */
 export async function startLocalService(options: LocalOptions): Promise<LocalService> {
   const { stateDir, upstream, ownHosts = [], onLog } = options;
-  const unlock = await lockState(stateDir, options.onBusy);
-  try {
-    moveOldObjects(stateDir);
-    const port = await findFreePort(options.port ?? 0);
-    const url = `http://127.0.0.1:${port}`;
-    const start = (): Promise<Workerd> =>
-      startWorkerd({
-        port,
-        stateDir,
-        upstream,
-        onLog,
-        reachesOwnMachine: ownHosts.length > 0,
-        scriptPath: options.scriptPath ?? join(ROOT, "dist/worker.js"),
-        vars: {
-          MAIL_FROM: "doorknock@localhost",
-          OPERATOR_EMAIL: "operator@localhost",
-          VISITOR_SECRET: keepSecret(stateDir, "visitor-secret"),
-          ...options.vars,
-          // Never a deployment's: a local run must not pass for one in a site's log.
-          PUBLIC_URL: url,
-          OWN_HOSTS: ownHosts,
-          RUNNING_SINCE: takeOver(stateDir),
-        },
-      });
-    let running = start();
-    await running;
-    const runCron = (): Promise<void> =>
-      running.then((workerd) => workerd.runCron()).catch((error: Error) => onLog(error.message));
-    let timer: NodeJS.Timeout | undefined;
-    const halt = async (): Promise<void> => {
-      clearInterval(timer);
-      await (await running).stop();
-      writeFileSync(join(stateDir, STOPPED_AT), String(Date.now()));
-    };
-    return {
-      url,
-      runCron,
-      startCron: () => {
-        timer = setInterval(runCron, MINUTE_MS);
-        return runCron();
-      },
-      restart: async () => {
-        running = halt().then(start);
-        await running;
-      },
-      stop: () => halt().finally(unlock),
-    };
-  } catch (error) {
-    await unlock();
-    throw error;
-  }
-}
-
-/** Two processes on one folder would each keep their own pace, and corrupt the databases. */
-async function lockState(stateDir: string, onBusy?: () => void): Promise<() => Promise<void>> {
-  const tryLock = async (): Promise<() => Promise<void>> => {
-    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
-    return lock(stateDir, { lockfilePath: join(stateDir, "lock"), stale: STALE_LOCK_MS });
+  using opening = new DisposableStack();
+  opening.use(await openStateFolder(stateDir, options.onBusy));
+  const port = await findFreePort(options.port ?? 0);
+  const url = `http://127.0.0.1:${port}`;
+  let timer: NodeJS.Timeout | undefined;
+  let running = start();
+  await running;
+  const held = opening.move();
+  return {
+    url,
+    runCron,
+    startCron: () => {
+      timer = setInterval(runCron, MINUTE_MS);
+      return runCron();
+    },
+    restart: () => {
+      stopCron();
+      return replace();
+    },
+    stop: () => {
+      stopCron();
+      return halt().finally(() => held.dispose());
+    },
   };
-  for (let waitedMs = 0; ; waitedMs += LOCK_POLL_MS) {
-    try {
-      return await tryLock();
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code !== "ELOCKED")
-        throw new Error(`${stateDir} cannot hold the state (${code}). Name a folder with --state.`);
-    }
-    if (onBusy && waitedMs === 5 * LOCK_POLL_MS) onBusy();
-    if (!onBusy && waitedMs > STALE_LOCK_MS + SECOND_MS) {
-      throw new Error(`Another Doorknock is using ${stateDir}. Wait for it, or name another folder with --state.`);
-    }
-    await sleep(LOCK_POLL_MS);
+
+  function start(): Promise<Workerd> {
+    return startWorkerd({
+      port,
+      stateDir,
+      upstream,
+      onLog,
+      onCrash: () => void recover().catch(logFailure),
+      reachesOwnMachine: ownHosts.length > 0,
+      scriptPath: options.scriptPath ?? join(ROOT, "dist/worker.js"),
+      vars: {
+        MAIL_FROM: "doorknock@localhost",
+        OPERATOR_EMAIL: "operator@localhost",
+        VISITOR_SECRET: keepSecret(stateDir, "visitor-secret"),
+        ...options.vars,
+        // Never a deployment's: a local run must not pass for one in a site's log.
+        PUBLIC_URL: url,
+        OWN_HOSTS: ownHosts,
+        RUNNING_SINCE: takeOver(stateDir),
+      },
+    });
   }
-}
 
-/** Release 0.1.0 kept them under another name. */
-function moveOldObjects(stateDir: string): void {
-  const [from, to] = [join(stateDir, "objects"), join(stateDir, OBJECTS_FOLDER)];
-  if (existsSync(from) && !existsSync(to)) renameSync(from, to);
-}
+  async function halt(): Promise<void> {
+    await (await running).stop();
+    noteStop(stateDir);
+  }
 
-/** When the folder's last service ended, so that this one keeps a second away from its last request. */
-function takeOver(stateDir: string): number {
-  const path = join(stateDir, STOPPED_AT);
-  const stoppedAt = existsSync(path) ? Number(readFileSync(path, "utf8")) : 0;
-  rmSync(path, { force: true });
-  if (!existsSync(join(stateDir, "d1"))) return 1;
-  // One that was killed leaves no note, and may have run until just now.
-  return Math.min(stoppedAt || Date.now(), Date.now());
-}
+  async function replace(): Promise<void> {
+    running = halt().then(start);
+    await running;
+  }
 
-function keepSecret(stateDir: string, name: string): string {
-  const path = join(stateDir, name);
-  if (!existsSync(path)) writeFileSync(path, randomUUID(), { mode: 0o600 });
-  return readFileSync(path, "utf8");
+  /** Miniflare's own restart keeps the old settings, so the Worker would not know that it must keep still for a second. */
+  async function recover(): Promise<void> {
+    await replace();
+    if (timer) await runCron();
+  }
+
+  function runCron(): Promise<void> {
+    return running.then((workerd) => workerd.runCron()).catch(logFailure);
+  }
+
+  function stopCron(): void {
+    clearInterval(timer);
+    timer = undefined;
+  }
+
+  function logFailure(error: Error): void {
+    onLog(error.message);
+  }
 }
 
 /** The Worker names its own address in its user agent, so the port must be known before it starts. */

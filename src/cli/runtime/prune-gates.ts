@@ -1,7 +1,5 @@
-import { rmSync, statSync } from "node:fs";
-import { basename } from "node:path";
-import { globSync } from "tinyglobby";
-import { groupBy } from "../../rules/groups.ts";
+import { globSync, rmSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { POLITENESS } from "../../rules/limits.ts";
 
 /**
@@ -9,9 +7,11 @@ import { POLITENESS } from "../../rules/limits.ts";
  * is a Retry-After, so one that has not been written for longer than the longest of those can go.
  */
 export function pruneGates(objectsDir: string): void {
-  const files = globSync(`*/${"[0-9a-f]".repeat(16)}*.sqlite*`, { cwd: objectsDir, absolute: true });
+  const files = globSync(`*/${"[0-9a-f]".repeat(16)}*.sqlite*`, { cwd: objectsDir }).map((file) =>
+    join(objectsDir, file),
+  );
   const lapsedBefore = Date.now() - POLITENESS.longestQuietMs;
-  for (const parts of groupBy(files, (file) => basename(file).split(".")[0]).values()) {
+  for (const parts of Map.groupBy(files, (file) => basename(file).split(".")[0]).values()) {
     if (parts.some((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > lapsedBefore)) continue;
     for (const file of parts) rmSync(file, { force: true });
   }

@@ -21,6 +21,8 @@ export interface WorkerdOptions {
   scriptPath: string;
   /** Each line that the Worker or the runtime prints. */
   onLog(line: string): void;
+  /** workerd ended unasked, and Miniflare has started another. */
+  onCrash(): void;
 }
 
 export interface Workerd {
@@ -53,6 +55,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
     logRequests: false,
     resourcePersistencePath: options.stateDir,
     handleStructuredLogs: ({ message }) => options.onLog(message),
+    unsafeHandleRuntimeRestart: options.onCrash,
     workers: [describeService(config, options), describeCaretaker(config, options)],
   });
   const askCaretaker = async (path: string): Promise<void> => {

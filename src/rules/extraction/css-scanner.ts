@@ -21,11 +21,10 @@ export class CssScanner {
   private depth = 0;
   /** The depths of the open functions whose strings are URLs. */
   private urlDepths = new Set<number>();
+  private readonly onUrl: (url: WrittenUrl, line: number) => void;
 
-  constructor(
-    private readonly onUrl: (url: WrittenUrl, line: number) => void,
-    firstLine = 1,
-  ) {
+  constructor(onUrl: (url: WrittenUrl, line: number) => void, firstLine = 1) {
+    this.onUrl = onUrl;
     this.lines = new LineCounter(firstLine);
   }
 

@@ -43,11 +43,12 @@ export class HtmlScanner implements TagListener {
   private link: { source: Source; depth: number; text: string } | null = null;
   /** The open element whose text is not for readers. */
   private code: { isCss: boolean; css: CssScanner | null } | null = null;
+  private readonly about: { page: string; isXhtml: boolean };
+  private readonly findings: HtmlFindings;
 
-  constructor(
-    private readonly about: { page: string; isXhtml: boolean },
-    private readonly findings: HtmlFindings,
-  ) {
+  constructor(about: { page: string; isXhtml: boolean }, findings: HtmlFindings) {
+    this.about = about;
+    this.findings = findings;
     this.reader = new TagReader(this, about);
     this.elements = new OpenElements(about.isXhtml);
   }

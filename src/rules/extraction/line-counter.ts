@@ -4,8 +4,11 @@ export class LineCounter {
   private passed = 0;
   private length = 0;
   private endsInReturn = false;
+  private line: number;
 
-  constructor(private line = 1) {}
+  constructor(line = 1) {
+    this.line = line;
+  }
 
   write(text: string): this {
     if (text === "") return this;

@@ -24,11 +24,13 @@ export class LinkCollector {
   private readonly urls = new Set<string>();
   private urlCharacters = 0;
   private furtherSources = 0;
+  private base: string;
+  private readonly encoding: string;
 
-  constructor(
-    private base: string,
-    private readonly encoding: string,
-  ) {}
+  constructor(base: string, encoding: string) {
+    this.base = base;
+    this.encoding = encoding;
+  }
 
   add({ written, role, source }: Reference): void {
     const clean = cleanUrl(written);

@@ -30,8 +30,11 @@ const OUTERMOST: Context = { region: "page", isForeign: false, templates: 0 };
 export class OpenElements {
   private readonly stack: { key: string; context: Context }[] = [];
   private readonly openCounts = new Map<string, number>();
+  private readonly isXhtml: boolean;
 
-  constructor(private readonly isXhtml: boolean) {}
+  constructor(isXhtml: boolean) {
+    this.isXhtml = isXhtml;
+  }
 
   get context(): Context {
     return this.stack.at(-1)?.context ?? OUTERMOST;

@@ -57,11 +57,10 @@ export class TagReader implements TokenizerCallbacks {
   private readonly window = new TextWindow();
   private tag: Tag = { name: "", attributes: new Map(), selfClosing: false };
   private attribute: Attribute | null = null;
+  private readonly listener: TagListener;
 
-  constructor(
-    private readonly listener: TagListener,
-    options: { isXhtml: boolean },
-  ) {
+  constructor(listener: TagListener, options: { isXhtml: boolean }) {
+    this.listener = listener;
     this.tokenizer = new Tokenizer({ recognizeSelfClosing: options.isXhtml }, this);
   }
 

@@ -13,7 +13,7 @@ import type { Reply } from "../../support/web.ts";
 
 export const run = promisify(execFile);
 const DEBIAN_WORDPRESS = "/usr/share/wordpress";
-const BUILD = join(import.meta.dirname, "../../../integrations/wordpress/build.mjs");
+const BUILD = join(import.meta.dirname, "../../../integrations/wordpress/build.ts");
 
 export type Servers = Awaited<ReturnType<typeof startServers>>;
 

@@ -1,0 +1,71 @@
+// Bundles the Worker and the command into dist/. Every library but Miniflare goes into the bundles,
+// which keeps both an install and a start short.
+import { glob, mkdir, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import writeFileAtomic from "write-file-atomic";
+
+const ROOT = dirname(import.meta.dirname);
+
+/** Returns the paths that it wrote. Each is replaced in one step, since a service may be starting from the last build. */
+async function bundle(options: BuildOptions): Promise<string[]> {
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    bundle: true,
+    format: "esm",
+    logLevel: "warning",
+    minifyWhitespace: true,
+    ...options,
+    write: false,
+  });
+  for (const { path, contents, text } of outputFiles) {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFileAtomic(path, Buffer.from(contents), { mode: text.startsWith("#!") ? 0o755 : 0o644, fsync: false });
+  }
+  return outputFiles.map(({ path }) => path);
+}
+
+/** As Wrangler bundles a Worker. */
+function buildWorkers(entryPoints: Record<string, string>, outdir: string): Promise<string[]> {
+  return bundle({
+    entryPoints,
+    outdir,
+    target: "esnext",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*", "node:*"],
+    loader: { ".css": "text", ".svg": "text", ".asset.js": "text" },
+  });
+}
+
+/** Each `import()` becomes a chunk, so that a run loads only the code that it uses. */
+async function buildCommand(): Promise<void> {
+  const written = await bundle({
+    entryPoints: { cli: "src/cli/main.ts" },
+    outdir: "dist",
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    platform: "node",
+    target: "node26",
+    external: ["miniflare"],
+    // The bundled CommonJS libraries use these names, which an ES module lacks.
+    define: { __filename: "import.meta.filename" },
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  });
+  for await (const name of glob("dist/chunks/*.js", { cwd: ROOT })) {
+    const path = join(ROOT, name);
+    if (!written.includes(path)) await rm(path, { force: true });
+  }
+}
+
+export async function buildAll(): Promise<void> {
+  await Promise.all([
+    buildWorkers({ worker: "workers/index.ts", caretaker: "workers/caretaker.ts" }, "dist"),
+    buildCommand(),
+  ]);
+}
+
+export async function buildInstrumentedWorker(): Promise<void> {
+  await buildWorkers({ worker: "test/support/instrumented-worker.ts" }, ".wrangler/test");
+}
+
+if (import.meta.main) await buildAll();
