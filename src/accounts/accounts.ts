@@ -1,7 +1,10 @@
+import { eq, sql } from "drizzle-orm";
 import { Problem } from "../contract/problem.ts";
 import { randomId } from "../platform/ids.ts";
+import { orm, transact } from "../platform/sql.ts";
 import { dayOf, startOfNextDay } from "../rules/days.ts";
 import { type NewKey, prepareKey } from "./keys.ts";
+import { accounts, apiKeys } from "./tables.ts";
 
 const DEFAULT_QUOTAS = { dailyLinks: 100_000, storedLinks: 1_000_000 } as const;
 
@@ -19,26 +22,15 @@ export interface Account {
   used: Quotas;
 }
 
-export interface AccountRow {
-  id: string;
-  name: string;
-  created_at: number;
-  is_suspended: number;
-  daily_quota: number;
-  storage_quota: number;
-  day: number;
-  links_today: number;
-  links_stored: number;
-}
-
-function toAccount(row: AccountRow, now: number): Account {
+function toAccount(row: typeof accounts.$inferSelect, now: number): Account {
+  const { id, name, createdAt, isSuspended } = row;
   return {
-    id: row.id,
-    name: row.name,
-    createdAt: row.created_at,
-    isSuspended: row.is_suspended === 1,
-    quotas: { dailyLinks: row.daily_quota, storedLinks: row.storage_quota },
-    used: { dailyLinks: row.day === dayOf(now) ? row.links_today : 0, storedLinks: row.links_stored },
+    id,
+    name,
+    createdAt,
+    isSuspended,
+    quotas: { dailyLinks: row.dailyQuota, storedLinks: row.storageQuota },
+    used: { dailyLinks: row.day === dayOf(now) ? row.linksToday : 0, storedLinks: row.linksStored },
   };
 }
 
@@ -50,18 +42,14 @@ export async function createAccount(
   const id = randomId("acc");
   const { dailyLinks, storedLinks } = { ...DEFAULT_QUOTAS, ...quotas };
   const { key, insert } = await prepareKey(db, id, "first key");
-  await db.batch([
-    db
-      .prepare("INSERT INTO accounts (id, name, created_at, daily_quota, storage_quota) VALUES (?, ?, ?, ?, ?)")
-      .bind(id, name, Date.now(), dailyLinks, storedLinks),
-    insert,
-  ]);
+  const account = { id, name, createdAt: Date.now(), dailyQuota: dailyLinks, storageQuota: storedLinks };
+  await transact(db, [orm(db).insert(accounts).values(account), insert]);
   return { id, key };
 }
 
 export async function findAccount(db: D1Database, id: string): Promise<Account | null> {
-  const row = await db.prepare("SELECT * FROM accounts WHERE id = ?").bind(id).first<AccountRow>();
-  return row && toAccount(row, Date.now());
+  const row = await orm(db).select().from(accounts).where(eq(accounts.id, id)).get();
+  return row ? toAccount(row, Date.now()) : null;
 }
 
 export async function requireAccount(db: D1Database, id: string): Promise<Account> {
@@ -75,11 +63,13 @@ export async function listAccounts(
   db: D1Database,
   { limit, after = [0, ""] }: { limit: number; after?: [createdAt: number, id: string] },
 ): Promise<Account[]> {
-  const { results } = await db
-    .prepare("SELECT * FROM accounts WHERE (created_at, id) > (?, ?) ORDER BY created_at, id LIMIT ?")
-    .bind(...after, limit)
-    .all<AccountRow>();
-  return results.map((row) => toAccount(row, Date.now()));
+  const rows = await orm(db)
+    .select()
+    .from(accounts)
+    .where(sql`${[accounts.createdAt, accounts.id]} > ${after}`)
+    .orderBy(accounts.createdAt, accounts.id)
+    .limit(limit);
+  return rows.map((row) => toAccount(row, Date.now()));
 }
 
 /** What is not given stays as it is. */
@@ -88,23 +78,21 @@ export async function changeAccount(
   id: string,
   { name, quotas, isSuspended }: { name?: string; quotas?: Partial<Quotas>; isSuspended?: boolean },
 ): Promise<Account> {
-  await db
-    .prepare(
-      `UPDATE accounts SET name = coalesce(?, name), is_suspended = coalesce(?, is_suspended),
-         daily_quota = coalesce(?, daily_quota), storage_quota = coalesce(?, storage_quota)
-       WHERE id = ?`,
-    )
-    .bind(name ?? null, isSuspended ?? null, quotas?.dailyLinks ?? null, quotas?.storedLinks ?? null, id)
-    .run();
+  const changes = { name, isSuspended, dailyQuota: quotas?.dailyLinks, storageQuota: quotas?.storedLinks };
+  if (Object.values(changes).some((value) => value !== undefined)) {
+    await orm(db).update(accounts).set(changes).where(eq(accounts.id, id));
+  }
   return requireAccount(db, id);
 }
 
 export async function findAccountByKeyHash(db: D1Database, hash: string): Promise<Account | null> {
-  const row = await db
-    .prepare("SELECT accounts.* FROM api_keys JOIN accounts ON accounts.id = account_id WHERE hash = ?")
-    .bind(hash)
-    .first<AccountRow>();
-  return row && toAccount(row, Date.now());
+  const row = await orm(db)
+    .select({ account: accounts })
+    .from(apiKeys)
+    .innerJoin(accounts, eq(accounts.id, apiKeys.accountId))
+    .where(eq(apiKeys.hash, hash))
+    .get();
+  return row ? toAccount(row.account, Date.now()) : null;
 }
 
 /** Refuses up front what cannot fit. The quotas themselves are kept where links are stored. */

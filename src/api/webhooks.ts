@@ -1,7 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { Timestamp, timestamp, timestampOrNull } from "../contract/checks.ts";
-import { NOTICE_TYPES } from "../notices/notices.ts";
+import { NOTICE_TYPES } from "../notices/changes.ts";
 import { CHALLENGE_PARAMETER } from "../notices/webhooks/challenge.ts";
 import { type Delivery, listDeliveries } from "../notices/webhooks/outbox.ts";
 import {

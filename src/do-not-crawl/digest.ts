@@ -1,10 +1,13 @@
+import { inArray, isNull, max } from "drizzle-orm";
 import { timestamp } from "../contract/checks.ts";
 import { queueMail } from "../mail/outbox.ts";
 import { quote } from "../mail/quote.ts";
 import type { Env } from "../platform/env.ts";
+import { listOf, orm, transact } from "../platform/sql.ts";
 import { describeScopes } from "../rules/do-not-crawl.ts";
 import { HOUR_MS } from "../rules/limits.ts";
-import { listUndigestedReports, type Report } from "./review.ts";
+import type { Report } from "./review.ts";
+import { reports } from "./tables.ts";
 
 const DIGEST_GAP_MS = HOUR_MS;
 const REPORTS_A_DIGEST = 100;
@@ -12,25 +15,33 @@ const REPORTS_A_DIGEST = 100;
 /** Tells the operator of every report: in one mail an hour, or sooner when one waits for review or a mail is full. */
 export async function queueDigest(env: Env, now: number): Promise<void> {
   const { DB: db } = env;
-  const reports = await listUndigestedReports(db, REPORTS_A_DIGEST);
-  if (reports.length === 0) return;
-  const waiting = reports.filter((report) => report.state === "review");
-  const lastAt = await db.prepare("SELECT max(digested_at) AS at FROM reports").first<number | null>("at");
-  if (waiting.length === 0 && reports.length < REPORTS_A_DIGEST && now - (lastAt ?? 0) < DIGEST_GAP_MS) return;
+  const news = await orm(db)
+    .select()
+    .from(reports)
+    .where(isNull(reports.digestedAt))
+    .orderBy(reports.createdAt)
+    .limit(REPORTS_A_DIGEST);
+  if (news.length === 0) return;
+  const waiting = news.filter((report) => report.state === "review");
+  const [last] = await orm(db)
+    .select({ at: max(reports.digestedAt) })
+    .from(reports);
+  if (waiting.length === 0 && news.length < REPORTS_A_DIGEST && now - (last?.at ?? 0) < DIGEST_GAP_MS) return;
 
-  const ids = reports.map((report) => report.id);
-  const others = reports.filter((report) => report.state !== "review");
-  await db.batch([
+  const ids = news.map((report) => report.id);
+  const others = news.filter((report) => report.state !== "review");
+  await transact(db, [
     queueMail(db, {
       to: env.OPERATOR_EMAIL,
-      subject: `Do-not-crawl reports: ${reports.length} new, ${waiting.length} for review`,
+      subject: `Do-not-crawl reports: ${news.length} new, ${waiting.length} for review`,
       text: `${[...waiting, ...others].map((report) => describe(report, env.PUBLIC_URL)).join("\n\n")}\n`,
       // Overlapping runs that saw the same reports send one mail.
       key: `digest:${ids[0]}:${ids.at(-1)}:${ids.length}`,
     }),
-    db
-      .prepare("UPDATE reports SET digested_at = ? WHERE id IN (SELECT value FROM json_each(?))")
-      .bind(now, JSON.stringify(ids)),
+    orm(db)
+      .update(reports)
+      .set({ digestedAt: now })
+      .where(inArray(reports.id, listOf(ids))),
   ]);
 }
 

@@ -1,12 +1,15 @@
 // The operator's hand on the list.
 
+import { and, eq, sql } from "drizzle-orm";
 import { Problem } from "../contract/problem.ts";
 import type { Env } from "../platform/env.ts";
 import { log } from "../platform/log.ts";
+import { orm, type Statement } from "../platform/sql.ts";
 import { domainOf } from "../rules/address/address.ts";
 import { type Entry, listedBy } from "../rules/do-not-crawl.ts";
-import { type EntryRow, findEntriesOver, insertEntry, type Origin, toEntry } from "./listings.ts";
+import { findEntriesOver, insertEntry, type Origin } from "./listings.ts";
 import { changeListings } from "./push.ts";
+import { listings } from "./tables.ts";
 
 export interface StoredEntry extends Entry {
   reportId: string | null;
@@ -21,7 +24,7 @@ export async function addEntry(env: Env, host: string, note?: string): Promise<v
 }
 
 /** Belongs in a batch that `changeListings` runs. */
-export function listWholly(db: D1Database, host: string, origin: Origin): D1PreparedStatement[] {
+export function listWholly(db: D1Database, host: string, origin: Origin): Statement[] {
   return [deleteEntries(db, host), insertEntry(db, { host, spared: [] }, origin)];
 }
 
@@ -43,16 +46,20 @@ export async function listEntries(
   db: D1Database,
   { limit, near, after = { host: "", spared: [] } }: { limit: number; near?: string; after?: Entry },
 ): Promise<StoredEntry[]> {
-  const { results } = await db
-    .prepare(
-      `SELECT host, spared, report_id AS reportId, note, created_at AS createdAt FROM listings
-       WHERE (host, spared) > (?, ?) ${near ? "AND domain = ?" : ""} ORDER BY host, spared LIMIT ?`,
+  const { host, spared, reportId, note, createdAt } = listings;
+  return orm(db)
+    .select({ host, spared, reportId, note, createdAt })
+    .from(listings)
+    .where(
+      and(
+        sql`${[host, spared]} > ${[after.host, sql.param(after.spared, spared)]}`,
+        near ? eq(listings.domain, domainOf(near)) : undefined,
+      ),
     )
-    .bind(after.host, JSON.stringify(after.spared), ...(near ? [domainOf(near)] : []), limit)
-    .all<EntryRow & Omit<StoredEntry, keyof Entry>>();
-  return results.map((row) => ({ ...row, ...toEntry(row) }));
+    .orderBy(host, spared)
+    .limit(limit);
 }
 
-function deleteEntries(db: D1Database, host: string): D1PreparedStatement {
-  return db.prepare("DELETE FROM listings WHERE host = ?").bind(host);
+function deleteEntries(db: D1Database, host: string): Statement<D1Result> {
+  return orm(db).delete(listings).where(eq(listings.host, host));
 }

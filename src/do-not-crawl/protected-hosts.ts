@@ -1,5 +1,8 @@
+import { eq, gt, sql } from "drizzle-orm";
 import { Problem } from "../contract/problem.ts";
+import { orm } from "../platform/sql.ts";
 import { domainOf } from "../rules/address/address.ts";
+import { protectedHosts } from "./tables.ts";
 
 /** A host that, with its subdomains, no report lists until the operator has seen it. */
 export interface ProtectedHost {
@@ -8,19 +11,19 @@ export interface ProtectedHost {
   createdAt: number;
 }
 
+const FIELDS = { host: protectedHosts.host, note: protectedHosts.note, createdAt: protectedHosts.createdAt };
+
 export async function protectHost(db: D1Database, host: string, note?: string): Promise<ProtectedHost> {
-  const row = await db
-    .prepare(
-      `INSERT INTO protected_hosts (host, domain, note, created_at) VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET note = coalesce(excluded.note, note) RETURNING host, note, created_at AS createdAt`,
-    )
-    .bind(host, domainOf(host), note ?? null, Date.now())
-    .first<ProtectedHost>();
-  return row as ProtectedHost;
+  return orm(db)
+    .insert(protectedHosts)
+    .values({ host, domain: domainOf(host), note, createdAt: Date.now() })
+    .onConflictDoUpdate({ target: protectedHosts.host, set: { note: note ?? sql`${protectedHosts.note}` } })
+    .returning(FIELDS)
+    .get();
 }
 
 export async function unprotectHost(db: D1Database, host: string): Promise<void> {
-  const { meta } = await db.prepare("DELETE FROM protected_hosts WHERE host = ?").bind(host).run();
+  const { meta } = await orm(db).delete(protectedHosts).where(eq(protectedHosts.host, host));
   if (meta.changes === 0) throw new Problem("not-found", `${host} is not among the protected hosts.`);
 }
 
@@ -28,17 +31,15 @@ export async function listProtectedHosts(
   db: D1Database,
   { limit, after = "" }: { limit: number; after?: string },
 ): Promise<ProtectedHost[]> {
-  const { results } = await db
-    .prepare("SELECT host, note, created_at AS createdAt FROM protected_hosts WHERE host > ? ORDER BY host LIMIT ?")
-    .bind(after, limit)
-    .all<ProtectedHost>();
-  return results;
+  return orm(db)
+    .select(FIELDS)
+    .from(protectedHosts)
+    .where(gt(protectedHosts.host, after))
+    .orderBy(protectedHosts.host)
+    .limit(limit);
 }
 
 export async function protectedScopesWithin(db: D1Database, domain: string): Promise<string[]> {
-  const { results } = await db
-    .prepare("SELECT host FROM protected_hosts WHERE domain = ?")
-    .bind(domain)
-    .all<{ host: string }>();
-  return results.map((row) => `.${row.host}`);
+  const within = await orm(db).select(FIELDS).from(protectedHosts).where(eq(protectedHosts.domain, domain));
+  return within.map(({ host }) => `.${host}`);
 }

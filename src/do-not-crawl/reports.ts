@@ -1,19 +1,22 @@
+import { and, isNotNull, lte } from "drizzle-orm";
 import { takeOneToday } from "../accounts/daily-counts.ts";
 import { Problem } from "../contract/problem.ts";
 import { queueMail, sendMailSoon, takeMailAllowance } from "../mail/outbox.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
 import { log } from "../platform/log.ts";
+import { orm, type Statement } from "../platform/sql.ts";
 import { provenScopesWithin } from "../proofs/proven.ts";
 import { domainOf } from "../rules/address/address.ts";
 import { startOfNextDay } from "../rules/days.ts";
 import { type Entry, entryFor, scopesLeftOpen } from "../rules/do-not-crawl.ts";
 import { DAY_MS } from "../rules/limits.ts";
 import { confirmation } from "./letters.ts";
-import { type EntryRow, insertEntry, selectEntriesWithin, toEntry } from "./listings.ts";
+import { insertEntry, selectEntriesWithin } from "./listings.ts";
 import { protectedScopesWithin } from "./protected-hosts.ts";
 import { changeListings } from "./push.ts";
 import { requireHost } from "./require-host.ts";
+import { reports } from "./tables.ts";
 
 /** From one visitor. */
 export const REPORTS_A_DAY = 10;
@@ -22,6 +25,7 @@ export const MESSAGE_LENGTH = 2000;
 export const REPORTER_KEPT_MS = 90 * DAY_MS;
 /** A gate stores its domain's list as one value of at most 2 MB. Past this, the operator decides what is added. */
 const ENTRIES_A_DOMAIN = 5000;
+const REPORTERS_A_RUN = 5000;
 
 export interface NewReport {
   /** As it was typed. */
@@ -49,12 +53,11 @@ export async function fileReport(env: Env, { email, message, visitor, ...typed }
 
   const id = randomId("rep");
   const state = held.length === 0 ? "listed" : "review";
-  const statements = [
-    db
-      .prepare(
-        "INSERT INTO reports (id, host, state, held, email, message, created_at, handled_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      )
-      .bind(id, host, state, JSON.stringify(held), email, message || null, now, state === "listed" ? now : null),
+  const handledAt = state === "listed" ? now : null;
+  const statements: Statement[] = [
+    orm(db)
+      .insert(reports)
+      .values({ id, host, state, held, email, message: message || null, createdAt: now, handledAt }),
   ];
   if (entry) statements.push(insertEntry(db, entry, { reportId: id }));
   if (mayMail) statements.push(queueMail(db, { to: email, ...confirmation(env.PUBLIC_URL, { host, held }) }));
@@ -77,21 +80,19 @@ async function planListing(
   now: number,
 ): Promise<{ entry: Entry | null; held: string[] }> {
   const domain = domainOf(host);
-  const [proven, protectedScopes, { results }] = await Promise.all([
+  const [proven, protectedScopes, entries] = await Promise.all([
     provenScopesWithin(db, domain, now),
     protectedScopesWithin(db, domain),
-    selectEntriesWithin(db, domain).all<EntryRow>(),
+    selectEntriesWithin(db, domain),
   ]);
-  const entry = results.length < ENTRIES_A_DOMAIN ? entryFor(host, [...proven, ...protectedScopes]) : null;
-  return { entry, held: scopesLeftOpen(host, results.map(toEntry).concat(entry ?? [])) };
+  const entry = entries.length < ENTRIES_A_DOMAIN ? entryFor(host, [...proven, ...protectedScopes]) : null;
+  return { entry, held: scopesLeftOpen(host, entries.concat(entry ?? [])) };
 }
 
 export async function eraseReporters(db: D1Database, now: number): Promise<void> {
-  await db
-    .prepare(
-      `UPDATE reports SET email = NULL, message = NULL
-       WHERE id IN (SELECT id FROM reports WHERE email IS NOT NULL AND handled_at <= ? LIMIT 5000)`,
-    )
-    .bind(now - REPORTER_KEPT_MS)
-    .run();
+  await orm(db)
+    .update(reports)
+    .set({ email: null, message: null })
+    .where(and(isNotNull(reports.email), lte(reports.handledAt, now - REPORTER_KEPT_MS)))
+    .limit(REPORTERS_A_RUN);
 }

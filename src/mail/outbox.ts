@@ -3,7 +3,9 @@ import { enqueue } from "../jobs.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId, sha256 } from "../platform/ids.ts";
 import { logError } from "../platform/log.ts";
+import { orm, type Statement } from "../platform/sql.ts";
 import { isMailAddress, mailboxOf } from "./address.ts";
+import { mails } from "./tables.ts";
 
 /** To one mailbox, of the mails that anyone can cause by typing its address. */
 export const MAILS_A_DAY = 5;
@@ -24,15 +26,15 @@ export interface Mail {
 export function queueMail(
   db: D1Database,
   { to, subject, text, unsubscribeUrl, key = randomId("mail") }: Mail,
-): D1PreparedStatement {
+): Statement {
   if (!isMailAddress(to)) throw new Error("A mail's recipient must be one bare address.");
   const oneLine = subject.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return db
-    .prepare(
-      `INSERT OR IGNORE INTO mails (key, recipient, subject, text, unsubscribe_url, created_at, due_at)
-       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)`,
-    )
-    .bind(key, to, [...oneLine].slice(0, SUBJECT_LENGTH).join(""), text, unsubscribeUrl ?? null, Date.now());
+  const shortened = [...oneLine].slice(0, SUBJECT_LENGTH).join("");
+  const now = Date.now();
+  return orm(db)
+    .insert(mails)
+    .values({ key, recipient: to, subject: shortened, text, unsubscribeUrl, createdAt: now, dueAt: now })
+    .onConflictDoNothing();
 }
 
 /** Spares queued mail the wait for cron. Never throws, since cron sends it in any case. */

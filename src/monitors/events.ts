@@ -1,8 +1,10 @@
 import { QUERY_LIMIT } from "../checks/add-links.ts";
 import { timestamp } from "../contract/checks.ts";
 import { MONITOR_LIMITS, type MonitorEventView } from "../contract/monitors.ts";
-import { addNotices, type Change } from "../notices/notices.ts";
+import type { Change } from "../notices/changes.ts";
+import { addNotices } from "../notices/notices.ts";
 import { chunks } from "../platform/chunks.ts";
+import { prepared } from "../platform/sql.ts";
 import { DAY_MS } from "../rules/limits.ts";
 import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
 import type { Monitor } from "./monitor.ts";
@@ -38,7 +40,7 @@ export function addEvents(
          FROM json_each(?3)`,
       )
       .bind(monitorId, at, JSON.stringify(chunk)),
-    addNotices(db, chunk),
+    prepared(db, addNotices(db, chunk)),
   ]);
 }
 

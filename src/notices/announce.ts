@@ -1,6 +1,11 @@
+import { and, between, eq, exists, gt, inArray, isNull, like, lt, max, or, sql } from "drizzle-orm";
+import { readBookmark, setBookmark } from "../platform/bookmarks.ts";
+import { orm, transact } from "../platform/sql.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../rules/limits.ts";
-import type { NoticeType } from "./notices.ts";
+import type { NoticeType } from "./changes.ts";
+import { notices, recipients, subscribers, webhooks } from "./tables.ts";
 
+const BOOKMARK = "notices";
 const NOTICES_A_RUN = 20_000;
 
 export const DIGESTS = {
@@ -16,37 +21,73 @@ const URGENT: NoticeType[] = ["link.broken", "source.unreadable", "proof.lapsing
 
 /** Makes due whoever may want to hear of the notices since the last run. Doing so twice changes nothing. */
 export async function announceNotices(db: D1Database): Promise<void> {
-  const stretch = await db
-    .prepare(
-      `SELECT min(id) AS first, max(id) AS last FROM (
-         SELECT id FROM notices WHERE id > coalesce((SELECT position + 0 FROM bookmarks WHERE job = 'notices'), 0)
-         ORDER BY id LIMIT ?)`,
-    )
-    .bind(NOTICES_A_RUN)
-    .first<{ first: number | null; last: number | null }>();
-  if (!stretch?.last) return;
-  const { first, last } = stretch;
+  const after = Number(await readBookmark(db, BOOKMARK));
+  const stretch = orm(db)
+    .select({ id: notices.id })
+    .from(notices)
+    .where(gt(notices.id, after))
+    .orderBy(notices.id)
+    .limit(NOTICES_A_RUN)
+    .as("stretch");
+  const [found] = await orm(db)
+    .select({ last: max(stretch.id) })
+    .from(stretch);
+  if (!found?.last) return;
+  const { last } = found;
   const now = Date.now();
-  const news = "(SELECT DISTINCT account_id, monitor_id, type FROM notices WHERE id BETWEEN ?1 AND ?2) AS news";
-  await db.batch([
-    db
-      .prepare(
-        `UPDATE webhooks SET due_at = max(paused_until, ?3) WHERE id IN (
-           SELECT id FROM ${news} CROSS JOIN webhooks USING (account_id)
-           WHERE disabled_reason IS NULL AND told_through < ?2 AND type IN (SELECT value FROM json_each(events)))`,
-      )
-      .bind(first, last, now),
-    db
-      .prepare(
-        `UPDATE subscribers SET due_at = soonest FROM (
-           SELECT id, max(?3, told_at + min(iif(type IN (SELECT value FROM json_each(?4)), ?5, ?6))) AS soonest
-           FROM ${news} CROSS JOIN subscribers USING (account_id)
-           WHERE state = 'confirmed' AND (type GLOB 'proof.*'
-             OR EXISTS (SELECT 1 FROM recipients WHERE monitor_id = news.monitor_id AND subscriber_id = id))
-           GROUP BY id) AS woken
-         WHERE subscribers.id = woken.id AND (due_at IS NULL OR due_at > soonest)`,
-      )
-      .bind(first, last, now + DIGESTS.gatherMs, JSON.stringify(URGENT), DIGESTS.urgentGapMs, DIGESTS.gapMs),
-    db.prepare("INSERT OR REPLACE INTO bookmarks (job, position) VALUES ('notices', ?)").bind(String(last)),
+  const news = orm(db)
+    .selectDistinct({ accountId: notices.accountId, monitorId: notices.monitorId, type: notices.type })
+    .from(notices)
+    .where(between(notices.id, after + 1, last))
+    .as("news");
+
+  const listening = orm(db)
+    .select({ id: webhooks.id })
+    .from(news)
+    .crossJoin(webhooks)
+    .where(
+      and(
+        eq(webhooks.accountId, news.accountId),
+        isNull(webhooks.disabledReason),
+        lt(webhooks.toldThrough, last),
+        sql`${news.type} IN (SELECT value FROM json_each(${webhooks.events}))`,
+      ),
+    );
+
+  const gapMs = sql`min(iif(${inArray(news.type, URGENT)}, ${DIGESTS.urgentGapMs}, ${DIGESTS.gapMs}))`;
+  const follows = orm(db)
+    .select()
+    .from(recipients)
+    .where(and(eq(recipients.monitorId, news.monitorId), eq(recipients.subscriberId, subscribers.id)));
+  const concerned = orm(db)
+    .select({
+      id: subscribers.id,
+      soonest: sql`max(${now + DIGESTS.gatherMs}, ${subscribers.toldAt} + ${gapMs})`.as("soonest"),
+    })
+    .from(news)
+    .crossJoin(subscribers)
+    .where(
+      and(
+        eq(subscribers.accountId, news.accountId),
+        eq(subscribers.state, "confirmed"),
+        or(like(news.type, "proof.%"), exists(follows)),
+      ),
+    )
+    .groupBy(subscribers.id)
+    .as("concerned");
+
+  await transact(db, [
+    orm(db)
+      .update(webhooks)
+      .set({ dueAt: sql`max(${webhooks.pausedUntil}, ${now})` })
+      .where(inArray(webhooks.id, listening)),
+    orm(db)
+      .update(subscribers)
+      .set({ dueAt: sql`${concerned.soonest}` })
+      .from(concerned)
+      .where(
+        and(eq(subscribers.id, concerned.id), or(isNull(subscribers.dueAt), gt(subscribers.dueAt, concerned.soonest))),
+      ),
+    setBookmark(db, BOOKMARK, String(last)),
   ]);
 }

@@ -1,5 +1,6 @@
 import { findCheck, viewCheck } from "../checks/check.ts";
 import type { Env } from "../platform/env.ts";
+import { prepared } from "../platform/sql.ts";
 import { addNotices } from "./notices.ts";
 import { sendDueWebhooks } from "./webhooks/deliver.ts";
 
@@ -16,7 +17,10 @@ export async function tellOfFinishedCheck(env: Env, checkId: string): Promise<vo
   const now = Date.now();
   const data = { check: viewCheck(check, now) };
   await db.batch([
-    addNotices(db, [{ key: `check.finished ${checkId}`, accountId: check.accountId, type: "check.finished", data }]),
+    prepared(
+      db,
+      addNotices(db, [{ key: `check.finished ${checkId}`, accountId: check.accountId, type: "check.finished", data }]),
+    ),
     db.prepare(`UPDATE webhooks SET due_at = max(paused_until, ?2) WHERE id IN (${listening})`).bind(checkId, now),
   ]);
   await sendDueWebhooks(env, check.accountId);

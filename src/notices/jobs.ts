@@ -1,4 +1,5 @@
 import type { Jobs } from "../jobs.ts";
+import { mentionMonitors } from "../monitors/mentions.ts";
 import { announceNotices } from "./announce.ts";
 import { sendDigest, sendDueDigests } from "./digests/digests.ts";
 import { expireInvitations } from "./digests/subscribers.ts";
@@ -8,8 +9,11 @@ import { expireChallenges, sendChallenge } from "./webhooks/challenge.ts";
 import { deliver, sendDueWebhooks } from "./webhooks/deliver.ts";
 
 export const noticeJobs: Jobs = {
-  errands: { webhook: deliver, "webhook-challenge": sendChallenge },
-  work: { digest: sendDigest },
+  errands: {
+    webhook: (errand, context) => deliver(errand, context, mentionMonitors),
+    "webhook-challenge": sendChallenge,
+  },
+  work: { digest: (work, env) => sendDigest(work, env, mentionMonitors) },
   cron: {
     "announce-notices": (env) => announceNotices(env.DB),
     "send-webhooks": (env) => sendDueWebhooks(env),

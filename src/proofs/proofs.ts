@@ -1,17 +1,22 @@
+import { and, eq, gt, gte, inArray, lte, sql } from "drizzle-orm";
 import { timestamp } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
-import { stopUnprovenCrawls } from "../crawls/lifecycle.ts";
 import { type ErrandContext, sendErrands } from "../jobs.ts";
 import { addNotices } from "../notices/notices.ts";
 import type { Env } from "../platform/env.ts";
 import { pollUntil } from "../platform/poll.ts";
+import { listOf, orm, type Statement, transact } from "../platform/sql.ts";
 import type { Errand } from "../probe/gate.ts";
 import { MINUTE_MS, PROOF } from "../rules/limits.ts";
 import type { ProofMethod } from "../rules/proofs.ts";
 import { findProof } from "./find-proof.ts";
-import { SITE_COLUMNS, type Site } from "./sites.ts";
+import type { Site } from "./sites.ts";
+import { sites } from "./tables.ts";
 
 const SITES_A_RUN = 200;
+
+/** Only a site that has been proven is ever due for renewal. */
+type OnceProven = Site & { method: ProofMethod; provenUntil: number };
 
 interface ProofErrand extends Errand {
   kind: "proof";
@@ -39,11 +44,11 @@ export async function verifySite(env: Env, site: Site, method: ProofMethod): Pro
   await sendErrands(env, [proofErrand(site, method, false, now)]);
   const attempt = await pollUntil(
     () =>
-      env.DB.prepare(
-        "SELECT attempt_failure AS failure FROM sites WHERE id = ? AND attempt_method = ? AND attempt_at >= ?",
-      )
-        .bind(site.id, method, now)
-        .first<{ failure: string | null }>(),
+      orm(env.DB)
+        .select({ failure: sites.attemptFailure })
+        .from(sites)
+        .where(and(eq(sites.id, site.id), eq(sites.attemptMethod, method), gte(sites.attemptAt, now)))
+        .get(),
     MINUTE_MS,
   );
   if (!attempt) throw new Problem("unavailable", "The proof could not be looked for within a minute. Try again.");
@@ -55,26 +60,32 @@ export async function seekProof({ site, method, isRenewal }: ProofErrand, contex
   const { DB: db } = context.env;
   const search = await findProof(context, { ...site, method });
   const now = Date.now();
-  const statements: D1PreparedStatement[] = [];
+  const isThisSite = eq(sites.id, site.id);
+  const statements: Statement[] = [];
   if (!isRenewal) {
-    const attempt = db.prepare("UPDATE sites SET attempt_method = ?, attempt_at = ?, attempt_failure = ? WHERE id = ?");
-    statements.push(attempt.bind(method, now, "failure" in search ? search.failure : null, site.id));
+    const attempt = {
+      attemptMethod: method,
+      attemptAt: now,
+      attemptFailure: "failure" in search ? search.failure : null,
+    };
+    statements.push(orm(db).update(sites).set(attempt).where(isThisSite));
   }
   if ("scopes" in search) {
+    const proof = { method, scopes: search.scopes, provenUntil: now + PROOF.lastsMs };
     statements.push(
-      db
-        .prepare(
-          "UPDATE sites SET method = ?, scopes = ?, proven_until = ?, renew_at = ?, renewal_failure = NULL WHERE id = ?",
-        )
-        .bind(method, JSON.stringify(search.scopes), now + PROOF.lastsMs, now + PROOF.renewAfterMs, site.id),
+      orm(db)
+        .update(sites)
+        .set({ ...proof, renewAt: now + PROOF.renewAfterMs, renewalFailure: null })
+        .where(isThisSite),
     );
   } else if (isRenewal && !search.isOurFault) {
     const { id: siteId, accountId, host, provenUntil } = site;
     const data = { siteId, host, provenUntil: timestamp(provenUntil ?? now), failure: search.failure };
     statements.push(
-      db
-        .prepare("UPDATE sites SET renewal_failure = ? WHERE id = ? AND proven_until = ?")
-        .bind(search.failure, siteId, provenUntil),
+      orm(db)
+        .update(sites)
+        .set({ renewalFailure: search.failure })
+        .where(and(isThisSite, eq(sites.provenUntil, provenUntil ?? now))),
     );
     if (site.renewalFailure === null) {
       statements.push(
@@ -82,20 +93,25 @@ export async function seekProof({ site, method, isRenewal }: ProofErrand, contex
       );
     }
   }
-  if (statements.length > 0) await db.batch(statements);
+  await transact(db, statements);
 }
 
-/** Looks for the tokens that are due, and ends the proofs whose time is up. */
-export async function renewProofs(env: Env, now: number): Promise<void> {
+/** Looks for the tokens that are due, and ends the proofs whose time is up. `onLapsed` stops what needed them. */
+export async function renewProofs(
+  env: Env,
+  now: number,
+  onLapsed: (env: Env, accountIds: string[], now: number) => Promise<void>,
+): Promise<void> {
   const { DB: db } = env;
   // The update is the claim. It also books the next look, which stands unless this one finds the token.
-  const { results: due } = await db
-    .prepare(
-      `UPDATE sites SET renew_at = iif(proven_until > ?1, min(?2, proven_until), ?1 + ${MINUTE_MS})
-       WHERE id IN (SELECT id FROM sites WHERE renew_at <= ?1 ORDER BY renew_at LIMIT ?3) RETURNING ${SITE_COLUMNS}`,
-    )
-    .bind(now, now + PROOF.retryAfterMs, SITES_A_RUN)
-    .all<Site & { method: ProofMethod; provenUntil: number }>();
+  const nextLook = sql`iif(${gt(sites.provenUntil, now)}, min(${now + PROOF.retryAfterMs}, ${sites.provenUntil}), ${now + MINUTE_MS})`;
+  const due = (await orm(db)
+    .update(sites)
+    .set({ renewAt: nextLook })
+    .where(lte(sites.renewAt, now))
+    .orderBy(sites.renewAt)
+    .limit(SITES_A_RUN)
+    .returning()) as OnceProven[];
   const current = due.filter((site) => site.provenUntil > now);
   await sendErrands(
     env,
@@ -104,12 +120,12 @@ export async function renewProofs(env: Env, now: number): Promise<void> {
 
   const lapsed = due.filter((site) => site.provenUntil <= now);
   if (lapsed.length === 0) return;
-  await stopUnprovenCrawls(
+  await onLapsed(
     env,
     lapsed.map((site) => site.accountId),
     now,
   );
-  await db.batch([
+  await transact(db, [
     addNotices(
       db,
       lapsed.map(({ id: siteId, accountId, host, provenUntil }) => ({
@@ -119,8 +135,9 @@ export async function renewProofs(env: Env, now: number): Promise<void> {
         data: { siteId, host },
       })),
     ),
-    db
-      .prepare("UPDATE sites SET renew_at = NULL WHERE id IN (SELECT value FROM json_each(?)) AND proven_until <= ?")
-      .bind(JSON.stringify(lapsed.map((site) => site.id)), now),
+    orm(db)
+      .update(sites)
+      .set({ renewAt: null })
+      .where(and(inArray(sites.id, listOf(lapsed.map((site) => site.id))), lte(sites.provenUntil, now))),
   ]);
 }

@@ -1,48 +1,45 @@
+import { and, eq, gt, lt } from "drizzle-orm";
 import { timestampOrNull } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
 import type { SiteView } from "../contract/sites.ts";
 import { randomId } from "../platform/ids.ts";
+import { insertSelect, orm } from "../platform/sql.ts";
 import { domainOf } from "../rules/address/address.ts";
-import { instructionsFor, type ProofMethod, TOKEN_PREFIX } from "../rules/proofs.ts";
+import { instructionsFor, TOKEN_PREFIX } from "../rules/proofs.ts";
+import { sites } from "./tables.ts";
 
 const MOST_SITES = 1000;
 
-export interface Site {
-  id: string;
-  accountId: string;
-  host: string;
-  token: string;
-  method: ProofMethod | null;
-  provenUntil: number | null;
-  /** As a JSON array. */
-  scopes: string;
-  renewalFailure: string | null;
-}
-
-export const SITE_COLUMNS = `id, account_id AS accountId, host, token, method, proven_until AS provenUntil, scopes,
-  renewal_failure AS renewalFailure`;
+export type Site = typeof sites.$inferSelect;
 
 /** Claiming a host again gives the same site and token, so that a proof in place stays good. */
 export async function claimSite(db: D1Database, accountId: string, host: string): Promise<Site> {
-  const [, found] = await db.batch<Site>([
-    db
-      .prepare(
-        `INSERT OR IGNORE INTO sites (id, account_id, host, domain, token, created_at)
-         SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE (SELECT count(*) FROM sites WHERE account_id = ?2) < ?7`,
-      )
-      .bind(randomId("site"), accountId, host, domainOf(host), randomId(TOKEN_PREFIX), Date.now(), MOST_SITES),
-    db.prepare(`SELECT ${SITE_COLUMNS} FROM sites WHERE account_id = ? AND host = ?`).bind(accountId, host),
+  const row = {
+    id: randomId("site"),
+    accountId,
+    host,
+    domain: domainOf(host),
+    token: randomId(TOKEN_PREFIX),
+    createdAt: Date.now(),
+  };
+  const isOwn = eq(sites.accountId, accountId);
+  const [, [site]] = await orm(db).batch([
+    insertSelect(db, sites, row, { where: lt(orm(db).$count(sites, isOwn), MOST_SITES) }).onConflictDoNothing(),
+    orm(db)
+      .select()
+      .from(sites)
+      .where(and(isOwn, eq(sites.host, host))),
   ]);
-  const site = found?.results[0];
   if (!site) throw new Problem("over-limit", `An account has at most ${MOST_SITES} sites.`, { limit: "sites" });
   return site;
 }
 
 export async function ownSite(db: D1Database, accountId: string, id: string): Promise<Site> {
-  const site = await db
-    .prepare(`SELECT ${SITE_COLUMNS} FROM sites WHERE id = ? AND account_id = ?`)
-    .bind(id, accountId)
-    .first<Site>();
+  const site = await orm(db)
+    .select()
+    .from(sites)
+    .where(and(eq(sites.id, id), eq(sites.accountId, accountId)))
+    .get();
   if (!site) throw new Problem("not-found", "You have no site with this id.");
   return site;
 }
@@ -53,15 +50,16 @@ export async function listSites(
   accountId: string,
   { limit = MOST_SITES, after = "" }: { limit?: number; after?: string } = {},
 ): Promise<Site[]> {
-  const { results } = await db
-    .prepare(`SELECT ${SITE_COLUMNS} FROM sites WHERE account_id = ? AND host > ? ORDER BY host LIMIT ?`)
-    .bind(accountId, after, limit)
-    .all<Site>();
-  return results;
+  return orm(db)
+    .select()
+    .from(sites)
+    .where(and(eq(sites.accountId, accountId), gt(sites.host, after)))
+    .orderBy(sites.host)
+    .limit(limit);
 }
 
 export async function deleteSite(db: D1Database, id: string): Promise<void> {
-  await db.prepare("DELETE FROM sites WHERE id = ?").bind(id).run();
+  await orm(db).delete(sites).where(eq(sites.id, id));
 }
 
 export function viewSite(site: Site, now: number): SiteView {
@@ -73,7 +71,7 @@ export function viewSite(site: Site, now: number): SiteView {
     token,
     state,
     method,
-    covers: state === "lapsed" ? [] : JSON.parse(site.scopes),
+    covers: state === "lapsed" ? [] : site.scopes,
     provenUntil: timestampOrNull(provenUntil),
     failure: renewalFailure,
     instructions: instructionsFor(host, token),

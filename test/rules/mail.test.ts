@@ -27,9 +27,10 @@ test("spellings of one inbox are one mailbox", () => {
 });
 
 test("neither recipient nor subject can add a header", () => {
-  const db: any = { prepare: () => ({ bind: (...values) => values }) };
+  const db: any = {};
   expect(() => queueMail(db, { to: "a@b.org\nBcc: c@d.org", subject: "", text: "" })).toThrow("one bare address");
-  expect(queueMail(db, { to: "a@b.org", subject: "Hi\r\nBcc: c@d.org\u0085", text: "" })).toContain("Hi Bcc: c@d.org");
+  const { params } = queueMail(db, { to: "a@b.org", subject: "Hi\r\nBcc: c@d.org\u0085", text: "" }).toSQL();
+  expect(params).toContain("Hi Bcc: c@d.org");
 });
 
 test("every quoted line is marked and short, and no word is lost", () => {

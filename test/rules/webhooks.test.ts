@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { LINK_NOTICES, type Notice } from "../../src/notices/notices.ts";
+import { LINK_NOTICES } from "../../src/notices/changes.ts";
+import type { Notice } from "../../src/notices/notices.ts";
 import { afterAttempt, GOOD_STANDING } from "../../src/notices/webhooks/back-off.ts";
 import { MESSAGE_LIMIT, toMessages } from "../../src/notices/webhooks/messages.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/rules/limits.ts";

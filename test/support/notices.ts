@@ -110,6 +110,7 @@ export function linkNotice(monitor: Seeded, type: string, url: string) {
 /** Runs the product's own statement, by way of the test Worker's door to D1 and on its clock. */
 export async function addNotices(service: Service, notices: NewNotice[]) {
   const now = await service.now();
-  const db: any = { prepare: (sql: string) => ({ bind: (json: string) => service.sql(sql, json, now) }) };
-  await prepareNotices(db, notices);
+  const { sql, params } = prepareNotices({} as D1Database, notices).toSQL();
+  // The time is the statement's only number.
+  await service.sql(sql, ...params.map((value) => (typeof value === "number" ? now : value)));
 }

@@ -3,8 +3,9 @@
 import { groupBy } from "../../rules/groups.ts";
 import { REASONS } from "../../rules/verdict/reasons.ts";
 import { figure } from "../../rules/wording.ts";
+import { LINK_NOTICES, type NoticeType } from "../changes.ts";
 import type { MonitorMention } from "../monitor-mentions.ts";
-import { isAboutLink, LINK_NOTICES, type LinkNotice, type Notice, type NoticeType } from "../notices.ts";
+import { isAboutLink, type LinkNotice, type Notice } from "../notices.ts";
 
 /** Once a digest has this many characters, the remaining monitors are only counted. */
 export const DIGEST_LENGTH = 20_000;

@@ -1,5 +1,8 @@
+import { and, eq, lt } from "drizzle-orm";
 import { Problem } from "../../contract/problem.ts";
 import type { Env } from "../../platform/env.ts";
+import { insertSelect, orm } from "../../platform/sql.ts";
+import { recipients, subscribers } from "../tables.ts";
 import { invite, type Subscriber } from "./subscribers.ts";
 
 const MOST_RECIPIENTS = 20;
@@ -18,14 +21,12 @@ export async function addRecipient(
   const isWanted = (recipient: Recipient): boolean => recipient.email.toLowerCase() === email.toLowerCase();
   if ((await listRecipients(db, monitorId)).length < MOST_RECIPIENTS) {
     await invite(env, account, email);
-    await db
-      .prepare(
-        `INSERT OR IGNORE INTO recipients (monitor_id, subscriber_id)
-         SELECT ?1, id FROM subscribers WHERE account_id = ?2 AND email = ?3
-           AND (SELECT count(*) FROM recipients WHERE monitor_id = ?1) < ?4`,
-      )
-      .bind(monitorId, account.id, email, MOST_RECIPIENTS)
-      .run();
+    const hasRoom = lt(orm(db).$count(recipients, eq(recipients.monitorId, monitorId)), MOST_RECIPIENTS);
+    const row = { monitorId, subscriberId: subscribers.id };
+    await insertSelect(db, recipients, row, {
+      from: subscribers,
+      where: and(eq(subscribers.accountId, account.id), eq(subscribers.email, email), hasRoom),
+    }).onConflictDoNothing();
   }
   const recipient = (await listRecipients(db, monitorId)).find(isWanted);
   if (recipient) return recipient;
@@ -33,19 +34,22 @@ export async function addRecipient(
 }
 
 export async function listRecipients(db: D1Database, monitorId: string): Promise<Recipient[]> {
-  const { results } = await db
-    .prepare(
-      "SELECT id, email, state FROM recipients JOIN subscribers ON id = subscriber_id WHERE monitor_id = ? ORDER BY email",
-    )
-    .bind(monitorId)
-    .all<Recipient>();
-  return results;
+  return orm(db)
+    .select({ id: subscribers.id, email: subscribers.email, state: subscribers.state })
+    .from(recipients)
+    .innerJoin(subscribers, eq(subscribers.id, recipients.subscriberId))
+    .where(eq(recipients.monitorId, monitorId))
+    .orderBy(subscribers.email);
+}
+
+export async function listFollowedMonitorIds(db: D1Database, subscriberId: string): Promise<string[]> {
+  const followed = await orm(db).select().from(recipients).where(eq(recipients.subscriberId, subscriberId));
+  return followed.map((recipient) => recipient.monitorId);
 }
 
 export async function removeRecipient(db: D1Database, monitorId: string, id: string): Promise<void> {
-  const { meta } = await db
-    .prepare("DELETE FROM recipients WHERE monitor_id = ? AND subscriber_id = ?")
-    .bind(monitorId, id)
-    .run();
+  const { meta } = await orm(db)
+    .delete(recipients)
+    .where(and(eq(recipients.monitorId, monitorId), eq(recipients.subscriberId, id)));
   if (meta.changes === 0) throw new Problem("not-found", "The monitor has no recipient with this id.");
 }

@@ -1,38 +1,32 @@
 /** An address's consent to hear from an account. Only whoever reads the mailbox can give or withdraw it. */
 
+import { and, eq, getTableColumns, lt, ne } from "drizzle-orm";
 import { takeOneToday } from "../../accounts/daily-counts.ts";
+import { accounts } from "../../accounts/tables.ts";
 import { Problem } from "../../contract/problem.ts";
 import { MAILS_A_DAY, queueMail, sendMailSoon, takeMailAllowance } from "../../mail/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import { randomId } from "../../platform/ids.ts";
+import { orm } from "../../platform/sql.ts";
 import { startOfNextDay } from "../../rules/days.ts";
 import { DAY_MS } from "../../rules/limits.ts";
 import { LAST_NOTICE_ID } from "../notices.ts";
+import { subscribers } from "../tables.ts";
 import { oneLine } from "./digest-text.ts";
 
 const INVITATIONS = { lastDays: 7, anAccountADay: 25 } as const;
-export const SUBSCRIBER_STATES = ["pending", "confirmed", "unsubscribed"] as const;
+const INVITATIONS_A_RUN = 1000;
+export const SUBSCRIBER_STATES = subscribers.state.enumValues;
 
-export interface Subscriber {
-  id: string;
-  accountId: string;
-  accountName: string;
-  email: string;
-  token: string;
-  state: (typeof SUBSCRIBER_STATES)[number];
-  toldThrough: number;
-  dueAt: number | null;
-}
+export type Subscriber = typeof subscribers.$inferSelect & { accountName: string };
 
-export function findSubscriber(db: D1Database, by: "id" | "token", value: string): Promise<Subscriber | null> {
-  return db
-    .prepare(
-      `SELECT subscribers.id, account_id AS accountId, name AS accountName, email, token, state,
-         told_through AS toldThrough, due_at AS dueAt
-       FROM subscribers JOIN accounts ON accounts.id = account_id WHERE subscribers.${by} = ?`,
-    )
-    .bind(value)
-    .first<Subscriber>();
+export async function findSubscriber(db: D1Database, by: "id" | "token", value: string): Promise<Subscriber | null> {
+  const [subscriber = null] = await orm(db)
+    .select({ ...getTableColumns(subscribers), accountName: accounts.name })
+    .from(subscribers)
+    .innerJoin(accounts, eq(accounts.id, subscribers.accountId))
+    .where(eq(subscribers[by], value));
+  return subscriber;
 }
 
 /** Where the address's owner confirms and unsubscribes. */
@@ -45,17 +39,17 @@ export async function invite(env: Env, account: { id: string; name: string }, em
   const { DB: db } = env;
   const [id, token] = [randomId("rcp"), randomId("sub")];
   // The row is the claim: of thirty requests that add one address to thirty monitors, one sends the mail.
-  const { meta } = await db
-    .prepare("INSERT OR IGNORE INTO subscribers (id, account_id, email, token, invited_at) VALUES (?, ?, ?, ?, ?)")
-    .bind(id, account.id, email, token, Date.now())
-    .run();
+  const { meta } = await orm(db)
+    .insert(subscribers)
+    .values({ id, accountId: account.id, email, token, invitedAt: Date.now() })
+    .onConflictDoNothing();
   if (meta.changes === 0) return;
   try {
     await takeInvitation(db, account.id, email);
     const text = invitationText(account.name, subscriptionUrl(env, token));
-    await queueMail(db, { to: email, subject: "Confirm that you want Doorknock's link reports", text }).run();
+    await queueMail(db, { to: email, subject: "Confirm that you want Doorknock's link reports", text });
   } catch (error) {
-    await db.prepare("DELETE FROM subscribers WHERE id = ?").bind(id).run();
+    await orm(db).delete(subscribers).where(eq(subscribers.id, id));
     throw error;
   }
   await sendMailSoon(env);
@@ -63,22 +57,19 @@ export async function invite(env: Env, account: { id: string; name: string }, em
 
 /** Digests cover what changes from the moment of consent. */
 export async function setConsent(db: D1Database, token: string, state: "confirmed" | "unsubscribed"): Promise<void> {
-  await db
-    .prepare(
-      `UPDATE subscribers SET state = ?2, told_through = ${LAST_NOTICE_ID}, due_at = NULL WHERE token = ?1 AND state <> ?2`,
-    )
-    .bind(token, state)
-    .run();
+  await orm(db)
+    .update(subscribers)
+    .set({ state, toldThrough: LAST_NOTICE_ID, dueAt: null })
+    .where(and(eq(subscribers.token, token), ne(subscribers.state, state)));
 }
 
 export async function expireInvitations(db: D1Database, now: number): Promise<void> {
-  await db
-    .prepare(
-      `DELETE FROM subscribers WHERE id IN
-       (SELECT id FROM subscribers WHERE state = 'pending' AND invited_at < ? LIMIT 1000)`,
-    )
-    .bind(now - INVITATIONS.lastDays * DAY_MS)
-    .run();
+  // Spelled out, so that SQLite uses the partial index.
+  const isPending = eq(subscribers.state, "pending").inlineParams();
+  await orm(db)
+    .delete(subscribers)
+    .where(and(isPending, lt(subscribers.invitedAt, now - INVITATIONS.lastDays * DAY_MS)))
+    .limit(INVITATIONS_A_RUN);
 }
 
 async function takeInvitation(db: D1Database, accountId: string, email: string): Promise<void> {

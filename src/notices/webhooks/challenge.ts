@@ -1,10 +1,12 @@
 /** Nothing is posted to an address until it has shown, in answer to a GET, that it wants to hear from us. */
 
+import { and, eq, lt } from "drizzle-orm";
 import { invalidField, Problem } from "../../contract/problem.ts";
 import { type ErrandContext, sendErrands } from "../../jobs.ts";
 import type { Env } from "../../platform/env.ts";
 import { randomId } from "../../platform/ids.ts";
 import { pollUntil } from "../../platform/poll.ts";
+import { orm } from "../../platform/sql.ts";
 import type { Errand } from "../../probe/gate.ts";
 import type { Readings } from "../../probe/readers.ts";
 import { provenScopes } from "../../proofs/proven.ts";
@@ -12,6 +14,7 @@ import { hasQuery } from "../../rules/address/address.ts";
 import { findAddressFault } from "../../rules/address/guard.ts";
 import { HOUR_MS, SECOND_MS } from "../../rules/limits.ts";
 import { type Outcome, refusal } from "../../rules/verdict/answer.ts";
+import { challenges } from "../tables.ts";
 import { describeFailure } from "./failure.ts";
 
 /** A name of our own, so that an endpoint which answers another service's challenge does not pass ours. */
@@ -25,7 +28,7 @@ export async function requireChallengeAnswered(env: Env, accountId: string, url:
   const { DB: db } = env;
   const token = randomId("challenge");
   const now = Date.now();
-  await db.prepare("INSERT INTO challenges (token, created_at) VALUES (?, ?)").bind(token, now).run();
+  await orm(db).insert(challenges).values({ token, createdAt: now });
   await sendErrands(env, [
     {
       kind: "webhook-challenge",
@@ -34,9 +37,13 @@ export async function requireChallengeAnswered(env: Env, accountId: string, url:
       caller: { lane: accountId, account: accountId, since: now, proven: await provenScopes(db, accountId, now) },
     },
   ]);
-  const ended = db.prepare("SELECT failure FROM challenges WHERE token = ? AND is_over").bind(token);
-  const outcome = await pollUntil(() => ended.first<{ failure: string | null }>(), WAIT_MS);
-  await db.prepare("DELETE FROM challenges WHERE token = ?").bind(token).run();
+  const isThis = eq(challenges.token, token);
+  const ended = orm(db)
+    .select()
+    .from(challenges)
+    .where(and(isThis, eq(challenges.isOver, true)));
+  const outcome = await pollUntil(() => ended.get(), WAIT_MS);
+  await orm(db).delete(challenges).where(isThis);
 
   if (outcome === null) throw new Problem("unavailable", "The challenge did not get its turn in time. Try again.");
   if (outcome.failure === null) return;
@@ -46,20 +53,18 @@ export async function requireChallengeAnswered(env: Env, accountId: string, url:
 
 export async function sendChallenge({ key: token, url }: Errand, { env, ask }: ErrandContext): Promise<void> {
   const { DB: db } = env;
-  if (!(await db.prepare("SELECT 1 FROM challenges WHERE token = ? AND NOT is_over").bind(token).first())) return;
+  const isThis = eq(challenges.token, token);
+  if ((await orm(db).$count(challenges, and(isThis, eq(challenges.isOver, false)))) === 0) return;
   const outcome = await ask({ url, method: "GET", read: "bytes" });
-  await db
-    .prepare("UPDATE challenges SET is_over = 1, failure = ? WHERE token = ?")
-    .bind(describeFailure(outcome) ?? describeWrongBody(outcome, token), token)
-    .run();
+  const failure = describeFailure(outcome) ?? describeWrongBody(outcome, token);
+  await orm(db).update(challenges).set({ isOver: true, failure }).where(isThis);
 }
 
 /** For those whose request broke off while it waited. */
 export async function expireChallenges(db: D1Database, now: number): Promise<void> {
-  await db
-    .prepare("DELETE FROM challenges WHERE created_at < ?")
-    .bind(now - HOUR_MS)
-    .run();
+  await orm(db)
+    .delete(challenges)
+    .where(lt(challenges.createdAt, now - HOUR_MS));
 }
 
 /** Many pages repeat their own address somewhere, so a body that only contains the token proves nothing. */

@@ -3,24 +3,18 @@ import { type ErrandContext, sendErrands } from "../../jobs.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Errand, SiteRequest } from "../../probe/gate.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
+import type { MentionMonitors } from "../monitor-mentions.ts";
 import { afterAttempt } from "./back-off.ts";
 import { type Delivery, fillOutbox, findDueDelivery, recordAttempt, reschedule } from "./outbox.ts";
-import { findWebhook, type Webhook } from "./webhooks.ts";
+import { findWebhook, listDueWebhooks, type Webhook } from "./webhooks.ts";
 
-const WEBHOOKS_A_RUN = 1000;
 /** About a minute's worth. Cron sends the next errand, so none outgrows an invocation's queries. */
 const DELIVERIES_AN_ERRAND = 50;
 
 /** Needs no claim: a gate runs one errand at a time for a webhook, and one that is lost leaves the webhook due. */
 export async function sendDueWebhooks(env: Env, accountId: string | null = null): Promise<void> {
   const now = Date.now();
-  const { results } = await env.DB.prepare(
-    `SELECT webhooks.id, account_id AS account, url FROM webhooks CROSS JOIN accounts ON accounts.id = account_id
-     WHERE due_at <= ?1 AND NOT is_suspended AND ${accountId === null ? "?2 IS NULL" : "account_id = ?2"}
-     ORDER BY due_at LIMIT ?3`,
-  )
-    .bind(now, accountId, WEBHOOKS_A_RUN)
-    .all<{ id: string; account: string; url: string }>();
+  const results = await listDueWebhooks(env.DB, accountId, now);
   await sendErrands(
     env,
     results.map(({ id, account, url }) => ({
@@ -33,12 +27,16 @@ export async function sendDueWebhooks(env: Env, accountId: string | null = null)
 }
 
 /** Works through one webhook's outbox, a request at a time, until it is empty or an attempt fails. */
-export async function deliver({ key: webhookId }: Errand, { env, ask }: ErrandContext): Promise<void> {
+export async function deliver(
+  { key: webhookId }: Errand,
+  { env, ask }: ErrandContext,
+  mentionMonitors: MentionMonitors,
+): Promise<void> {
   const { DB: db } = env;
   for (let count = 0; count < DELIVERIES_AN_ERRAND; count++) {
     const webhook = await findWebhook(db, webhookId);
     if (!webhook || webhook.disabledReason !== null || webhook.pausedUntil > Date.now()) break;
-    await fillOutbox(env, webhook);
+    await fillOutbox(env, webhook, mentionMonitors);
     const delivery = await findDueDelivery(db, webhookId, Date.now());
     if (!delivery) break;
     // The endpoint asked for these, so they also go to a host that is set aside for turning link checks away.

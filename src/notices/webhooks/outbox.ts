@@ -1,8 +1,11 @@
+import { and, desc, eq, exists, gt, inArray, isNotNull, lt, lte, max, min, ne, or, sql } from "drizzle-orm";
 import { chunks } from "../../platform/chunks.ts";
 import type { Env } from "../../platform/env.ts";
 import { randomId } from "../../platform/ids.ts";
-import { mentionMonitors } from "../monitor-mentions.ts";
-import { type NoticeRow, toNotice } from "../notices.ts";
+import { insertSelect, listOf, orm, rowsOf, transact } from "../../platform/sql.ts";
+import type { MentionMonitors } from "../monitor-mentions.ts";
+import { NOTICE_FIELDS, type Notice } from "../notices.ts";
+import { deliveries, notices, webhooks } from "../tables.ts";
 import type { Progress, Standing } from "./back-off.ts";
 import { toMessages } from "./messages.ts";
 import type { Webhook } from "./webhooks.ts";
@@ -10,64 +13,66 @@ import type { Webhook } from "./webhooks.ts";
 const NOTICES_A_ROUND = 1000;
 /** D1 allows 2 MB a value. */
 const STATEMENT_LIMIT = { count: NOTICES_A_ROUND, size: 1_000_000 };
+/** Spelled out, so that SQLite uses the partial index. */
+const IS_PENDING = eq(deliveries.state, "pending").inlineParams();
 
-export interface Delivery extends Progress {
-  /** The `webhook-id` header, which is the same in every attempt. */
-  id: string;
-  noticeId: number;
-  body: string;
-  createdAt: number;
-  attemptedAt: number | null;
-}
-
-const COLUMNS = `id, notice_id AS noticeId, body, state, attempts, status, error,
-  created_at AS createdAt, due_at AS dueAt, attempted_at AS attemptedAt`;
+export type Delivery = typeof deliveries.$inferSelect;
 
 /** Moves the next of the account's notices into a webhook's outbox. */
-export async function fillOutbox(env: Env, { id, accountId, events, toldThrough }: Webhook): Promise<void> {
+export async function fillOutbox(
+  env: Env,
+  { id, accountId, events, toldThrough }: Webhook,
+  mentionMonitors: MentionMonitors,
+): Promise<void> {
   const { DB: db } = env;
-  const [found, last] = (await db.batch([
-    db
-      .prepare(
-        `SELECT * FROM notices WHERE account_id = ? AND id > ? AND type IN (SELECT value FROM json_each(?))
-         ORDER BY id LIMIT ?`,
-      )
-      .bind(accountId, toldThrough, JSON.stringify(events), NOTICES_A_ROUND),
-    db.prepare("SELECT max(id) AS id FROM notices WHERE account_id = ?").bind(accountId),
-  ])) as [D1Result<NoticeRow>, D1Result<{ id: number | null }>];
-  const through = found.results[NOTICES_A_ROUND - 1]?.id ?? last.results[0]?.id ?? 0;
+  const isOwn = eq(notices.accountId, accountId);
+  const [found, [last]] = await orm(db).batch([
+    orm(db)
+      .select(NOTICE_FIELDS)
+      .from(notices)
+      .where(and(isOwn, gt(notices.id, toldThrough), inArray(notices.type, listOf(events))))
+      .orderBy(notices.id)
+      .limit(NOTICES_A_ROUND),
+    orm(db)
+      .select({ id: max(notices.id) })
+      .from(notices)
+      .where(isOwn),
+  ]);
+  const through = found[NOTICES_A_ROUND - 1]?.id ?? last?.id ?? 0;
   if (through <= toldThrough) return;
 
-  const notices = found.results.map(toNotice);
-  const messages = toMessages(notices, await mentionMonitors(env, notices));
-  const deliveries = messages.map((message) => ({ ...message, id: randomId("msg") }));
+  const monitors = await mentionMonitors(env, [...new Set(found.flatMap((notice) => notice.monitorId ?? []))]);
+  const messages = toMessages(found as Notice[], new Map(monitors.map((monitor) => [monitor.id, monitor])));
+  const numbered = messages.map((message) => ({ ...message, id: randomId("msg") }));
+  const now = Date.now();
+  const row = {
+    webhookId: id,
+    noticeId: sql`value ->> 'noticeId'`,
+    id: sql`value ->> 'id'`,
+    body: sql`value ->> 'body'`,
+    createdAt: now,
+    dueAt: now,
+  };
   // Each statement holds only while the place is unmoved, so of two overlapping runs one writes nothing.
-  const inserts = [...chunks(deliveries, STATEMENT_LIMIT)].map((chunk) =>
-    db
-      .prepare(
-        `INSERT INTO deliveries (webhook_id, notice_id, id, body, created_at, due_at)
-         SELECT ?1, value ->> 'noticeId', value ->> 'id', value ->> 'body', ?4, ?4 FROM json_each(?3)
-         WHERE EXISTS (SELECT 1 FROM webhooks WHERE id = ?1 AND told_through = ?2)`,
-      )
-      .bind(id, toldThrough, JSON.stringify(chunk), Date.now()),
-  );
-  await db.batch([
-    ...inserts,
-    db
-      .prepare("UPDATE webhooks SET told_through = ?3 WHERE id = ?1 AND told_through = ?2")
-      .bind(id, toldThrough, through),
+  const isUnmoved = and(eq(webhooks.id, id), eq(webhooks.toldThrough, toldThrough));
+  const where = exists(orm(db).select({ id: webhooks.id }).from(webhooks).where(isUnmoved));
+  await transact(db, [
+    ...chunks(numbered, STATEMENT_LIMIT).map((chunk) =>
+      insertSelect(db, deliveries, row, { from: rowsOf(chunk), where }),
+    ),
+    orm(db).update(webhooks).set({ toldThrough: through }).where(isUnmoved),
   ]);
 }
 
 /** The least tried goes first, so that one message which the endpoint chokes on does not hold up the rest. */
-export function findDueDelivery(db: D1Database, webhookId: string, now: number): Promise<Delivery | null> {
-  return db
-    .prepare(
-      `SELECT ${COLUMNS} FROM deliveries WHERE webhook_id = ? AND state = 'pending' AND due_at <= ?
-       ORDER BY attempts, notice_id LIMIT 1`,
-    )
-    .bind(webhookId, now)
-    .first<Delivery>();
+export async function findDueDelivery(db: D1Database, webhookId: string, now: number): Promise<Delivery | null> {
+  const [delivery = null] = await orm(db)
+    .select()
+    .from(deliveries)
+    .where(and(eq(deliveries.webhookId, webhookId), IS_PENDING, lte(deliveries.dueAt, now)))
+    .orderBy(deliveries.attempts, deliveries.noticeId)
+    .limit(1);
+  return delivery;
 }
 
 export async function recordAttempt(
@@ -75,36 +80,37 @@ export async function recordAttempt(
   { webhookId, noticeId }: { webhookId: string; noticeId: number },
   { standing, progress }: { standing: Standing; progress: Progress },
 ): Promise<void> {
-  const { state, attempts, dueAt, status, error } = progress;
-  await db.batch([
-    db
-      .prepare(
-        `UPDATE deliveries SET state = ?, attempts = ?, due_at = ?, status = ?, error = ?, attempted_at = ?
-         WHERE webhook_id = ? AND notice_id = ? AND state = 'pending'`,
-      )
-      .bind(state, attempts, dueAt, status, error, Date.now(), webhookId, noticeId),
-    db
-      .prepare(
-        `UPDATE webhooks SET failures = ?2, failing_since = ?3, paused_until = ?4, disabled_reason = ?5
-         WHERE id = ?1 AND (failures, paused_until) <> (?2, ?4)`,
-      )
-      .bind(webhookId, standing.failures, standing.failingSince, standing.pausedUntil, standing.disabledReason),
+  const { failures, failingSince, pausedUntil, disabledReason } = standing;
+  await transact(db, [
+    orm(db)
+      .update(deliveries)
+      .set({ ...progress, attemptedAt: Date.now() })
+      .where(and(eq(deliveries.webhookId, webhookId), eq(deliveries.noticeId, noticeId), IS_PENDING)),
+    orm(db)
+      .update(webhooks)
+      .set({ failures, failingSince, pausedUntil, disabledReason })
+      .where(
+        and(eq(webhooks.id, webhookId), or(ne(webhooks.failures, failures), ne(webhooks.pausedUntil, pausedUntil))),
+      ),
   ]);
 }
 
 /** Works out in one statement when the webhook is next due, so that a notice which arrives meanwhile is not missed. */
 export async function reschedule(db: D1Database, webhookId: string, now: number): Promise<void> {
-  await db
-    .prepare(
-      `UPDATE webhooks SET due_at = CASE
-         WHEN disabled_reason IS NOT NULL THEN NULL
-         WHEN EXISTS (SELECT 1 FROM notices WHERE account_id = webhooks.account_id AND id > told_through)
-           THEN max(paused_until, ?2)
-         ELSE max(paused_until, (SELECT min(due_at) FROM deliveries WHERE webhook_id = ?1 AND state = 'pending'))
-       END WHERE id = ?1`,
-    )
-    .bind(webhookId, now)
-    .run();
+  const untold = orm(db)
+    .select({ id: notices.id })
+    .from(notices)
+    .where(and(eq(notices.accountId, webhooks.accountId), gt(notices.id, webhooks.toldThrough)));
+  const nextAttempt = orm(db)
+    .select({ at: min(deliveries.dueAt) })
+    .from(deliveries)
+    .where(and(eq(deliveries.webhookId, webhookId), IS_PENDING));
+  const dueAt = sql`CASE
+    WHEN ${isNotNull(webhooks.disabledReason)} THEN NULL
+    WHEN ${exists(untold)} THEN max(${webhooks.pausedUntil}, ${now})
+    ELSE max(${webhooks.pausedUntil}, ${nextAttempt})
+  END`;
+  await orm(db).update(webhooks).set({ dueAt }).where(eq(webhooks.id, webhookId));
 }
 
 /** Newest first, from just before the delivery whose first notice is `before`. */
@@ -113,9 +119,10 @@ export async function listDeliveries(
   webhookId: string,
   { limit, before = Number.MAX_SAFE_INTEGER }: { limit: number; before?: number },
 ): Promise<Delivery[]> {
-  const { results } = await db
-    .prepare(`SELECT ${COLUMNS} FROM deliveries WHERE webhook_id = ? AND notice_id < ? ORDER BY notice_id DESC LIMIT ?`)
-    .bind(webhookId, before, limit)
-    .all<Delivery>();
-  return results;
+  return orm(db)
+    .select()
+    .from(deliveries)
+    .where(and(eq(deliveries.webhookId, webhookId), lt(deliveries.noticeId, before)))
+    .orderBy(desc(deliveries.noticeId))
+    .limit(limit);
 }

@@ -3,10 +3,11 @@ import { z } from "zod";
 import { optionalParameter } from "../../api/fields.ts";
 import type { ApiEnv } from "../../api/router.ts";
 import { Problem } from "../../contract/problem.ts";
+import { mentionMonitors } from "../../monitors/mentions.ts";
 import { findMonitorByToken, viewMonitor } from "../../monitors/monitor.ts";
 import { listTrend } from "../../monitors/trend.ts";
+import { listFollowedMonitorIds } from "../../notices/digests/recipients.ts";
 import { findSubscriber, setConsent } from "../../notices/digests/subscribers.ts";
-import { listFollowedMonitors } from "../../notices/monitor-mentions.ts";
 import { type SizedMonitor, withListSizes } from "../../notices/reports/listings.ts";
 import { findOverviewAccount } from "../../notices/reports/overviews.ts";
 import { serveAssets } from "../assets.ts";
@@ -58,7 +59,10 @@ export const monitorPages = new Hono<ApiEnv>()
       throw new Problem("not-found", "This request has lapsed, or the address was taken off. It gets no reports.");
     }
     return c.html(
-      <SubscriptionPage subscriber={subscriber} monitors={await listFollowedMonitors(c.env, subscriber.id)} />,
+      <SubscriptionPage
+        subscriber={subscriber}
+        monitors={await mentionMonitors(c.env, await listFollowedMonitorIds(c.env.DB, subscriber.id))}
+      />,
     );
   })
   // A mail program's own button. RFC 8058 forbids a redirect in reply.

@@ -1,0 +1,25 @@
+import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { ProofMethod } from "../rules/proofs.ts";
+
+/** An account's claim to a host. */
+export const sites = sqliteTable("sites", {
+  id: text().primaryKey(),
+  accountId: text().notNull(),
+  host: text().notNull(),
+  token: text().notNull(),
+  createdAt: integer().notNull(),
+  /** How it was last proven, and until when that holds. */
+  method: text().$type<ProofMethod>(),
+  provenUntil: integer(),
+  /** What the proof covers: `example.org` is that host, `.example.org` also all under it. */
+  scopes: text({ mode: "json" }).$type<string[]>().notNull().default([]),
+  /** The registrable domain. */
+  domain: text().notNull(),
+  /** When cron next looks for the token, and what it found instead the last time. */
+  renewAt: integer(),
+  renewalFailure: text(),
+  /** The customer's last attempt at a proof, once it has ended. */
+  attemptMethod: text().$type<ProofMethod>(),
+  attemptAt: integer(),
+  attemptFailure: text(),
+});
