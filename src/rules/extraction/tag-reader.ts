@@ -1,9 +1,12 @@
+import { decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import { LineCounter } from "./line-counter.ts";
 import { TextWindow } from "./text-window.ts";
 
 const LONGEST_VALUE = 256 * 1024;
 const MOST_ENTITIES = 10_000;
+/** How far an entity in an attribute reaches, given that the tokenizer has taken it for one. */
+const ENTITY = /&(?:#x[\da-f]+|#\d+|[\da-z]+);?/i;
 
 export interface Attribute {
   /** With entities undone. */
@@ -57,6 +60,8 @@ export class TagReader implements TokenizerCallbacks {
   private readonly window = new TextWindow();
   private tag: Tag = { name: "", attributes: new Map(), selfClosing: false };
   private attribute: Attribute | null = null;
+  /** The last piece of the attribute that was read, and how much of its text the tokenizer has yet to pass on. */
+  private piece = { start: 0, end: 0, lengthLeft: 0 };
   private readonly listener: TagListener;
 
   constructor(listener: TagListener, options: { isXhtml: boolean }) {
@@ -85,18 +90,26 @@ export class TagReader implements TokenizerCallbacks {
     if (!this.listener.attributeNames.has(name) || this.tag.attributes.has(name)) return;
     this.attribute = { value: "", isCut: false, line: this.lines.lineAt(start), start: -1, quote: "", entityEnds: [] };
     this.tag.attributes.set(name, this.attribute);
+    this.piece = { start, end, lengthLeft: 0 };
   }
 
   onattribdata(start: number, end: number): void {
-    if (this.attribute) this.append(this.attribute, this.window.slice(start, end), start);
+    if (!this.attribute) return;
+    this.append(this.attribute, this.window.slice(start, end), start);
+    this.piece = { start, end, lengthLeft: 0 };
   }
 
   onattribentity(codePoint: number): void {
     if (!this.attribute) return;
-    // The tokenizer doesn't pass on where an entity in an attribute stands, though it has just noted that.
-    const { entityStart, sectionStart } = this.tokenizer as unknown as { entityStart: number; sectionStart: number };
-    this.append(this.attribute, String.fromCodePoint(codePoint), entityStart);
-    if (!this.attribute.isCut) this.attribute.entityEnds.push([this.attribute.value.length, sectionStart]);
+    // The tokenizer doesn't say where an entity in an attribute stands, and passes some on in two calls.
+    if (this.piece.lengthLeft <= 0) {
+      const { text, start } = this.window.find(ENTITY, this.piece.end) ?? { text: "", start: this.piece.end };
+      this.piece = { start, end: start + text.length, lengthLeft: decodeHTMLAttribute(text).length };
+    }
+    const character = String.fromCodePoint(codePoint);
+    this.piece.lengthLeft -= character.length;
+    this.append(this.attribute, character, this.piece.start);
+    if (!this.attribute.isCut) this.attribute.entityEnds.push([this.attribute.value.length, this.piece.end]);
   }
 
   private append(attribute: Attribute, text: string, start: number): void {

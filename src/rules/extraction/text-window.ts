@@ -12,6 +12,12 @@ export class TextWindow {
     this.text = kept + piece;
   }
 
+  /** The first match at or after the offset `from`, if it is still held. */
+  find(pattern: RegExp, from: number): { text: string; start: number } | null {
+    const match = pattern.exec(this.slice(from, Infinity));
+    return match && { text: match[0], start: Math.max(from, this.start) + match.index };
+  }
+
   slice(start: number, end: number): string {
     return this.text.slice(Math.max(0, start - this.start), Math.max(0, end - this.start));
   }
