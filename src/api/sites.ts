@@ -1,11 +1,10 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { SiteView } from "../contract/sites.ts";
+import { PROOF_METHODS, SiteView } from "../contract/sites.ts";
 import { stopUnprovenCrawls } from "../crawls/lifecycle.ts";
 import { requireHost } from "../do-not-crawl/require-host.ts";
 import { verifySite } from "../proofs/proofs.ts";
 import { claimSite, deleteSite, listSites, ownSite, viewSite } from "../proofs/sites.ts";
-import { PROOF_METHODS } from "../rules/proofs.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
 import { TypedHost, word } from "./fields.ts";
 import { cursorParameter, limitParameter, pageOf, readPage } from "./paging.ts";

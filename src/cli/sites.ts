@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { PROOF_METHODS } from "../rules/proofs.ts";
+import { PROOF_METHODS } from "../contract/sites.ts";
 import { addConnectionOptions } from "./connection.ts";
 import { oneOf } from "./option-values.ts";
 import { finishGroup, reply } from "./replies.ts";

@@ -1,6 +1,8 @@
 import { z } from "zod";
-import { PROOF_METHODS } from "../rules/proofs.ts";
 import { Timestamp } from "./checks.ts";
+
+export const PROOF_METHODS = ["dns", "meta", "file", "wordpress"] as const;
+export type ProofMethod = (typeof PROOF_METHODS)[number];
 
 export const SiteView = z
   .object({

@@ -4,8 +4,8 @@ import { queueMail } from "../mail/outbox.ts";
 import { quote } from "../mail/quote.ts";
 import type { Env } from "../platform/env.ts";
 import { listOf, orm, transact } from "../platform/sql.ts";
-import { describeScopes } from "../rules/do-not-crawl.ts";
 import { HOUR_MS } from "../rules/limits.ts";
+import { describeScopes } from "./coverage.ts";
 import type { Report } from "./review.ts";
 import { reports } from "./tables.ts";
 

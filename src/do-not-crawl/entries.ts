@@ -6,7 +6,7 @@ import type { Env } from "../platform/env.ts";
 import { log } from "../platform/log.ts";
 import { orm, type Statement } from "../platform/sql.ts";
 import { domainOf } from "../rules/address/address.ts";
-import { type Entry, listedBy } from "../rules/do-not-crawl.ts";
+import { type Entry, listedBy } from "./coverage.ts";
 import { findEntriesOver, insertEntry, type Origin } from "./listings.ts";
 import { changeListings } from "./push.ts";
 import { listings } from "./tables.ts";

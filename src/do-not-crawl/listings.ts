@@ -1,7 +1,7 @@
 import { eq, inArray, type SQL } from "drizzle-orm";
 import { listOf, orm, type Statement } from "../platform/sql.ts";
 import { domainOf, hostAndParents } from "../rules/address/address.ts";
-import { type Entry, listedBy } from "../rules/do-not-crawl.ts";
+import { type Entry, listedBy } from "./coverage.ts";
 import { listings } from "./tables.ts";
 
 /** Why an entry exists. */

@@ -1,7 +1,8 @@
 import { eq, gt, sql } from "drizzle-orm";
 import { Problem } from "../contract/problem.ts";
+import type { Env } from "../platform/env.ts";
 import { orm } from "../platform/sql.ts";
-import { domainOf } from "../rules/address/address.ts";
+import { domainOf, hostOf } from "../rules/address/address.ts";
 import { protectedHosts } from "./tables.ts";
 
 /** A host that, with its subdomains, no report lists until the operator has seen it. */
@@ -10,6 +11,9 @@ export interface ProtectedHost {
   note: string | null;
   createdAt: number;
 }
+
+/** The service needs these for archive copies and for links to GitHub. */
+const DEPENDENCIES = ["archive.org", "api.github.com"];
 
 const FIELDS = { host: protectedHosts.host, note: protectedHosts.note, createdAt: protectedHosts.createdAt };
 
@@ -22,11 +26,15 @@ export async function protectHost(db: D1Database, host: string, note?: string): 
     .get();
 }
 
-export async function unprotectHost(db: D1Database, host: string): Promise<void> {
-  const { meta } = await orm(db).delete(protectedHosts).where(eq(protectedHosts.host, host));
-  if (meta.changes === 0) throw new Problem("not-found", `${host} is not among the protected hosts.`);
+export async function unprotectHost(env: Env, host: string): Promise<void> {
+  const { meta } = await orm(env.DB).delete(protectedHosts).where(eq(protectedHosts.host, host));
+  if (meta.changes > 0) return;
+  throw listDependencies(env).includes(host)
+    ? new Problem("conflict", `${host} is always protected, since the service depends on it. To list it, add an entry.`)
+    : new Problem("not-found", `${host} is not among the protected hosts.`);
 }
 
+/** Those that the operator has added. */
 export async function listProtectedHosts(
   db: D1Database,
   { limit, after = "" }: { limit: number; after?: string },
@@ -39,7 +47,13 @@ export async function listProtectedHosts(
     .limit(limit);
 }
 
-export async function protectedScopesWithin(db: D1Database, domain: string): Promise<string[]> {
-  const within = await orm(db).select(FIELDS).from(protectedHosts).where(eq(protectedHosts.domain, domain));
-  return within.map(({ host }) => `.${host}`);
+export async function protectedScopesWithin(env: Env, domain: string): Promise<string[]> {
+  const added = await orm(env.DB).select(FIELDS).from(protectedHosts).where(eq(protectedHosts.domain, domain));
+  const needed = listDependencies(env).filter((host) => domainOf(host) === domain);
+  return [...added.map(({ host }) => host), ...needed].map((host) => `.${host}`);
+}
+
+/** The hosts that are protected without the operator's doing. */
+function listDependencies(env: Env): string[] {
+  return [...DEPENDENCIES, hostOf(env.DNS_URL)];
 }

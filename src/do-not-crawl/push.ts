@@ -6,7 +6,7 @@ import { type Env, gateOf } from "../platform/env.ts";
 import { logError } from "../platform/log.ts";
 import { orm, type Statement } from "../platform/sql.ts";
 import { domainOf } from "../rules/address/address.ts";
-import { toListings } from "../rules/do-not-crawl.ts";
+import { toListings } from "./coverage.ts";
 import { selectEntriesWithin } from "./listings.ts";
 import { listingDomains } from "./tables.ts";
 

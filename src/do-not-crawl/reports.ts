@@ -9,12 +9,12 @@ import { orm, type Statement } from "../platform/sql.ts";
 import { provenScopesWithin } from "../proofs/proven.ts";
 import { domainOf } from "../rules/address/address.ts";
 import { startOfNextDay } from "../rules/days.ts";
-import { type Entry, entryFor, scopesLeftOpen } from "../rules/do-not-crawl.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import { confirmation } from "./letters.ts";
+import { type Entry, entryFor, scopesLeftOpen } from "./coverage.ts";
 import { insertEntry, selectEntriesWithin } from "./listings.ts";
 import { protectedScopesWithin } from "./protected-hosts.ts";
 import { changeListings } from "./push.ts";
+import { confirmation } from "./reporter-mails.ts";
 import { requireHost } from "./require-host.ts";
 import { reports } from "./tables.ts";
 
@@ -49,7 +49,7 @@ export async function fileReport(env: Env, { email, message, visitor, ...typed }
   const now = Date.now();
   const host = requireHost(typed.host);
   await takeReportAllowance(db, visitor, now);
-  const [{ entry, held }, mayMail] = await Promise.all([planListing(db, host, now), takeMailAllowance(db, email)]);
+  const [{ entry, held }, mayMail] = await Promise.all([planListing(env, host, now), takeMailAllowance(db, email)]);
 
   const id = randomId("rep");
   const state = held.length === 0 ? "listed" : "review";
@@ -74,16 +74,12 @@ async function takeReportAllowance(db: D1Database, visitor: string, now: number)
 }
 
 /** The entry depends on no other entry, so reports that race need no lock. */
-async function planListing(
-  db: D1Database,
-  host: string,
-  now: number,
-): Promise<{ entry: Entry | null; held: string[] }> {
+async function planListing(env: Env, host: string, now: number): Promise<{ entry: Entry | null; held: string[] }> {
   const domain = domainOf(host);
   const [proven, protectedScopes, entries] = await Promise.all([
-    provenScopesWithin(db, domain, now),
-    protectedScopesWithin(db, domain),
-    selectEntriesWithin(db, domain),
+    provenScopesWithin(env.DB, domain, now),
+    protectedScopesWithin(env, domain),
+    selectEntriesWithin(env.DB, domain),
   ]);
   const entry = entries.length < ENTRIES_A_DOMAIN ? entryFor(host, [...proven, ...protectedScopes]) : null;
   return { entry, held: scopesLeftOpen(host, entries.concat(entry ?? [])) };

@@ -6,8 +6,8 @@ import type { Env } from "../platform/env.ts";
 import { log } from "../platform/log.ts";
 import { orm, type Statement, transact } from "../platform/sql.ts";
 import { listWholly } from "./entries.ts";
-import { approval, rejection } from "./letters.ts";
 import { changeListings } from "./push.ts";
+import { approval, rejection } from "./reporter-mails.ts";
 import { reports } from "./tables.ts";
 
 export type Report = Omit<typeof reports.$inferSelect, "digestedAt">;

@@ -1,7 +1,10 @@
+import { and, eq, gte, isNull, lt, not, type SQL, sql } from "drizzle-orm";
 import type { Check } from "../checks/check.ts";
+import { insertSelect, orm, transact } from "../platform/sql.ts";
 import { parseAddress, withoutWww } from "../rules/address/address.ts";
 import { dayOf } from "../rules/days.ts";
 import { type Refusal, refusal } from "../rules/verdict/answer.ts";
+import { freeCheckHosts, freeChecks } from "./tables.ts";
 
 export const FREE = {
   links: 60,
@@ -21,18 +24,7 @@ export interface Claim {
   now: number;
 }
 
-const TABLES = ["free_checks", "free_check_hosts"];
-
-// ?1 is the day, ?2 the host, ?3 the check, ?4 the visitor and ?5 the checks that all visitors may make.
-const HOST_IS_FULL = `(SELECT count(*) FROM free_check_hosts WHERE day = ?1 AND host = ?2) >= ${FREE.dailyChecksPerHost}`;
-// Going by the check's own state gives the day back in the very moment of the failure.
-const LIMIT_REACHED = `CASE
-  WHEN EXISTS (SELECT 1 FROM free_checks LEFT JOIN checks ON id = check_id
-               WHERE day = ?1 AND visitor = ?4 AND state IS NOT 'failed') THEN 'visitor'
-  WHEN (SELECT count(*) FROM free_checks WHERE day = ?1 AND visitor = ?4) >= ${FREE.dailyTriesPerVisitor} THEN 'tries'
-  WHEN ${HOST_IS_FULL} THEN 'host'
-  WHEN (SELECT count(*) FROM free_checks WHERE day = ?1) >= ?5 THEN 'service'
-END`;
+const TABLES = [freeChecks, freeCheckHosts];
 
 /** The service's own checks have no account either. */
 export function isFreeCheck(check: Check): boolean {
@@ -46,24 +38,36 @@ export function countedHost(url: string): string {
 
 /** Takes a place under every limit, or names the limit that has none. One transaction, so no race can exceed one. */
 export async function claimPlace(db: D1Database, claim: Claim): Promise<FreeLimit | null> {
-  const values = [dayOf(claim.now), countedHost(claim.page), claim.checkId, claim.visitor, claim.dailyChecks];
-  const statements = [
-    `SELECT ${LIMIT_REACHED} AS reached`,
-    `INSERT INTO free_checks (day, visitor, check_id) SELECT ?1, ?4, ?3 WHERE ${LIMIT_REACHED} IS NULL`,
-  ].map((sql) => db.prepare(sql).bind(...values));
-  const [standing] = await db.batch<{ reached: FreeLimit | null }>([
-    ...statements,
-    db
-      .prepare("INSERT INTO free_check_hosts (day, host, check_id) SELECT ?1, ?2, ?3 WHERE changes() > 0")
-      .bind(...values.slice(0, 3)),
+  const { checkId, visitor } = claim;
+  const day = dayOf(claim.now);
+  const host = countedHost(claim.page);
+  const isToday = eq(freeChecks.day, day);
+  const isVisitors = and(isToday, eq(freeChecks.visitor, visitor));
+  // Going by the check's own state gives the day back in the very moment of the failure.
+  const hasFailed = sql`EXISTS (SELECT 1 FROM checks WHERE id = ${freeChecks.checkId} AND state = 'failed')`;
+  const reached = sql<FreeLimit | null>`CASE
+    WHEN ${gte(orm(db).$count(freeChecks, and(isVisitors, not(hasFailed))), 1)} THEN 'visitor'
+    WHEN ${gte(orm(db).$count(freeChecks, isVisitors), FREE.dailyTriesPerVisitor)} THEN 'tries'
+    WHEN ${isHostFull(db, day, host)} THEN 'host'
+    WHEN ${gte(orm(db).$count(freeChecks, isToday), claim.dailyChecks)} THEN 'service'
+  END`;
+  const [[before]] = await orm(db).batch([
+    orm(db).select({ reached }).from(sql`(SELECT 1)`),
+    insertSelect(db, freeChecks, { day, visitor, checkId }, { where: isNull(reached) }),
+    insertSelect(db, freeCheckHosts, { day, host, checkId }, { where: sql`changes() > 0` }),
   ]);
-  return standing?.results[0]?.reached ?? null;
+  return before?.reached ?? null;
 }
 
 /** For a check that could not be started after all. */
 export async function releasePlace(db: D1Database, { checkId, now }: Claim): Promise<void> {
-  await db.batch(
-    TABLES.map((table) => db.prepare(`DELETE FROM ${table} WHERE day = ? AND check_id = ?`).bind(dayOf(now), checkId)),
+  await transact(
+    db,
+    TABLES.map((table) =>
+      orm(db)
+        .delete(table)
+        .where(and(eq(table.day, dayOf(now)), eq(table.checkId, checkId))),
+    ),
   );
 }
 
@@ -72,13 +76,20 @@ export async function admitHop(db: D1Database, checkId: string, url: string): Pr
   const host = countedHost(url);
   // No request can be made of it, and its own verdict says why.
   if (host === "") return null;
-  const [, counted] = await db.batch(
-    [
-      `INSERT OR IGNORE INTO free_check_hosts (day, host, check_id) SELECT ?1, ?2, ?3 WHERE NOT ${HOST_IS_FULL}`,
-      "SELECT 1 FROM free_check_hosts WHERE day = ?1 AND host = ?2 AND check_id = ?3",
-    ].map((sql) => db.prepare(sql).bind(dayOf(Date.now()), host, checkId)),
-  );
-  if (counted?.results.length) return null;
+  const day = dayOf(Date.now());
+  const [, counted] = await orm(db).batch([
+    insertSelect(
+      db,
+      freeCheckHosts,
+      { day, host, checkId },
+      { where: not(isHostFull(db, day, host)) },
+    ).onConflictDoNothing(),
+    orm(db)
+      .select()
+      .from(freeCheckHosts)
+      .where(and(isAtHost(day, host), eq(freeCheckHosts.checkId, checkId))),
+  ]);
+  if (counted.length > 0) return null;
   return refusal({ reason: "over-limit", evidence: describeLimit("host", host) });
 }
 
@@ -93,5 +104,20 @@ export function describeLimit(limit: FreeLimit, host: string): string {
 }
 
 export async function expirePlaces(db: D1Database, now: number): Promise<void> {
-  await db.batch(TABLES.map((table) => db.prepare(`DELETE FROM ${table} WHERE day < ?`).bind(dayOf(now))));
+  await transact(
+    db,
+    TABLES.map((table) =>
+      orm(db)
+        .delete(table)
+        .where(lt(table.day, dayOf(now))),
+    ),
+  );
+}
+
+function isHostFull(db: D1Database, day: number, host: string): SQL {
+  return gte(orm(db).$count(freeCheckHosts, isAtHost(day, host)), FREE.dailyChecksPerHost);
+}
+
+function isAtHost(day: number, host: string): SQL | undefined {
+  return and(eq(freeCheckHosts.day, day), eq(freeCheckHosts.host, host));
 }

@@ -1,13 +1,14 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import type { ProofMethod } from "../contract/sites.ts";
 import type { ErrandContext } from "../jobs.ts";
 import type { Env } from "../platform/env.ts";
 import { lookUp } from "../probe/dns.ts";
 import type { Ask } from "../probe/gate.ts";
 import { visit } from "../probe/visit.ts";
 import { hostOf, parseAddress, withoutWww } from "../rules/address/address.ts";
-import { DNS_LABEL, findBodyFailure, findDnsFailure, PROOF_PATHS, type ProofMethod } from "../rules/proofs.ts";
 import { type Refusal, readingOf, refusal } from "../rules/verdict/answer.ts";
 import { describeResult, toResult } from "../rules/verdict/result.ts";
+import { DNS_LABEL, findBodyFailure, findDnsFailure, PROOF_PATHS } from "./tokens.ts";
 
 export type Search = { scopes: string[] } | { failure: string; isOurFault?: boolean };
 

@@ -1,6 +1,7 @@
 import { and, eq, gt, gte, inArray, lte, sql } from "drizzle-orm";
 import { timestamp } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
+import type { ProofMethod } from "../contract/sites.ts";
 import { type ErrandContext, sendErrands } from "../jobs.ts";
 import { addNotices } from "../notices/notices.ts";
 import type { Env } from "../platform/env.ts";
@@ -8,7 +9,6 @@ import { pollUntil } from "../platform/poll.ts";
 import { listOf, orm, type Statement, transact } from "../platform/sql.ts";
 import type { Errand } from "../probe/gate.ts";
 import { MINUTE_MS, PROOF } from "../rules/limits.ts";
-import type { ProofMethod } from "../rules/proofs.ts";
 import { findProof } from "./find-proof.ts";
 import type { Site } from "./sites.ts";
 import { sites } from "./tables.ts";

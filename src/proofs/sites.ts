@@ -5,8 +5,8 @@ import type { SiteView } from "../contract/sites.ts";
 import { randomId } from "../platform/ids.ts";
 import { insertSelect, orm } from "../platform/sql.ts";
 import { domainOf } from "../rules/address/address.ts";
-import { instructionsFor, TOKEN_PREFIX } from "../rules/proofs.ts";
 import { sites } from "./tables.ts";
+import { instructionsFor, TOKEN_PREFIX } from "./tokens.ts";
 
 const MOST_SITES = 1000;
 

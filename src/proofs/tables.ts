@@ -1,5 +1,5 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { ProofMethod } from "../rules/proofs.ts";
+import type { ProofMethod } from "../contract/sites.ts";
 
 /** An account's claim to a host. */
 export const sites = sqliteTable("sites", {

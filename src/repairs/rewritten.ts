@@ -2,10 +2,10 @@ import { checkLinks, linkErrand } from "../checks/link-errand.ts";
 import { obstacleFor, type Repair } from "../contract/repairs.ts";
 import type { Report } from "../probe/gate.ts";
 import { withoutFragment } from "../rules/address/address.ts";
-import { type RewritePattern, rewrite } from "../rules/rewrites.ts";
 import { type Result, verdictOf } from "../rules/verdict/result.ts";
 import { listPatternsInForce } from "./patterns.ts";
 import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
+import { type RewritePattern, rewrite } from "./rewrites.ts";
 
 const ADDRESSES_TRIED = 3;
 

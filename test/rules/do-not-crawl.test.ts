@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { describeScopes, entryFor, listedBy, scopesLeftOpen, toListings } from "../../src/do-not-crawl/coverage.ts";
 import { isAtOrUnder } from "../../src/rules/address/address.ts";
 import { isInScope, isListed } from "../../src/rules/address/scopes.ts";
-import { describeScopes, entryFor, listedBy, scopesLeftOpen, toListings } from "../../src/rules/do-not-crawl.ts";
 
 const under = (hosts: string[], labels: string[]) => hosts.flatMap((host) => labels.map((label) => `${label}.${host}`));
 const children = under(["x.org"], ["a", "b"]);

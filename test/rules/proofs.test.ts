@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findBodyFailure, findDnsFailure } from "../../src/rules/proofs.ts";
+import { findBodyFailure, findDnsFailure } from "../../src/proofs/tokens.ts";
 
 const TOKEN = "dkproof_abc123";
 const TAG = `<meta name="doorknock-verification" content="${TOKEN}">`;

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { findPatternFault, rewrite } from "../../src/rules/rewrites.ts";
+import { findPatternFault, rewrite } from "../../src/repairs/rewrites.ts";
 
 test.each([
   ["http://a.org/blog/x#y", "https://a.org/blog/*", "https://b.org/news/$1", "https://b.org/news/x#y"],
@@ -41,7 +41,7 @@ test.each([
   [`a.org${"/*".repeat(10)}`, "b.org", /10 wildcards/],
   [`a.org/${"x".repeat(500)}`, "b.org", /longer than 500/],
 ])("names the fault of %s to %s", (from, to, cause) => {
-  expect(findPatternFault(from, to)).toMatch(cause);
+  expect(findPatternFault(from, to)?.message).toMatch(cause);
 });
 
 test("no capture changes the target's origin", () => {

@@ -83,6 +83,18 @@ test("a mail that fails for a week is given up and erased, and a long outbox is 
   expect(await service.sql("SELECT 1 FROM mails")).toEqual([]);
 });
 
+test.each([
+  ["E_RECIPIENT_SUPPRESSED", "mail-abandoned", null],
+  ["E_VALIDATION_ERROR", "mail-abandoned", null],
+  ["E_SENDER_NOT_VERIFIED", "mail-failed", "ann@mail.test"],
+])("a mail that is refused with %s is logged as %s", async (code, event, recipient) => {
+  await service.control({ mailFails: true, mailErrorCode: code });
+  await report(service, "a.test", { email: "ann@mail.test" });
+  expect(await until(async () => service.errors()[0])).toMatchObject({ event, code, attempts: 1 });
+  await until(async () => (await service.sql("SELECT recipient FROM mails"))[0].recipient === recipient);
+  expect((await backlog()).unsentMails).toBe(recipient ? 1 : 0);
+});
+
 test("the operator hears of every report once: hourly, or at once for a review", async () => {
   const message = "Hello\r\nBcc: x@mail.test\n\n<script>alert(1)</script>\u2028b.test: WAITS FOR REVIEW\u001b[2J";
   await report(service, "a.test", { email: "ann@mail.test", message });

@@ -193,6 +193,20 @@ describe.concurrent("review", () => {
     expect((await report(service, "en.wiki.test")).body.state).toBe("listed");
   });
 
+  test.each([
+    ["archive.org", ".archive.org"],
+    ["web.archive.org", ".web.archive.org"],
+    ["cloudflare-dns.com", ".cloudflare-dns.com"],
+    ["github.com", ".api.github.com"],
+  ])("holds back what the service depends on, in a report of %s", async (host, held) => {
+    expect((await report(service, host)).body).toMatchObject({ state: "review", held: [held] });
+  });
+
+  test("cannot be switched off for what the service depends on", async () => {
+    const { status, body } = await service.admin.call("DELETE", "/admin/protected-hosts/archive.org");
+    expect([status, body.detail]).toEqual([409, expect.stringContaining("always protected")]);
+  });
+
   test("does not wait for a proof that has lapsed", async () => {
     await prove(service, "lapsed.test", "lapsed.test");
     await report(service, "lapsed.test");

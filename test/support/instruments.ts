@@ -3,6 +3,8 @@
 
 export const controls = {
   mailFails: false,
+  /** The `code` of the error with which it fails. */
+  mailErrorCode: "E_INTERNAL_SERVER_ERROR",
   d1Fails: false,
   /** The share of messages that are dropped, of those that are sent twice, and of those that come a second late. */
   unreliability: 0,
@@ -73,7 +75,8 @@ export function instrument(env, { isObject = false } = {}) {
     },
     EMAIL: {
       async send(mail) {
-        if (controls.mailFails) throw new Error("The mail service is down.");
+        if (controls.mailFails)
+          throw Object.assign(new Error("The mail was not sent."), { code: controls.mailErrorCode });
         const result = await env.EMAIL.send(mail);
         sentMails.push(mail);
         return result;

@@ -25,6 +25,7 @@ adminProtectedHosts.openapi(
     method: "get",
     path: "/admin/protected-hosts",
     summary: "List the protected hosts",
+    description: "Those that you added. The hosts that the service depends on are always protected.",
     ...FOR_OPERATOR,
     request: { query: z.object({ limit, cursor: cursorParameter(z.string()) }) },
     responses: { 200: jsonReply("In alphabetical order.", pageOf(ProtectedHostView)), ...REFUSALS },
@@ -65,7 +66,7 @@ adminProtectedHosts.openapi(
     responses: { 204: { description: "Reports that already wait for review go on waiting." }, ...REFUSALS },
   }),
   async (c) => {
-    await unprotectHost(c.env.DB, requireHost(c.req.valid("param").host));
+    await unprotectHost(c.env, requireHost(c.req.valid("param").host));
     return c.body(null, 204);
   },
 );

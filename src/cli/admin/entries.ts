@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { EntryView } from "../../contract/admin.ts";
-import { describeScopes } from "../../rules/do-not-crawl.ts";
+import { describeScopes } from "../../do-not-crawl/coverage.ts";
 import { figure } from "../../rules/wording.ts";
 import { minute, table } from "../layout.ts";
 import { Operator, segment } from "./operator.ts";

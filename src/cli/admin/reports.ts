@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { type DecisionView, REPORT_STATES, type ReportView } from "../../contract/admin.ts";
-import { describeScopes, isWhollyHeld } from "../../rules/do-not-crawl.ts";
+import { describeScopes, isWhollyHeld } from "../../do-not-crawl/coverage.ts";
 import { minute } from "../layout.ts";
 import { oneOf } from "../option-values.ts";
 import { Operator, segment } from "./operator.ts";

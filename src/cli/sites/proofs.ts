@@ -1,7 +1,7 @@
 import type { SiteView } from "../../contract/sites.ts";
+import { PROOF_METHODS, type ProofMethod } from "../../contract/sites.ts";
+import { describeScopes } from "../../do-not-crawl/coverage.ts";
 import { readTypedHost } from "../../rules/address/typed-host.ts";
-import { describeScopes } from "../../rules/do-not-crawl.ts";
-import { PROOF_METHODS, type ProofMethod } from "../../rules/proofs.ts";
 import { type ApiClient, ApiError } from "../api-client.ts";
 import { EXIT } from "../exit-codes.ts";
 import { minute, table } from "../layout.ts";

@@ -1,5 +1,5 @@
 import type { RewriteView } from "../../contract/checks.ts";
-import type { RewritePattern } from "../../rules/rewrites.ts";
+import type { RewritePattern } from "../../repairs/rewrites.ts";
 import type { ApiClient } from "../api-client.ts";
 import { table } from "../layout.ts";
 import type { Reply } from "../replies.ts";

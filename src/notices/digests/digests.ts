@@ -121,7 +121,7 @@ async function findExamples(
   return examples as Example[];
 }
 
-/** A proof concerns those who follow a monitor on its host, which takes in subdomains and the www twin. */
+/** A proof concerns those who follow a monitor on its host, which takes in subdomains and the host without www. */
 function concerns({ data }: Example, monitors: MonitorMention[]): boolean {
   if (!("host" in data)) return true;
   return monitors.some(({ target }) => {

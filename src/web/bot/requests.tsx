@@ -2,8 +2,8 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { COMPARED_BYTES } from "../../contract/repairs.ts";
 import { CHALLENGE_PARAMETER } from "../../notices/webhooks/challenge.ts";
 import { SIGN_BYTES } from "../../probe/readers.ts";
+import { PROOF_PATHS } from "../../proofs/tokens.ts";
 import { LIMITS, PROOF } from "../../rules/limits.ts";
-import { PROOF_PATHS } from "../../rules/proofs.ts";
 import { roughly } from "../../rules/wording.ts";
 import { Prose } from "../prose.tsx";
 

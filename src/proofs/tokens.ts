@@ -1,9 +1,7 @@
 import { parseHTML } from "linkedom";
+import type { ProofMethod } from "../contract/sites.ts";
 
 /** Where each method looks, and whether what is there proves anything. A failure says what was found instead. */
-
-export const PROOF_METHODS = ["dns", "meta", "file", "wordpress"] as const;
-export type ProofMethod = (typeof PROOF_METHODS)[number];
 
 export const TOKEN_PREFIX = "dkproof";
 export const DNS_LABEL = "_doorknock";

@@ -1,6 +1,6 @@
-import { hostAndParents, isAtOrUnder } from "./address/address.ts";
-import { isInScope, type Listings } from "./address/scopes.ts";
-import { groupBy } from "./groups.ts";
+import { hostAndParents, isAtOrUnder } from "../rules/address/address.ts";
+import { isInScope, type Listings } from "../rules/address/scopes.ts";
+import { groupBy } from "../rules/groups.ts";
 
 const SCOPES_NAMED = 10;
 

@@ -1,6 +1,6 @@
-import { hostOf } from "./address/address.ts";
-import { matchWildcards } from "./address/wildcards.ts";
-import { LIMITS } from "./limits.ts";
+import { hostOf } from "../rules/address/address.ts";
+import { matchWildcards } from "../rules/address/wildcards.ts";
+import { LIMITS } from "../rules/limits.ts";
 
 /** `from` is an address with `*` wildcards after its host; `to` uses what they took as `$1` to `$9`. */
 export interface RewritePattern {
@@ -12,16 +12,29 @@ const MOST_WILDCARDS = 9;
 const LONGEST_PATTERN = 500;
 const REFERENCE = /\$(\d)/g;
 
-/** Why a pattern can't be used, in a sentence, or null if it can. */
-export function findPatternFault(from: string, to: string): string | null {
-  const fault = findAddressFault(from, "old") ?? findAddressFault(to, "new");
-  if (fault) return fault;
+/** The side of a pattern that can't be used, and why, in a sentence. */
+export interface PatternFault {
+  field: keyof RewritePattern;
+  message: string;
+}
+
+export function findPatternFault(from: string, to: string): PatternFault | null {
+  const wildcards = from.split("*").length - 1;
+  const inOld = findAddressFault(from, "old") ?? findFaultInOld(from, wildcards);
+  if (inOld) return { field: "from", message: inOld };
+  const inNew = findAddressFault(to, "new") ?? findFaultInNew(to, wildcards);
+  return inNew ? { field: "to", message: inNew } : null;
+}
+
+function findFaultInOld(from: string, wildcards: number): string | null {
   if (from.includes("#")) return "The old address can't have a fragment (#): a link's own fragment is kept.";
   if (from.includes("**")) return "The old address has two * in a row. One * already matches anything, slashes too.";
-  if (to.includes("*")) return "The new address can't have a *. Write $1 for what the first * matched.";
-
-  const wildcards = from.split("*").length - 1;
   if (wildcards > MOST_WILDCARDS) return `The old address has ${wildcards} wildcards; the limit is ${MOST_WILDCARDS}.`;
+  return null;
+}
+
+function findFaultInNew(to: string, wildcards: number): string | null {
+  if (to.includes("*")) return "The new address can't have a *. Write $1 for what the first * matched.";
   const stray = to.match(REFERENCE)?.find(([, digit]) => digit === "0" || Number(digit) > wildcards);
   if (stray) return `The new address uses ${stray}, but the old one has no * of that number. They count from $1.`;
   return null;
