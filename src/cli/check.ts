@@ -28,14 +28,13 @@ export const checkCommand = new Command("check")
     `end a crawl after this many pages (default: ${CRAWL.defaultPages})`,
     PARSERS.maxPages,
   )
-  .option("--root <folder>", "the folder that / stands for in files")
   .option("--suggest <kinds>", `also look for these repairs: ${SUGGESTED_ON_REQUEST.join(", ")}`, PARSERS.suggest);
 addSharedOptions(checkCommand)
   .option("--format <name>", `${formats.join(", ")} (default: text)`, oneOf(formats))
   .option("--output <file>", "write that format to this file, and text to stdout")
   .option("--verbose", "list every link and every place in the text")
   .option("--fail-on <verdicts>", "also fail on these: blocked, unknown, skipped", PARSERS.failOn)
-  .option("--baseline <file>", "fail only on links that are not in this file")
+  .option("--baseline <file>", "fail only on links and places that are not in this file")
   .option("--write-baseline", "save the links that fail now as that baseline");
 addConnectionOptions(checkCommand).action(async (targets: string[], options: CheckOptions) => {
   const { check } = await import("./check/check.ts");

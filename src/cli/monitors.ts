@@ -5,7 +5,7 @@ import { PARSERS } from "./check/settings.ts";
 import { addApiOptions } from "./connection.ts";
 import { addMonitor, dismissLink, listMonitors, removeMonitor, runMonitor, showMonitor } from "./monitors/manage.ts";
 import { addRecipient, listRecipients, openOverview, removeRecipient, revokeOverview } from "./monitors/readers.ts";
-import { oneOf } from "./option-values.ts";
+import { oneOf, patterns } from "./option-values.ts";
 import { finishGroup, reply } from "./replies.ts";
 
 export const monitorsCommand = new Command("monitors")
@@ -25,7 +25,7 @@ monitorsCommand
   .option("--name <text>", "what reports and mails call it")
   .option("--schedule <when>", `${SCHEDULES.join(", ")} (default: weekly)`, oneOf(SCHEDULES))
   .option("--depth <depth>", "status (the default), or content to read each page too", PARSERS.depth)
-  .option("--exclude <pattern>", "skip links that contain this; * stands for any text", PARSERS.exclude)
+  .option("--exclude <pattern>", "skip links that contain this; * stands for any text", patterns)
   .option("--suggest <kinds>", `also look for these repairs: ${SUGGESTED_ON_REQUEST.join(", ")}`, PARSERS.suggest)
   .option("--max-pages <number>", "end each crawl after this many pages", PARSERS.maxPages)
   .option(...WAIT)

@@ -84,6 +84,18 @@ test.concurrent("no Worker is started for local links alone", async () => {
   expect(existsSync(join(cwd, ".cache"))).toBe(false);
 });
 
+test.concurrent("nor offline, nor for addresses that are never asked", async () => {
+  const site = web.site();
+  const cwd = folders.with({ "a.md": site.url() });
+  const offline = await run(cwd, [...check, "a.md", "--offline"]);
+  expect(offline).toMatchObject({ code: 0, stdout: expect.stringContaining("1 skipped: Web links are not checked") });
+  expect((await run(cwd, ["fix", "a.md", "--offline", "--upstream", web.address])).code).toBe(0);
+  expect((await run(cwd, [...check, "--urls", "-"], { input: "http://localhost:3000/\nhttp://" })).stdout).toContain(
+    "2 links: 1 broken, 1 skipped.",
+  );
+  expect([existsSync(join(cwd, ".cache")), site.visits()]).toEqual([false, []]);
+});
+
 test("a gate's files go once nothing in them can matter", () => {
   const folder = join(folders.with(), "gates");
   mkdirSync(folder);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { until } from "../support/client.ts";
 import { type Service, startService } from "../support/service.ts";
-import { html, linksTo, status } from "../support/web.ts";
+import { html, linksTo, redirect, status } from "../support/web.ts";
 import { Folders, launch, run } from "./command.ts";
 
 const folders = new Folders();
@@ -90,11 +90,28 @@ describe.concurrent("the exit code", () => {
   });
 
   test.each([
-    ["There are no links", { "a.md": "Only words." }],
-    ["No link could be checked", { "a.md": "[root](/b.md)" }],
+    ["No file was read", { "a.md": "[a](a.md)", "doorknock.toml": 'exclude-file = "a.md"' }],
     ["over the limit", { "a.md": "[a](a.md)", "big.md": "x".repeat(2 ** 21 + 1) }],
   ])("is 2 when: %s", async (message, files) => {
     expect(await check(["."], files)).toMatchObject({ code: 2, stdout: expect.stringContaining(message) });
+  });
+
+  test("is 0 for files with nothing to judge, and 2 for such a list", async () => {
+    expect(await check(["."], { "a.md": "Only words." })).toMatchObject({ code: 0, stdout: "No links.\n" });
+    expect((await check(["."], { "a.md": "<mailto:a@harbour.test>" })).code).toBe(0);
+    const list = await check(["--urls", "-"], {}, "mailto:a@harbour.test");
+    expect(list).toMatchObject({ code: 2, stdout: expect.stringContaining("No link could be checked") });
+  });
+
+  test("--accept passes a status, but no dead link behind a 200", async () => {
+    const site = service.web.site({ "/": html(), "/walled": status(403), "/old/tide/tables": redirect("/") });
+    const files = { "a.md": ["/walled", "/gone", "/old/tide/tables"].map((path) => site.url(path)).join("\n") };
+    const { stdout } = await check([".", "--accept", "200..=204, 403", "--format", "json"], files);
+    expect(JSON.parse(stdout).links.map((link) => [link.status, link.verdict])).toEqual([
+      [404, "broken"],
+      [200, "broken"],
+      [403, "ok"],
+    ]);
   });
 
   test("Ctrl-C cancels the service's check", async () => {
@@ -115,7 +132,9 @@ describe.concurrent("the exit code", () => {
     [["ftp://a.test/"], "neither a valid web address nor a path."],
     [["a.test", "--output", "."], "is a folder."],
     [["a.test", "--depth", "deep"], "status, content"],
-    [["a.test", "--exclude", "^https://.*"], "not a regular expression"],
+    [["a.test", "--exclude", "^https://(a"], "not a valid regular expression: Unterminated group."],
+    [["a.test", "--accept", "4xx"], "such as 403,429,500-504"],
+    [["a.test", "--offline"], "cannot be read with --offline"],
     [["a.test", "--key", "dk_wrong"], "this key is not known"],
     [["a.test", "--site"], "See: doorknock sites --help"],
     [["a.test", "--allow-host", "a.test"], "Only a server on this machine"],
@@ -141,19 +160,27 @@ describe.concurrent("a project's settings", () => {
     ['api = "https://a.test"', "doorknock.toml: There is no setting api."],
     ['depth = "deep"', "doorknock.toml: depth: Give one of"],
     ["\ndepth = content", "doorknock.toml:2:"],
+    ['root = ["a", "b"]', "doorknock.toml: root: Give one value"],
   ])("a fault in it is named: %s", async (config, message) => {
     const reply = await check(["."], { "doorknock.toml": config, "a.md": "" });
     expect(reply).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   });
 
-  test("a baseline excuses only what it holds", async () => {
-    const cwd = folders.with({ "doorknock.toml": 'baseline = "known.json"', "a.md": "[x](x.md)", "b.md": "[y](y.md)" });
-    const checkHere = (...args: string[]) => run(cwd, ["check", ...args], { env });
-    expect((await checkHere("a.md")).stderr).toContain("--write-baseline");
-    expect((await checkHere("a.md", "--write-baseline")).code).toBe(0);
-    expect(JSON.parse(readFileSync(join(cwd, "known.json"), "utf8"))).toEqual(["x.md"]);
-    const { code, stdout } = await checkHere(".");
-    expect([code, stdout.includes("x.md"), stdout.includes("y.md")]).toEqual([1, false, true]);
-    expect((await checkHere("a.md", "--baseline", "b.md", "--write-baseline")).stderr).toContain("not a baseline");
+  test("a .lycheeignore keeps its links from being asked, unless they are included", async () => {
+    const site = service.web.site({ "*": html() });
+    const files = {
+      ".lycheeignore": `\ufeff# Ours\r\n\r\n^https?://${RegExp.escape(site.host)}/(a|b)$ \r\n`,
+      "a.md": ["/a", "/b", "/c"].map((path) => site.url(path)).join("\n"),
+    };
+    expect((await check([".", "--include", "/b$"], files)).stdout).toContain("3 links: 1 skipped, 2 ok.");
+    expect(site.visits().map(({ path }) => path)).not.toContain("/a");
+    const faulty = await check(["."], { ...files, ".lycheeignore": "fine\n*.pdf" });
+    expect(faulty).toMatchObject({ code: 2, stderr: expect.stringContaining(".lycheeignore:2: *.pdf is not a valid") });
+  });
+
+  test("a regular expression also leaves out a page's links", async () => {
+    const site = service.web.site({ "/": linksTo("/gone-1", "#top") });
+    const { code, stdout } = await check([site.url(), "--exclude", "gone-\\d$"]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining("2 links: 1 skipped, 1 ok.")]);
   });
 });

@@ -36,6 +36,7 @@ export function launch(cwd: string, args: string[], { input = "", env = {} } = {
   child.stdin.end(input);
   return {
     output,
+    printed: once(child.stdout, "data"),
     ended: once(child, "close").then(([code]) => ({ code, ...output })),
     /** To the whole group, as a terminal sends Ctrl-C. */
     signal: (name: NodeJS.Signals) => process.kill(-(child.pid as number), name),

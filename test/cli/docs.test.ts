@@ -13,7 +13,7 @@ import { sitesCommand } from "../../src/cli/sites.ts";
 import { folderWith } from "./files/folder.ts";
 
 const COMMANDS = [checkCommand, fixCommand, sitesCommand, monitorsCommand, serveCommand];
-const [manual = "", files = ""] = ["command", "files"].map((name) =>
+const [manual = "", ...others] = ["command", "files", "ci"].map((name) =>
   readFileSync(join(ROOT, `docs/${name}.md`), "utf8"),
 );
 
@@ -40,13 +40,15 @@ test("every command of sites and monitors is listed", () => {
 
 test("no example or sentence names an option that does not exist", () => {
   const known = matches(COMMANDS.map(helpOf).join(""), /^ {2}(--[\w-]+)/gm);
-  const named = matches((manual + files).replace(/npm install.*/g, ""), /[ `](--[a-z][\w-]*)/g);
+  const named = matches((manual + others.join("")).replace(/npm (install.*|exec --no)/g, ""), /[ `](--[a-z][\w-]*)/g);
   expect(named.filter((option) => !known.includes(option))).toEqual([]);
 });
 
 test("the sample config file is valid, and has every setting", async () => {
-  const [sample = ""] = matches(files, /```toml\n(.*?)```/gs);
+  const [sample = ""] = matches(manual, /```toml\n(.*?)```/gs);
   const config = join(folderWith({ "doorknock.toml": sample }), "doorknock.toml");
   const set = Object.entries(await loadSettings({ config })).filter(([, value]) => String(value ?? "") !== "");
-  expect(set.map(([name]) => name).sort()).toEqual([...Object.keys(PARSERS), "baseline", "config", "root"].sort());
+  expect(set.map(([name]) => name).sort()).toEqual(
+    [...Object.keys(PARSERS), "baseline", "config", "offline", "root"].sort(),
+  );
 });

@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { plural } from "../../src/rules/wording.ts";
 import { until } from "../support/client.ts";
 import { passDays, watch } from "../support/monitors.ts";
 import { cdx } from "../support/repairs.ts";
@@ -77,6 +78,21 @@ test.concurrent("after Ctrl-C no file is changed", async () => {
   await until(() => site.visits().length > 3);
   running.signal("SIGINT");
   expect([(await running.ended).code, read(cwd)]).toEqual([2, text]);
+});
+
+test.concurrent("Ctrl-C while it writes leaves the remaining files as they are", async () => {
+  const next = service.web.site({ "/": html() });
+  const text = `[a](${service.web.site({ "/old": redirect(next.url()) }).url("/old")})`;
+  const names = Array.from({ length: 2000 }, (_, n) => `${n}.md`);
+  const cwd = folders.with(Object.fromEntries(names.map((name) => [name, text])));
+  const running = launch(cwd, ["fix", ".", "--only", "moved", "--write"], { env });
+  await running.printed;
+  running.signal("SIGINT");
+  const { code, stderr } = await running.ended;
+  const left = names.filter((name) => readFileSync(join(cwd, name), "utf8") === text).length;
+  expect([code, left > 0]).toEqual([2, true]);
+  expect(stderr).toContain(`Cancelled, with ${plural(left, "file")} still to do.`);
+  expect(readdirSync(cwd)).toHaveLength(names.length);
 });
 
 test("a link that a monitor has found dead gets its copy unasked", async () => {

@@ -17,6 +17,8 @@ test.each([
   ["semicolons and a title", `Our links;\n;\nName;Link\nnotes.pdf;${A}\nB;${B}`, 4, 5],
   ["a tab in a cell", `Name,URL\nOne\ttwo,"${A}"\nB,${B}`, 2, 3],
   ["notes after some", `${A}\tThe map\n${B}`, 1, 2],
+  ["a Markdown fence", `Here they are:\n\`\`\`csv\nurl,note\n"${A}",x\n${B},y\n\`\`\`\nThat is all.`, 4, 5],
+  ["a fence that is not closed", `~~~\n${A}\n${B}`, 2, 3],
   ["tabs", `1.5\t${A}\n2\t${B}`, 1, 2],
 ])("%s", (_, content, lineA, lineB) => {
   expect(read(content)).toEqual([

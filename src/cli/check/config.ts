@@ -1,70 +1,72 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { z } from "zod";
 import { shownPath } from "../files/find-files.ts";
-import { parseToml, readText } from "../text-files.ts";
+import { oneOf } from "../option-values.ts";
+import { toRegExp } from "./patterns.ts";
 import { CONFIG_FILE, PARSERS, type Settings } from "./settings.ts";
 
-/** The command line's settings over the config file's. Lists are joined. */
+const LYCHEE_IGNORE_FILE = ".lycheeignore";
+
+/** The command line's settings over those of the config file and `.lycheeignore`. Lists are joined. */
 export async function loadSettings<Options extends Settings & { config?: string }>(options: Options): Promise<Options> {
-  const path = options.config ?? CONFIG_FILE;
-  if (options.config === undefined && !existsSync(path)) return options;
-  const saved = parseConfig(await readText(path), path);
-  const joined = <Item>(first: Item[] = [], second: Item[] = []): Item[] => [...new Set([...first, ...second])];
-  return {
-    ...saved,
-    ...options,
-    exclude: joined(saved.exclude, options.exclude),
-    excludeFile: joined(saved.excludeFile, options.excludeFile),
-    suggest: joined(saved.suggest, options.suggest),
-    failOn: joined(saved.failOn, options.failOn),
-  };
+  const saved = options.config !== undefined || existsSync(CONFIG_FILE) ? await readConfig(options.config) : {};
+  const ignored = existsSync(LYCHEE_IGNORE_FILE) ? { exclude: await readIgnoreFile(LYCHEE_IGNORE_FILE) } : {};
+  const settings: Record<string, unknown> = {};
+  for (const [name, value] of [saved, ignored, options].flatMap(Object.entries)) {
+    const earlier = settings[name];
+    settings[name] = Array.isArray(earlier) ? [...new Set([...earlier, ...value])] : value;
+  }
+  return settings as Options;
 }
 
 /**
  * It has no `api`, `upstream` or `allow-host`: whoever can change a file in a repository must not be able to send
  * its CI's key, or its requests, somewhere else.
  */
-function parseConfig(text: string, path: string): Settings {
-  const beside = (named: string): string => shownPath(resolve(dirname(path), named));
-  const Config = z
-    .strictObject({
-      root: one(beside),
-      baseline: one(beside),
-      depth: one(PARSERS.depth),
-      "max-age": one(PARSERS.maxAge),
-      "max-pages": one(PARSERS.maxPages),
-      exclude: many(PARSERS.exclude),
-      "exclude-file": many(PARSERS.excludeFile),
-      suggest: many(PARSERS.suggest),
-      "fail-on": many(PARSERS.failOn),
-    })
-    .partial();
-  const { data, error } = Config.safeParse(parseToml(text, path));
-  if (error) {
-    const faults = error.issues.map((issue) =>
-      issue.code === "unrecognized_keys"
-        ? `There is no setting ${issue.keys.join(" or ")}. There are: ${Object.keys(Config.shape).join(", ")}.`
-        : `${String(issue.path[0])}: ${issue.message}`,
-    );
-    throw new Error(`${path}: ${faults.join(" ")}`);
+async function readConfig(path = CONFIG_FILE): Promise<Settings> {
+  const { parseToml, readText } = await import("../text-files.ts");
+  const beside = (named: string): string => shownPath(resolve(dirname(path), named.trim()));
+  const isTrue = (text: string): boolean => oneOf(["true", "false"])(text) === "true";
+  const parsers = Object.entries({ offline: isTrue, root: beside, baseline: beside, ...PARSERS });
+  const settings: Record<string, unknown> = {};
+  for (const [key, value] of Object.entries(parseToml(await readText(path), path) as object)) {
+    const known = parsers.find(([name]) => name.toLowerCase() === key.toLowerCase().replace(/[-_]/g, ""));
+    if (!known) {
+      const keys = parsers.map(([name]) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));
+      throw new Error(`${path}: There is no setting ${key}. There are: ${keys.join(", ")}.`);
+    }
+    const [name, parse] = known;
+    if (Array.isArray(value) && value.length === 0) continue;
+    settings[name] = at(`${path}: ${key}`, () => parseSetting(value, parse));
   }
-  const { "max-age": maxAge, "max-pages": maxPages, "exclude-file": excludeFile, "fail-on": failOn, ...rest } = data;
-  return { ...rest, maxAge, maxPages, excludeFile, failOn };
+  return settings;
 }
 
-function one<Value>(parser: (text: string) => Value): z.ZodType<Value> {
-  return z.union([z.string(), z.number()], "Give one value, in quotes.").transform((value, context) => {
-    try {
-      return parser(String(value));
-    } catch (error) {
-      context.addIssue((error as Error).message);
-      return z.NEVER;
-    }
+/** A parser that returns a list takes a list, or a single value for a list of one. */
+function parseSetting(value: unknown, parse: (text: string) => unknown): unknown {
+  const parsed = [value].flat().map((item) => {
+    if (typeof item === "object") throw new Error("Give a value in quotes.");
+    return parse(String(item));
+  });
+  if (Array.isArray(parsed[0])) return parsed.flat();
+  if (Array.isArray(value)) throw new Error("Give one value, in quotes.");
+  return parsed[0];
+}
+
+/** One regular expression a line. */
+async function readIgnoreFile(path: string): Promise<RegExp[]> {
+  const { readText } = await import("../text-files.ts");
+  return (await readText(path)).split(/\r\n?|\n/).flatMap((line, index) => {
+    const pattern = line.replace(/^\s*#.*|\s#\s.*/, "").trim();
+    return pattern === "" ? [] : at(`${path}:${index + 1}`, () => toRegExp(pattern));
   });
 }
 
-/** A single value stands for a list of one. */
-function many<Value>(parser: (text: string) => Value[]): z.ZodType<Value[]> {
-  return z.preprocess((value) => [value].flat(), z.array(one(parser))).transform((lists) => lists.flat());
+/** Adds the place to what a parser says is wrong. */
+function at<Value>(place: string, parse: () => Value): Value {
+  try {
+    return parse();
+  } catch (error) {
+    throw new Error(`${place}: ${(error as Error).message}`, { cause: error });
+  }
 }

@@ -1,34 +1,37 @@
-import { type LinkView, timestamp } from "../../contract/checks.ts";
-import { type Summary, WORST_FIRST } from "../../contract/formats/report.ts";
-import { LIMITS } from "../../rules/limits.ts";
+import type { LinkView } from "../../contract/checks.ts";
+import { type Place, type ReportedLink, type Summary, WORST_FIRST } from "../../contract/formats/report.ts";
 import { REASONS, type Reason } from "../../rules/verdict/reasons.ts";
 import type { LocalLink } from "../files/check-files.ts";
 
 /** A link and where it stands. */
-export type PlacedLink = Pick<LinkView, "url" | "sources" | "sourceCount">;
+export type PlacedLink = Pick<ReportedLink, "url" | "sources" | "sourceCount">;
 
 /** All that one run of the command found, over any number of checks and files. */
 export interface Findings {
   summary: Summary;
   /** Worst first. */
-  links: LinkView[];
+  links: ReportedLink[];
 }
 
 /** The catalogue speaks of sites. */
 const ON_DISK: Partial<Record<Reason, Pick<LinkView, "message" | "advice">>> = {
   "not-found": { message: "The link leads to no file.", advice: "Correct the path, or remove the link." },
 };
+const STARTED_AT = new Date().toISOString();
 
 /** A link that was judged here, without the service. */
-export function judged({ url, sources, sourceCount }: PlacedLink, reason: Reason): LinkView {
-  const unasked = { evidence: null, status: null, finalUrl: url, redirects: [], depth: "status" as const };
-  const checkedAt = timestamp(Date.now());
+export function judged(link: PlacedLink, reason: Reason, evidence: string | null = null): ReportedLink {
+  const { url, sources, sourceCount } = link;
   return {
     url,
     reason,
     ...REASONS[reason],
-    ...unasked,
-    checkedAt,
+    evidence,
+    status: null,
+    finalUrl: url,
+    redirects: [],
+    depth: "status",
+    checkedAt: STARTED_AT,
     cached: false,
     sources,
     sourceCount,
@@ -37,28 +40,36 @@ export function judged({ url, sources, sourceCount }: PlacedLink, reason: Reason
   };
 }
 
-export function judgedOnDisk(link: LocalLink): LinkView {
-  return { ...judged(link, link.reason), ...ON_DISK[link.reason], evidence: link.evidence };
+export function judgedOnDisk(link: LocalLink): ReportedLink {
+  return { ...judged(link, link.reason, link.evidence), ...ON_DISK[link.reason] };
 }
 
-/** One entry a URL, with the places of all. Otherwise the first entry stands. */
-export function mergeByUrl<Link extends PlacedLink>(links: Link[]): Link[] {
-  const byUrl = new Map<string, Link>();
-  for (const link of links) {
-    const first = byUrl.get(link.url);
-    const merged = first && {
-      ...first,
-      sources: [...first.sources, ...link.sources].slice(0, LIMITS.sourcesPerLink),
-      sourceCount: first.sourceCount + link.sourceCount,
-    };
-    byUrl.set(link.url, merged ?? link);
-  }
-  return [...byUrl.values()];
+export function skippedOffline(link: PlacedLink): ReportedLink {
+  return { ...judged(link, "excluded"), message: "Web links are not checked with --offline." };
 }
 
-export function toFindings(links: LinkView[], pending: number, about: Omit<Summary, "counts">): Findings {
+/** The link as it stands in some of its places: a list of one, or of none if no place is kept. */
+export function atPlaces<Link extends PlacedLink>(link: Link, isKept: (place: Place) => boolean): Link[] {
+  const sources = link.sources.filter(isKept);
+  if (sources.length === link.sources.length) return [link];
+  return sources.length === 0 ? [] : [{ ...link, sources, sourceCount: sources.length }];
+}
+
+/** One entry for each key, with the places of all. Otherwise the first entry stands. */
+export function mergeBy<Link extends PlacedLink>(links: Link[], keyOf: (link: Link) => string): Link[] {
+  return Array.from(Map.groupBy(links, keyOf).values(), (alike) => {
+    const first = alike[0] as Link;
+    if (alike.length === 1) return first;
+    const sourceCount = alike.reduce((sum, link) => sum + link.sourceCount, 0);
+    return { ...first, sources: alike.flatMap(({ sources }) => sources), sourceCount };
+  });
+}
+
+/** An address may be broken in one place and skipped in another, and is then reported as both. */
+export function toFindings(links: ReportedLink[], pending: number, about: Omit<Summary, "counts">): Findings {
   const rank = (link: LinkView): number => WORST_FIRST.indexOf(link.verdict);
-  const merged = mergeByUrl(links.toSorted((a, b) => rank(a) - rank(b)));
+  const sorted = links.toSorted((a, b) => rank(a) - rank(b));
+  const merged = mergeBy(sorted, ({ reason, url }) => `${reason} ${url}`);
   const counts = { total: merged.length + pending, pending, ok: 0, broken: 0, blocked: 0, unknown: 0, skipped: 0 };
   for (const { verdict } of merged) counts[verdict]++;
   return { summary: { ...about, counts }, links: merged };

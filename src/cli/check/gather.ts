@@ -1,10 +1,10 @@
 import type { LinkView } from "../../contract/checks.ts";
-import { describeShortfall } from "../../contract/formats/report.ts";
+import { describeShortfall, type Summary } from "../../contract/formats/report.ts";
 import { hostOf, parseAddress } from "../../rules/address/address.ts";
 import { plural } from "../../rules/wording.ts";
 import { type Findings, toFindings } from "./findings.ts";
 import type { Inputs } from "./inputs.ts";
-import type { Outcome } from "./run-checks.ts";
+import type { Outcome } from "./web-links.ts";
 
 /** One or two silent sites may well be down. */
 const SILENT_HOSTS_OF_AN_OUTAGE = 3;
@@ -38,8 +38,10 @@ function findOwnFault(links: LinkView[]): string | null {
   return isOutage ? "No site answered at all. The network may be down." : null;
 }
 
-/** Null if at least one link got an answer. */
-export function describeEmptiness({ summary: { counts } }: Findings): string | null {
+/** Why a run that found nothing wrong is still no pass, or null if it is one. Files need not hold links. */
+export function describeEmptiness({ counts }: Summary, { files, isOfFilesAlone }: Inputs): string | null {
+  if (isOfFilesAlone && files.length === 0) return "No file was read, since all are excluded.";
+  if (isOfFilesAlone && counts.unknown === 0) return null;
   if (counts.total === 0) return "There are no links to check.";
   return counts.ok + counts.broken + counts.blocked === 0 ? "No link could be checked." : null;
 }

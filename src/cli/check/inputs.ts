@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import type { LinkView } from "../../contract/checks.ts";
+import type { Place, ReportedLink } from "../../contract/formats/report.ts";
 import { fromTyped, parseAddress } from "../../rules/address/address.ts";
-import { isExcluded } from "../../rules/address/excludes.ts";
 import { checkFiles } from "../files/check-files.ts";
 import { fileKind } from "../files/file-kind.ts";
 import { findFiles } from "../files/find-files.ts";
-import { judged, judgedOnDisk, mergeByUrl, type PlacedLink } from "./findings.ts";
+import { atPlaces, judged, judgedOnDisk, mergeBy, type PlacedLink, skippedOffline } from "./findings.ts";
+import { isLeftOut, matchesAny } from "./patterns.ts";
 import type { Settings } from "./settings.ts";
 import { readUrlList } from "./url-list.ts";
 
@@ -13,27 +13,34 @@ import { readUrlList } from "./url-list.ts";
 export interface Inputs {
   pages: string[];
   files: string[];
+  isOfFilesAlone: boolean;
   /** The web links of lists and files. */
   listed: PlacedLink[];
-  judged: LinkView[];
+  judged: ReportedLink[];
   /** A sentence for each file that could not be read. */
   unread: string[];
 }
 
 export async function readInputs(targets: string[], lists: string[], settings: Settings): Promise<Inputs> {
-  const { root, exclude = [], excludeFile = [] } = settings;
+  const { root, offline, excludeFile = [] } = settings;
   const paths = targets.filter((target) => !isPage(target));
-  const named = (await findFiles(paths)).filter((file) => !isExcluded(file, excludeFile));
+  const named = (await findFiles(paths)).filter((file) => !matchesAny(excludeFile, file));
   const { files, unread, local, web } = await checkFiles(named, { root });
-  const listed = mergeByUrl<PlacedLink>([...web, ...(await Promise.all(lists.map(readUrlList))).flat()]);
-  const isWanted = ({ url }: PlacedLink): boolean => !isExcluded(url, exclude);
+  const fromLists = (await Promise.all(lists.map(readUrlList))).flat();
+  const all = mergeBy<PlacedLink>([...web, ...fromLists], ({ url }) => url);
+  const isExcluded = (link: PlacedLink, { written }: Place): boolean => isLeftOut(settings, link.url, written);
+  const wanted = <Link extends PlacedLink>(link: Link): Link[] => atPlaces(link, (place) => !isExcluded(link, place));
+  const excluded = [...local, ...all].flatMap((link) => atPlaces(link, (place) => isExcluded(link, place)));
+  const listed = all.flatMap(wanted);
   return {
     pages: [...new Set(targets.filter(isPage).map(fromTyped))],
     files,
-    listed: listed.filter(isWanted),
+    isOfFilesAlone: paths.length === targets.length && lists.length === 0,
+    listed: offline ? [] : listed,
     judged: [
-      ...local.filter(isWanted).map(judgedOnDisk),
-      ...[...local, ...listed].filter((link) => !isWanted(link)).map((link) => judged(link, "excluded")),
+      ...local.flatMap(wanted).map(judgedOnDisk),
+      ...excluded.map((link) => judged(link, "excluded")),
+      ...(offline ? listed.map(skippedOffline) : []),
     ],
     unread: unread.map(({ message }) => message),
   };

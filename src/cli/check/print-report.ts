@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { access, constants, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
-import type { LinkView } from "../../contract/checks.ts";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "../../contract/formats/formats.ts";
-import { describeShortfall, type Report } from "../../contract/formats/report.ts";
+import { describeShortfall } from "../../contract/formats/report.ts";
 import type { CheckOptions } from "../check.ts";
 import { fileErrorFor } from "../files/find-files.ts";
 import { colorsFor, plainLines, say } from "../terminal.ts";
-import { toText } from "./text-report.ts";
+import { isUnderActions, toAnnotations, withoutCommands, writeStepSummary } from "./actions.ts";
+import { type RunReport, toText } from "./text-report.ts";
 
 /** To be asked before a long check, rather than found out after it. */
 export async function requireWritable(path: string): Promise<void> {
@@ -15,10 +15,12 @@ export async function requireWritable(path: string): Promise<void> {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${path} is a folder. Name a file.`);
 }
 
-export async function printReport(report: Report & { links: LinkView[] }, options: CheckOptions): Promise<void> {
+export async function printReport(report: RunReport, options: CheckOptions): Promise<void> {
   const { output, verbose = false, format = formatOfFile(output) } = options;
-  if (format === "text" || output) {
-    process.stdout.write(toText(report, { colors: colorsFor(process.stdout), verbose }));
+  const isTextShown = format === "text" || output;
+  if (isTextShown) {
+    const text = toText(report, { colors: colorsFor(process.stdout), verbose });
+    process.stdout.write(isUnderActions() ? withoutCommands(text) : text);
   }
   if (output) {
     const colors = colorsFor(null);
@@ -30,6 +32,11 @@ export async function printReport(report: Report & { links: LinkView[] }, option
     }
     const shortfall = describeShortfall(report.summary);
     if (shortfall !== null) say(`Not complete: ${shortfall}`);
+  }
+  if (isUnderActions()) {
+    // The runner reads both streams, and a program may be reading stdout.
+    (isTextShown ? process.stdout : process.stderr).write(toAnnotations(report));
+    await writeStepSummary(report, output);
   }
 }
 

@@ -1,11 +1,16 @@
 import type { CheckView, LinkView } from "../../contract/checks.ts";
+import type { ReportedLink } from "../../contract/formats/report.ts";
 import { chunks } from "../../platform/chunks.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { percentDecoded } from "../../rules/verdict/fragments.ts";
-import type { ApiClient, CheckRequest, CheckTerms } from "../api-client.ts";
+import type { ApiClient, CheckRequest } from "../api-client.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
+import { withAccepted } from "./accept.ts";
 import { judged, type PlacedLink } from "./findings.ts";
+import { isLeftOut } from "./patterns.ts";
 import { Progress } from "./progress.ts";
+import { type Settings, termsOf } from "./settings.ts";
+import type { Outcome } from "./web-links.ts";
 
 /** One list, well inside the API's limit on a body. */
 const LIST = { count: LIMITS.links, size: 4 * 1024 * 1024 };
@@ -17,11 +22,6 @@ export interface Subjects {
   listed: PlacedLink[];
 }
 
-export interface Outcome {
-  checks: CheckView[];
-  links: LinkView[];
-}
-
 interface Part {
   request: CheckRequest;
   /** For a list: the service does not know where its links stand. */
@@ -29,7 +29,7 @@ interface Part {
 }
 
 /** Runs as many checks as the subjects take, side by side, and shows their progress. Ctrl-C cancels them. */
-export async function runChecks(client: ApiClient, subjects: Subjects, terms: CheckTerms): Promise<Outcome> {
+export async function runChecks(client: ApiClient, subjects: Subjects, settings: Settings): Promise<Outcome> {
   const parts: Part[] = [
     ...subjects.pages.map((url) => ({ request: subjects.isCrawl ? { site: url } : { page: url } })),
     ...[...chunks(subjects.listed, LIST)].map((listed) => ({ request: { urls: listed.map(toSent) }, listed })),
@@ -39,12 +39,17 @@ export async function runChecks(client: ApiClient, subjects: Subjects, terms: Ch
   const signal = AbortSignal.any([interrupted, giveUp.signal]);
   catchInterrupts();
   const runs = parts.map(async ({ request, listed }) => {
-    const id = await client.startCheck({ ...request, ...terms });
+    const id = await client.startCheck({ ...request, ...termsOf(settings) });
     const check = await client.waitForCheck(id, { signal, onProgress: (now) => progress.update(now) });
     progress.update(check);
     const links: LinkView[] = [];
-    for await (const link of client.links(id)) links.push(link);
-    return { check, links: listed ? placeResults(listed, links, check) : links };
+    for await (const link of client.links(id)) links.push(withAccepted(link, settings.accept ?? []));
+    return {
+      check,
+      links: listed
+        ? placeResults(listed, links, check)
+        : links.map((link) => (isLeftOut(settings, link.url) ? judged(link, "excluded") : link)),
+    };
   });
   try {
     const done = await Promise.all(runs);
@@ -63,7 +68,7 @@ function toSent({ url }: PlacedLink): string {
 }
 
 /** Gives each result the spelling and the places that its link has in the user's files. */
-function placeResults(listed: PlacedLink[], results: LinkView[], check: CheckView): LinkView[] {
+function placeResults(listed: PlacedLink[], results: LinkView[], check: CheckView): ReportedLink[] {
   const byUrl = new Map(results.map((result) => [result.url, result]));
   // Versions of the URL standard differ in what they escape, and Node's need not be the service's.
   const byDecoded = new Map(results.map((result) => [percentDecoded(result.url), result]));

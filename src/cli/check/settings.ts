@@ -4,14 +4,18 @@ import { CRAWL } from "../../rules/limits.ts";
 import { VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { DEPTHS } from "../../rules/verdict/result.ts";
 import type { CheckTerms } from "../api-client.ts";
-import { duration, listOf, oneOf, patterns, wholeNumber } from "../option-values.ts";
+import { duration, listOf, oneOf, wholeNumber } from "../option-values.ts";
+import { type StatusRange, statusRange } from "./accept.ts";
+import { type Filter, type Pattern, patternList } from "./patterns.ts";
 
 export const CONFIG_FILE = "doorknock.toml";
 
 /** What both the command line and the config file can set. */
-export interface Settings extends CheckTerms {
+export interface Settings extends Omit<CheckTerms, "exclude">, Filter {
+  offline?: boolean;
   root?: string;
-  excludeFile?: string[];
+  excludeFile?: Pattern[];
+  accept?: StatusRange[];
   failOn?: Verdict[];
   baseline?: string;
 }
@@ -21,8 +25,10 @@ export const PARSERS = {
   depth: oneOf(DEPTHS),
   maxAge: duration,
   maxPages: wholeNumber(1, CRAWL.mostPages),
-  exclude: patterns,
-  excludeFile: patterns,
+  exclude: patternList,
+  include: patternList,
+  excludeFile: patternList,
+  accept: listOf(statusRange),
   suggest: listOf(oneOf(SUGGESTED_ON_REQUEST)),
   failOn: listOf(oneOf(VERDICTS.filter((verdict) => verdict !== "ok"))),
 };
@@ -30,13 +36,19 @@ export const PARSERS = {
 /** The options that `check` and `fix` share. */
 export function addSharedOptions(command: Command): Command {
   return command
+    .option("--offline", "judge the links between files, and skip web links")
+    .option("--root <folder>", "the folder that / stands for in files")
     .option("--depth <depth>", "status (the default), or content to read each page too", PARSERS.depth)
     .option("--max-age <time>", "reuse ok answers up to this old: 0, 30m, 12h (default: 1d)", PARSERS.maxAge)
-    .option("--exclude <pattern>", "skip links that contain this; * stands for any text", PARSERS.exclude)
-    .option("--exclude-file <pattern>", "skip files whose path contains this", PARSERS.excludeFile)
+    .option("--exclude <pattern>", "skip links that match this text with *, or regular expression", PARSERS.exclude)
+    .option("--include <pattern>", "check these links even if excluded; with no exclude, only these", PARSERS.include)
+    .option("--exclude-file <pattern>", "skip files whose path matches this", PARSERS.excludeFile)
+    .option("--accept <statuses>", "take these for ok, such as 403,429,500-504", PARSERS.accept)
     .option("--config <file>", `read settings from this file (default: ${CONFIG_FILE})`);
 }
 
-export function termsOf({ depth, maxAge, maxPages, exclude, suggest }: Settings): CheckTerms {
-  return { depth, maxAge, maxPages, exclude, suggest };
+/** The API takes only plain patterns, and knows no includes that could overrule them. */
+export function termsOf({ depth, maxAge, maxPages, exclude = [], include = [], suggest }: Settings): CheckTerms {
+  const plain = include.length > 0 ? [] : exclude.filter((pattern) => typeof pattern === "string");
+  return { depth, maxAge, maxPages, exclude: plain, suggest };
 }

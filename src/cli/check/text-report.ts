@@ -1,17 +1,16 @@
-import type { LinkView } from "../../contract/checks.ts";
 import {
+  addressOf,
   describeCounts,
   describeFinding,
   describePlaces,
   describeShortfall,
+  describeSuggestions,
   isFailure,
   type Report,
-  SUGGESTION_NAMES,
+  type ReportedLink,
 } from "../../contract/formats/report.ts";
 import { parseAddress } from "../../rules/address/address.ts";
 import { isLoopback } from "../../rules/address/guard.ts";
-import { groupBy } from "../../rules/groups.ts";
-import { LIMITS } from "../../rules/limits.ts";
 import type { Verdict } from "../../rules/verdict/reasons.ts";
 import { plural } from "../../rules/wording.ts";
 import { type Colors, plain } from "../terminal.ts";
@@ -25,6 +24,10 @@ const LOOKS: Record<Verdict, { heading: string; color: "red" | "yellow" | "dim" 
   ok: { heading: "✓ Ok", color: "green" },
 };
 
+export interface RunReport extends Report {
+  links: ReportedLink[];
+}
+
 export interface Style {
   colors: Colors;
   /** Lists every link, and every place that is known. */
@@ -37,7 +40,7 @@ interface Layout extends Style {
 }
 
 /** For people: problems first, those of one kind together, so that each explanation and its advice stand once. */
-export function toText(report: Report & { links: LinkView[] }, given: Style): string {
+export function toText(report: RunReport, given: Style): string {
   const { links, excused, summary } = report;
   const { colors, verbose } = given;
   // A file's name stays, since editors and terminals open `name:line`.
@@ -45,7 +48,7 @@ export function toText(report: Report & { links: LinkView[] }, given: Style): st
     parseAddress(summary.target ?? "") !== null &&
     new Set(links.flatMap(({ sources }) => sources.map(({ page }) => page))).size === 1;
   const style = { ...given, isOfOnePage };
-  const isListed = (link: LinkView): boolean =>
+  const isListed = (link: ReportedLink): boolean =>
     verbose || isFailure(link, report) || (!excused?.has(link.url) && ["unknown", "blocked"].includes(link.verdict));
   const listed = links.filter(isListed);
   const others = links.filter((link) => !isListed(link) && !excused?.has(link.url));
@@ -55,7 +58,7 @@ export function toText(report: Report & { links: LinkView[] }, given: Style): st
   const hasFailed = shortfall !== null || links.some((link) => isFailure(link, report));
 
   const paragraphs = [
-    ...[...groupBy(listed, ({ message }) => message).values()].map((group) => describeGroup(group, report, style)),
+    ...[...Map.groupBy(listed, ({ message }) => message).values()].map((group) => describeGroup(group, report, style)),
     improvable.length === 0
       ? []
       : [
@@ -63,7 +66,9 @@ export function toText(report: Report & { links: LinkView[] }, given: Style): st
           ...improvable.flatMap((link) => describeLink(link, report, style)),
         ],
     [
-      ...[...groupBy(skipped, describeSkip)].map(([why, { length }]) => colors.dim(`${length} skipped: ${plain(why)}`)),
+      ...[...Map.groupBy(skipped, describeSkip)].map(([why, { length }]) =>
+        colors.dim(`${length} skipped: ${plain(why)}`),
+      ),
       ...(excused?.size ? [colors.dim(`${plural(excused.size, "failing link")} known from the baseline.`)] : []),
       colors.bold(colors[hasFailed ? "red" : "green"](`${describeCounts(summary.counts)}.`)),
       ...(shortfall === null ? [] : [colors.red(`Not complete: ${plain(shortfall)}`)]),
@@ -76,8 +81,8 @@ export function toText(report: Report & { links: LinkView[] }, given: Style): st
 }
 
 /** Links that share a message. */
-function describeGroup(group: LinkView[], report: Report, style: Layout): string[] {
-  const { verdict, message, advice } = group[0] as LinkView;
+function describeGroup(group: ReportedLink[], report: Report, style: Layout): string[] {
+  const { verdict, message, advice } = group[0] as ReportedLink;
   const { colors } = style;
   const { heading, color } = LOOKS[verdict];
   return [
@@ -87,30 +92,28 @@ function describeGroup(group: LinkView[], report: Report, style: Layout): string
   ];
 }
 
-function describeLink(link: LinkView, { excused }: Report, { colors, verbose, isOfOnePage }: Layout): string[] {
+function describeLink(link: ReportedLink, { excused }: Report, { colors, verbose, isOfOnePage }: Layout): string[] {
   const { url, status, finalUrl, evidence, suggestions, redirects } = link;
   const remarks = [status, excused?.has(url) && "in the baseline"].filter(Boolean).join(", ");
   const showsEnd = redirects.length > 0 && !suggestions.some((suggestion) => suggestion.url === finalUrl);
-  const places = describePlaces(link, verbose ? LIMITS.sourcesPerLink : MOST_PLACES).map((place) =>
+  const places = describePlaces(link, verbose ? Number.POSITIVE_INFINITY : MOST_PLACES).map((place) =>
     isOfOnePage ? place.replace(`${link.sources[0]?.page}:`, "line ") : place,
   );
   return [
-    `  ${colors.bold(plain(url))}${remarks && colors.dim(` (${remarks})`)}`,
+    `  ${colors.bold(plain(addressOf(link)))}${remarks && colors.dim(` (${remarks})`)}`,
     ...places.map((place) => `    ${colors.dim(plain(place))}`),
     ...(showsEnd ? [`    Leads to ${plain(finalUrl)}`] : []),
     ...(evidence === null ? [] : [`    ${plain(evidence)}`]),
-    ...suggestions.map(
-      (suggestion) => `    ${SUGGESTION_NAMES[suggestion.kind]}: ${colors.cyan(plain(suggestion.url))}`,
-    ),
+    ...describeSuggestions(link, (address) => colors.cyan(plain(address))).map((line) => `    ${line}`),
     ...link.unsuggested
       .filter(({ reason }) => verbose || reason !== "link-fails")
       .map(({ why }) => `    ${colors.dim(plain(why))}`),
   ];
 }
 
-function describeSkip(link: LinkView): string {
-  const host = parseAddress(link.url)?.host;
-  const isOwn = link.reason === "private-address" && host !== undefined && isLoopback(host);
-  if (isOwn) return `It is on this machine. To check it, add --allow-host ${new URL(link.url).host}`;
+function describeSkip(link: ReportedLink): string {
+  const host = link.reason === "private-address" ? parseAddress(link.url)?.host : undefined;
+  if (host !== undefined && isLoopback(host))
+    return `It is on this machine. To check it, add --allow-host ${new URL(link.url).host}`;
   return link.reason === "unsupported" ? (link.evidence ?? link.message) : describeFinding(link);
 }

@@ -21,7 +21,7 @@ export async function readUrlList(path: string): Promise<PlacedLink[]> {
 
 /** One URL a line, or a column of a table. Whatever stands above the first URL is its title. */
 export function parseUrlList(bytes: Uint8Array, name: string): PlacedLink[] {
-  const text = decoderFor(encodingOf(bytes, "text")).decode(bytes).replace(/\r\n?/g, "\n");
+  const text = unfenced(decoderFor(encodingOf(bytes, "text")).decode(bytes).replace(/\r\n?/g, "\n"));
   if (text.includes("\0")) throw new Error(`${name} is not a text file. Save it as CSV or plain text, in UTF-8.`);
   const rows = splitRows(text, findSeparator(text, name));
   const column = findUrlColumn(rows);
@@ -32,8 +32,22 @@ export function parseUrlList(bytes: Uint8Array, name: string): PlacedLink[] {
   if (first < 0) throw new Error(`${name} holds no URLs. Give one a line.`);
   return entries.slice(first).map(({ line, typed }) => {
     if (typed.includes("\ufffd")) throw new Error(`${name}:${line} is not UTF-8. Save the file as UTF-8.`);
-    return { url: fromTyped(typed), sources: [{ page: name, line, element: "", label: "" }], sourceCount: 1 };
+    const place = { page: name, line, element: "", label: "", written: typed };
+    return { url: fromTyped(typed), sources: [place], sourceCount: 1 };
   });
+}
+
+/** Drops a Markdown fence that was pasted with the list, and the prose around it. Every line keeps its number. */
+function unfenced(text: string): string {
+  const lines = text.split("\n");
+  const [first, last] = [lines.findIndex(isFence), lines.findLastIndex(isFence)];
+  const isRemark = (line: string, index: number): boolean =>
+    first < last && (index < first || index > last) && !isMeantAsUrl(line);
+  return lines.map((line, index) => (isFence(line) || isRemark(line, index) ? "" : line)).join("\n");
+}
+
+function isFence(line: string): boolean {
+  return /^\s*(`{3,}|~{3,})[\w ]*$/.test(line);
 }
 
 function isMeantAsUrl(typed: string): boolean {

@@ -1,8 +1,8 @@
 import { type LinkView, SUGGESTED_ON_REQUEST, type Suggestion } from "../../contract/checks.ts";
 import type { ApiClient } from "../api-client.ts";
 import type { PlacedLink } from "../check/findings.ts";
-import { type Outcome, runChecks } from "../check/run-checks.ts";
-import { termsOf } from "../check/settings.ts";
+import { runChecks } from "../check/run-checks.ts";
+import type { Outcome } from "../check/web-links.ts";
 import type { FixOptions } from "../fix.ts";
 import { interrupted } from "../interrupt.ts";
 
@@ -20,7 +20,7 @@ export interface Repairs {
 
 export async function findRepairs(client: ApiClient, listed: PlacedLink[], options: FixOptions): Promise<Repairs> {
   const kinds = BEST_FIRST.filter((kind) => options.only?.includes(kind) ?? true);
-  const terms = { ...termsOf(options), suggest: SUGGESTED_ON_REQUEST.filter((kind) => kinds.includes(kind)) };
+  const terms = { ...options, suggest: SUGGESTED_ON_REQUEST.filter((kind) => kinds.includes(kind)) };
   const outcome = await runChecks(client, { pages: [], listed }, terms);
   const byUrl = chooseRepairs(outcome.links, kinds);
 

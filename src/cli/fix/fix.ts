@@ -1,22 +1,21 @@
 import { describeShortfall } from "../../contract/formats/report.ts";
 import type { Obstacle } from "../../contract/repairs.ts";
-import { groupBy } from "../../rules/groups.ts";
 import { plural } from "../../rules/wording.ts";
 import { loadSettings } from "../check/config.ts";
 import { gather } from "../check/gather.ts";
 import { type Inputs, isPage, readInputs } from "../check/inputs.ts";
+import { judgeUnasked } from "../check/web-links.ts";
 import { withService } from "../connection.ts";
 import { EXIT } from "../exit-codes.ts";
 import { FileError } from "../files/find-files.ts";
 import { type Fix, planFix, writeFix } from "../files/fix-file.ts";
 import type { FixOptions } from "../fix.ts";
-import { interrupted } from "../interrupt.ts";
+import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { colorsFor, plainLines, say } from "../terminal.ts";
 import { findRepairs, type Repairs } from "./find-repairs.ts";
 
 /** With these, another run may find a repair that this one did not. */
 const DOUBTS: Obstacle[] = ["archive-silent", "our-fault"];
-const NO_REPAIRS: Repairs = { outcome: { checks: [], links: [] }, byUrl: new Map(), heldBack: new Set() };
 
 /** Prints the diff on stdout and all else on stderr. Returns the exit code. */
 export async function fix(paths: string[], given: FixOptions): Promise<number> {
@@ -24,10 +23,10 @@ export async function fix(paths: string[], given: FixOptions): Promise<number> {
   if (page) throw new Error(`${page} is a web page, and only files can be fixed. Try: doorknock check --suggest https`);
   const options = await loadSettings(given);
   const inputs = await readInputs(paths, [], options);
-  const repairs =
-    inputs.listed.length === 0
-      ? NO_REPAIRS
-      : await withService(options, (client) => findRepairs(client, inputs.listed, options));
+  const unasked = judgeUnasked(inputs, options);
+  const repairs: Repairs = unasked
+    ? { outcome: unasked, byUrl: new Map(), heldBack: new Set() }
+    : await withService(options, (client) => findRepairs(client, inputs.listed, options));
   if (interrupted.aborted) throw new Error("Cancelled. No file was changed.");
 
   const replacements = new Map([...repairs.byUrl].map(([from, { url }]) => [from, url]));
@@ -40,7 +39,7 @@ export async function fix(paths: string[], given: FixOptions): Promise<number> {
   if (unrepaired.length > 0)
     say(`No repair is known for ${plural(unrepaired.length, "broken link")}. See: doorknock check`);
   const doubts = links.flatMap(({ unsuggested }) => unsuggested.filter(({ reason }) => DOUBTS.includes(reason)));
-  for (const [why, { length }] of groupBy(doubts, (doubt) => doubt.why)) say(`${plural(length, "link")}: ${why}`);
+  for (const [why, { length }] of Map.groupBy(doubts, (doubt) => doubt.why)) say(`${plural(length, "link")}: ${why}`);
   const shortfalls = [describeShortfall(summary), ...faults].filter((shortfall) => shortfall !== null);
   for (const shortfall of shortfalls) say(`Not complete: ${shortfall}`);
   return shortfalls.length > 0 ? EXIT.notChecked : EXIT.clean;
@@ -64,9 +63,14 @@ async function fixFiles(
 ): Promise<{ fixes: Made[]; faults: string[] }> {
   const fixes: Made[] = [];
   const faults: string[] = [];
-  for (const file of files) {
+  catchInterrupts();
+  for (const [index, file] of files.entries()) {
     try {
       const planned = await planFix(file, replacements);
+      if (interrupted.aborted) {
+        faults.push(`Cancelled, with ${plural(files.length - index, "file")} still to do.`);
+        break;
+      }
       if (write) await writeFix(planned);
       printDiff(planned.diff);
       fixes.push({ changes: planned.changes, leftAlone: planned.leftAlone });

@@ -1,12 +1,12 @@
 import type { Verdict } from "../../rules/verdict/reasons.ts";
-import type { LinkView } from "../checks.ts";
 import {
   describeFinding,
   describePlaces,
   describeShortfall,
+  describeSuggestions,
   isFailure,
   type Report,
-  SUGGESTION_NAMES,
+  type ReportedLink,
 } from "./report.ts";
 
 const MOST_PLACES = 20;
@@ -38,9 +38,9 @@ export async function* writeJunit(report: Report): AsyncGenerator<string> {
   yield "</testsuite>\n</testsuites>\n";
 }
 
-function toOutcome(link: LinkView, hasFailed: boolean): string {
+function toOutcome(link: ReportedLink, hasFailed: boolean): string {
   const message = describeFinding(link);
-  const suggestions = link.suggestions.map(({ kind, url }) => `${SUGGESTION_NAMES[kind]}: ${url}`);
+  const suggestions = describeSuggestions(link);
   if (hasFailed) {
     const details = [...describePlaces(link, MOST_PLACES), link.advice, ...suggestions].join("\n");
     return `<failure ${attributes({ type: link.reason, message })}>${toXml(details)}</failure>`;

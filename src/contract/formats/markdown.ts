@@ -1,12 +1,13 @@
 import type { Verdict } from "../../rules/verdict/reasons.ts";
-import type { LinkView } from "../checks.ts";
 import {
+  addressOf,
   describeCounts,
   describePlaces,
   describeReason,
   describeShortfall,
+  describeSuggestions,
   type Report,
-  SUGGESTION_NAMES,
+  type ReportedLink,
 } from "./report.ts";
 
 const MOST_PLACES = 5;
@@ -32,14 +33,14 @@ export async function* writeMarkdown({ summary, links, excused }: Report): Async
   }
 }
 
-function toItem(link: LinkView, remark: string): string {
+function toItem(link: ReportedLink, remark: string): string {
   const details = [
     ...(link.verdict === "ok" ? [] : [`${link.message} ${link.advice}`]),
     ...(link.evidence === null ? [] : [`Evidence: ${code(link.evidence)}`]),
-    ...link.suggestions.map(({ kind, url }) => `${SUGGESTION_NAMES[kind]}: ${code(url)}`),
+    ...describeSuggestions(link, code),
     ...describePlaces(link, MOST_PLACES).map(code),
   ];
-  return `- ${code(link.url)} (${describeReason(link)}${remark})\n${details.map((detail) => `  - ${detail}\n`).join("")}`;
+  return `- ${code(addressOf(link))} (${describeReason(link)}${remark})\n${details.map((detail) => `  - ${detail}\n`).join("")}`;
 }
 
 /** Only in a code span is other people's text safe from becoming markup, a link, or a mention of someone. */

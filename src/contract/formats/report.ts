@@ -9,10 +9,22 @@ export const WORST_FIRST = ["broken", "unknown", "blocked", "skipped", "ok"] as 
 
 export type Summary = Pick<CheckView, "state" | "target" | "counts" | "error" | "cutShort" | "leftOut">;
 
+/** Where a link stands. The command knows more of a place in a file than the service does of one on a page. */
+export type Place = LinkView["sources"][number] & {
+  /** The address as its author wrote it. */
+  written?: string;
+  /** What to write there instead, if something comes close. */
+  didYouMean?: string;
+};
+
+export interface ReportedLink extends LinkView {
+  sources: Place[];
+}
+
 export interface Report {
   summary: Summary;
   /** Those with one of `verdicts`, worst first. */
-  links: AsyncIterable<LinkView> | Iterable<LinkView>;
+  links: AsyncIterable<ReportedLink> | Iterable<ReportedLink>;
   verdicts: readonly Verdict[];
   /** The verdicts that count as a failed test. */
   failOn: readonly Verdict[];
@@ -57,9 +69,24 @@ export function describeReason({ reason, status }: LinkView): string {
   return status === null ? reason : `${reason}, ${status}`;
 }
 
+/** As it was written in its first place, where that is known. */
+export function addressOf({ url, sources }: ReportedLink): string {
+  return sources[0]?.written ?? url;
+}
+
+/** What to put in a link's first place. `show` marks each address. */
+export function describeSuggestions(link: ReportedLink, show = (address: string): string => address): string[] {
+  const guess = link.sources[0]?.didYouMean;
+  const found = link.suggestions.map(({ kind, url }) => `${SUGGESTION_NAMES[kind]}: ${show(url)}`);
+  return guess === undefined ? found : [`Did you mean: ${show(guess)}`, ...found];
+}
+
 /** The first places where a link stands, and then how many more there are. */
-export function describePlaces({ sources, sourceCount }: LinkView, most: number): string[] {
-  const places = sources.slice(0, most).map(({ page, line, label }) => `${page}:${line}${label && ` "${label}"`}`);
-  const more = sourceCount - places.length;
+export function describePlaces(link: ReportedLink, most: number): string[] {
+  const places = link.sources.slice(0, most).map(({ page, line, label, written }) => {
+    const spelling = written === undefined || written === addressOf(link) ? "" : `, as ${written}`;
+    return `${page}:${line}${label && ` "${label}"`}${spelling}`;
+  });
+  const more = link.sourceCount - places.length;
   return more > 0 ? [...places, `and ${plural(more, "more place")}`] : places;
 }
