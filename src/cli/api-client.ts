@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CheckView, LinkView, SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
-import { type LinkHealthView, MONITOR_LIMITS } from "../contract/monitors.ts";
+import type { LinkHealthView } from "../contract/monitors.ts";
 import type { ProblemCode } from "../contract/problem.ts";
 import { chunks } from "../platform/chunks.ts";
-import { MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
+import { LIMITS, MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
 import type { Verdict } from "../rules/verdict/reasons.ts";
 import type { Depth } from "../rules/verdict/result.ts";
 import { minute } from "./layout.ts";
@@ -30,7 +30,7 @@ export interface Waiting {
 /** A wrong address should be told quickly, but a long check should outlast a hiccup. */
 const RETRY_DELAYS_MS = { atFirst: [100, 1000], later: [100, 500, 1000, 1000, 2000, 4000, 8000, 15_000] };
 /** For a request that names watched links. */
-export const URLS_A_REQUEST = { count: MONITOR_LIMITS.urlsPerHealthQuery, size: 1_000_000 };
+export const URLS_A_REQUEST = { count: LIMITS.urlsPerHealthQuery, size: 1_000_000 };
 const TRANSIENT_STATUSES = [500, 502, 503, 504];
 const POLL_MS = { least: 50, most: SECOND_MS };
 const LINKS_A_PAGE = 500;

@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
 import { FORMAT_NAMES, type FormatName } from "../contract/formats/formats.ts";
+import { SUGGESTED_ON_REQUEST } from "../contract/repair-kinds.ts";
 import { CRAWL } from "../rules/limits.ts";
 import { addSharedOptions, PARSERS, type Settings } from "./check/settings.ts";
 import { addConnectionOptions, type ConnectionOptions } from "./connection.ts";

@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
 import { SCHEDULES } from "../contract/monitors.ts";
+import { SUGGESTED_ON_REQUEST } from "../contract/repair-kinds.ts";
 import { PARSERS } from "./check/settings.ts";
 import { addApiOptions } from "./connection.ts";
 import { addMonitor, dismissLink, listMonitors, removeMonitor, runMonitor, showMonitor } from "./monitors/manage.ts";

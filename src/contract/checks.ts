@@ -4,6 +4,7 @@ import { z } from "zod";
 import { LIMITS } from "../rules/limits.ts";
 import { REASONS, type Reason, VERDICTS } from "../rules/verdict/reasons.ts";
 import { DEPTHS } from "../rules/verdict/result.ts";
+import { SUGGESTED_ON_REQUEST } from "./repair-kinds.ts";
 import { OBSTACLES, type Obstacle } from "./repairs.ts";
 
 /** Why a check holds fewer links than it might have. */
@@ -28,9 +29,7 @@ export function timestampOrNull(time: number | null): string | null {
   return time === null ? null : timestamp(time);
 }
 
-/** These take requests of their own, so a check makes them only when asked to. */
-export const SUGGESTED_ON_REQUEST = ["https", "archive", "rewritten"] as const;
-export type RepairKind = (typeof SUGGESTED_ON_REQUEST)[number];
+export { type RepairKind, SUGGESTED_ON_REQUEST } from "./repair-kinds.ts";
 
 export const Suggestion = z
   .object({ kind: z.enum([...SUGGESTED_ON_REQUEST, "moved"]), url: z.string() })

@@ -1,7 +1,7 @@
 /** A monitor, its links and its events as the API shows them. The pages and the command use the same shapes. */
 
 import { z } from "zod";
-import { DAY_MS } from "../rules/limits.ts";
+import { DAY_MS, LIMITS } from "../rules/limits.ts";
 import { HEALTH_STATES } from "../rules/verdict/health.ts";
 import { CheckView, LinkView, SUGGESTED_ON_REQUEST, Timestamp } from "./checks.ts";
 
@@ -15,7 +15,7 @@ export const MONITOR_LIMITS = {
   history: 20,
   /** Days for which events and the trend are kept. */
   keepDays: 365,
-  urlsPerHealthQuery: 1000,
+  urlsPerHealthQuery: LIMITS.urlsPerHealthQuery,
 } as const;
 
 const Health = z.enum(HEALTH_STATES).nullable().describe("Null until a test has counted.");

@@ -1,6 +1,5 @@
 import { hostAndParents, isAtOrUnder } from "../rules/address/address.ts";
 import { isInScope, type Listings } from "../rules/address/scopes.ts";
-import { groupBy } from "../rules/groups.ts";
 
 const SCOPES_NAMED = 10;
 
@@ -12,7 +11,7 @@ export interface Entry {
 
 /** Makes the test of whether any of the entries lists a host. */
 export function listedBy(entries: Entry[]): (host: string) => boolean {
-  const byHost = groupBy(entries, (entry) => entry.host);
+  const byHost = Map.groupBy(entries, (entry) => entry.host);
   return (host) =>
     hostAndParents(host).some((name) => byHost.get(name)?.some(({ spared }) => !isInScope(host, spared)));
 }

@@ -26,6 +26,7 @@ export const LIMITS = {
   pageBytes: 15 * 1024 * 1024,
   /** In one page or list. */
   links: 20_000,
+  urlsPerHealthQuery: 1000,
   urlLength: 8 * 1024,
   redirects: 20,
   sourcesPerLink: 100,

@@ -5,7 +5,8 @@ import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "./limits.ts";
 const UNITS_MS = { day: DAY_MS, hour: HOUR_MS, minute: MINUTE_MS };
 
 export function figure(count: number): string {
-  return count.toLocaleString("en");
+  // Loading a locale takes a tenth of a short command's time.
+  return Number.isInteger(count) && count >= 0 && count < 1000 ? String(count) : count.toLocaleString("en");
 }
 
 export function plural(count: number, noun: string): string {

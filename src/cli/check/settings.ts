@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { SUGGESTED_ON_REQUEST } from "../../contract/checks.ts";
+import { SUGGESTED_ON_REQUEST } from "../../contract/repair-kinds.ts";
 import { CRAWL } from "../../rules/limits.ts";
 import { VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { DEPTHS } from "../../rules/verdict/result.ts";

@@ -1,4 +1,5 @@
-import { type LinkView, SUGGESTED_ON_REQUEST, type Suggestion } from "../../contract/checks.ts";
+import type { LinkView, Suggestion } from "../../contract/checks.ts";
+import { SUGGESTED_ON_REQUEST } from "../../contract/repair-kinds.ts";
 import type { ApiClient } from "../api-client.ts";
 import type { PlacedLink } from "../check/findings.ts";
 import { runChecks } from "../check/run-checks.ts";

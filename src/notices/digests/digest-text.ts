@@ -1,6 +1,5 @@
 /** The words of a digest. */
 
-import { groupBy } from "../../rules/groups.ts";
 import { REASONS } from "../../rules/verdict/reasons.ts";
 import { figure } from "../../rules/wording.ts";
 import { LINK_NOTICES, type NoticeType } from "../changes.ts";
@@ -39,7 +38,7 @@ export function writeDigest({
   subscriptionUrl,
 }: Contents): { subject: string; text: string } | null {
   if (examples.length === 0) return null;
-  const byMonitor = groupBy(examples, (example) => (isAboutProof(example) ? null : example.monitorId));
+  const byMonitor = Map.groupBy(examples, (example) => (isAboutProof(example) ? null : example.monitorId));
   const changed = monitors
     .map((monitor) => ({ monitor, own: byMonitor.get(monitor.id) ?? [] }))
     .filter(({ own }) => own.length > 0)

@@ -2,7 +2,6 @@
 
 import { timestamp } from "../../contract/checks.ts";
 import { chunks } from "../../platform/chunks.ts";
-import { groupBy } from "../../rules/groups.ts";
 import type { MonitorMention } from "../monitor-mentions.ts";
 import { isAboutLink, type Notice } from "../notices.ts";
 
@@ -20,7 +19,7 @@ export function toMessages(notices: Notice[], monitors: ReadonlyMap<string, Moni
   const current = notices.filter(({ monitorId }) => monitorId === null || monitors.has(monitorId));
   return splitAtRepeats(current)
     .flatMap((run) => [
-      ...groupBy(run, (each) => (isAboutLink(each) ? `${each.type} ${each.monitorId}` : each.id)).values(),
+      ...Map.groupBy(run, (each) => (isAboutLink(each) ? `${each.type} ${each.monitorId}` : each.id)).values(),
     ])
     .flatMap((group) => [...chunks(group, MESSAGE_LIMIT)])
     .map((group) => toMessage(group as [Notice, ...Notice[]], monitors));

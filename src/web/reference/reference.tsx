@@ -3,7 +3,6 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { describeApi } from "../../api/api.ts";
 import type { ApiEnv } from "../../api/router.ts";
 import { PROBLEMS } from "../../contract/problem.ts";
-import { groupBy } from "../../rules/groups.ts";
 import { REASONS, VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { Article, type Chapter } from "../article.tsx";
 import { Prose } from "../prose.tsx";
@@ -28,7 +27,7 @@ export const reference = new Hono<ApiEnv>().get("/docs", (c) => {
   const isForOperator = ({ path }: Route): number => Number(path.startsWith("/admin/"));
   const customersFirst = routes.toSorted((one, other) => isForOperator(one) - isForOperator(other));
   const chapters: Chapter[] = [
-    ...[...groupBy(customersFirst, (route) => route.tags?.[0] ?? "Other")].map(([title, own]) => ({
+    ...[...Map.groupBy(customersFirst, (route) => route.tags?.[0] ?? "Other")].map(([title, own]) => ({
       id: title.toLowerCase().replaceAll(" ", "-"),
       title,
       body: own.map((route) => <RouteEntry route={route} server={server} />),
