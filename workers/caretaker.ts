@@ -1,6 +1,8 @@
 interface CaretakerEnv {
   DB: D1Database;
   NETWORK: Fetcher;
+  LOOPBACK: Fetcher;
+  OWN_HEADERS: [name: string, value: string][];
   MIGRATIONS: { name: string; sql: string }[];
   SERVICE: { scheduled(options: { cron: string; scheduledTime: Date }): Promise<{ outcome: string }> };
 }
@@ -20,6 +22,15 @@ export default {
 /** The service's way out: to public addresses only, or to the one server that stands in for the web. */
 export const outbound = {
   fetch: (request, env): Promise<Response> => env.NETWORK.fetch(request),
+} satisfies ExportedHandler<CaretakerEnv>;
+
+/** Its way to the user's own server. The user's headers are added here, so the service never holds them. */
+export const ownMachine = {
+  fetch(request, env): Promise<Response> {
+    const headers = new Headers(request.headers);
+    for (const [name, value] of new Headers(env.OWN_HEADERS)) headers.set(name, value);
+    return env.LOOPBACK.fetch(request, { headers });
+  },
 } satisfies ExportedHandler<CaretakerEnv>;
 
 /** Keeps Wrangler's own record, so that an exported local database can be imported into D1. */

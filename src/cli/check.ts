@@ -4,7 +4,7 @@ import { SUGGESTED_ON_REQUEST } from "../contract/repair-kinds.ts";
 import { CRAWL } from "../rules/limits.ts";
 import { addSharedOptions, PARSERS, type Settings } from "./check/settings.ts";
 import { addConnectionOptions, type ConnectionOptions } from "./connection.ts";
-import { oneOf } from "./option-values.ts";
+import { oneOf, repeated } from "./option-values.ts";
 
 export interface CheckOptions extends Settings, ConnectionOptions {
   urls?: string[];
@@ -21,7 +21,7 @@ const formats = ["text" as const, ...FORMAT_NAMES];
 export const checkCommand = new Command("check")
   .description("check the links on pages, in HTML and Markdown files, or in a list")
   .argument("[targets...]", "web pages, files, folders or globs")
-  .option("--urls <file>", "check the URLs in this list; - reads stdin", (path, all: string[] = []) => [...all, path])
+  .option("--urls <file>", "check the URLs in this list; - reads stdin", repeated)
   .option("--site", "crawl the whole site from each page")
   .option(
     "--max-pages <number>",

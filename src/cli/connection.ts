@@ -2,8 +2,11 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { fromTyped, parseAddress } from "../rules/address/address.ts";
+import { isLoopback } from "../rules/address/guard.ts";
 import { ApiClient } from "./api-client.ts";
 import { hostAndPort, listOf, loopbackHost } from "./option-values.ts";
+import { ownHeadersOf } from "./own-headers.ts";
+import { readProxies } from "./proxies.ts";
 
 export interface NetworkOptions {
   upstream?: string;
@@ -15,6 +18,8 @@ export interface ConnectionOptions extends NetworkOptions {
   api?: string;
   key?: string;
   state?: string;
+  header?: string[];
+  basicAuth?: string;
 }
 
 /** Adds `--api` and `--key`, for a command that only a lasting service can serve. See `connect`. */
@@ -46,18 +51,23 @@ export function connect({ api, key }: ConnectionOptions): ApiClient {
   if (!address) throw new Error(`--api needs a web address, such as https://links.example.org, not "${api}".`);
   if (!key?.trim()) throw new Error("--api needs a key. Set DOORKNOCK_KEY, or give --key.");
   if (!/^[!-~]+$/.test(key.trim())) throw new Error("The key holds a space or another character that no key has.");
+  const proxies = isLoopback(address.host) ? null : readProxies();
+  if (proxies) process.getBuiltinModule("node:http").setGlobalProxyFromEnv(proxies);
   return new ApiClient(address.href.replace(/\/v1\/?$/, ""), key.trim());
 }
 
 /** Does `work` with a deployment, or with the embedded Worker, which runs only for that long. */
 export async function withService<T>(options: ConnectionOptions, work: (client: ApiClient) => Promise<T>): Promise<T> {
   const { api, state = defaultStateDir(), upstream, allowHost } = options;
+  const ownHeaders = ownHeadersOf(options);
   if (api) {
     if (upstream || allowHost) throw new Error("--upstream and --allow-host have no effect on the service at --api.");
     return work(connect(options));
   }
   const { withEmbeddedService } = await import("./runtime/embedded.ts");
-  return withEmbeddedService({ stateDir: state, upstream, ownHosts: allowHost }, work);
+  const { DNS_URL } = process.env;
+  const vars = { ...(DNS_URL && { DNS_URL }) };
+  return withEmbeddedService({ stateDir: state, upstream, ownHosts: allowHost, ownHeaders, vars }, work);
 }
 
 function defaultStateDir(): string {

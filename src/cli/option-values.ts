@@ -26,6 +26,10 @@ export function oneOf<Word extends string>(words: readonly Word[]): (text: strin
   };
 }
 
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
 /** For an option that may be repeated, or hold several values with commas between. */
 export function listOf<Value>(parse: (text: string) => Value): (text: string, earlier?: Value[]) => Value[] {
   return (text, earlier = []) => [...earlier, ...text.split(",").map(parse)];

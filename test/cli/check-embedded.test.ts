@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { pruneGates } from "../../src/cli/runtime/prune-gates.ts";
 import { until } from "../support/client.ts";
-import { html, linksTo, Web } from "../support/web.ts";
+import { html, linksTo, type Reply, redirect, status, type Visit, Web } from "../support/web.ts";
 import { Folders, launch, run } from "./command.ts";
 
 const folders = new Folders();
@@ -76,6 +76,30 @@ test.concurrent("a server on this machine needs --allow-host, and a deleted data
   rmSync(join(cwd, ".cache/doorknock/embedded/d1"), { recursive: true });
   expect((await run(cwd, allowed)).stdout).toBe("1 link: 1 ok.\n");
   own.stop();
+});
+
+test.concurrent("headers and a login go to the user's own server, and not where it redirects", async () => {
+  const [own, other] = [await Web.start(), web.site()];
+  const login = `Basic ${btoa("me:pass word")}`;
+  const guarded = (reply: Reply) => (visit: Visit) => (visit.headers.authorization === login ? reply : status(401));
+  const routes = { "/": guarded(linksTo("/away", other.url("/b"))), "/away": guarded(redirect(other.url("/a"))) };
+  const site = own.site(routes, { host: "127.0.0.1" });
+  const secrets = ["--header", "X-Token:  abc", "--basic-auth", `http://${own.address} me:pass word`];
+  const { code, stdout } = await run(folders.with(), [...check, own.address, "--allow-host", own.address, ...secrets]);
+  own.stop();
+  expect([code, stdout]).toEqual([0, expect.stringContaining("2 links: 2 ok.")]);
+  expect(new Set(site.visits().map(({ headers }) => headers["x-token"]))).toEqual(new Set(["abc"]));
+  expect(JSON.stringify(other.visits())).not.toMatch(/authorization|x-token/);
+});
+
+test.concurrent.for([
+  [["--header", "Cookie: hush"], "Name it with --allow-host"],
+  [["--allow-host", "localhost", "--header", "hush"], "Give a header"],
+  [["--allow-host", "localhost", "--basic-auth", "hush"], "user:password"],
+  [["--allow-host", "localhost", "--basic-auth", "https://a.test me:hush"], "only to a server on this machine"],
+] as const)("%j is refused, and not repeated", async ([args, message]) => {
+  const { code, stderr } = await run(folders.with(), [...check, "a.test", ...args]);
+  expect([code, stderr.includes(message), stderr.includes("hush")]).toEqual([2, true, false]);
 });
 
 test.concurrent("no Worker is started for local links alone", async () => {

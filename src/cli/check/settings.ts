@@ -4,7 +4,7 @@ import { CRAWL } from "../../rules/limits.ts";
 import { VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { DEPTHS } from "../../rules/verdict/result.ts";
 import type { CheckTerms } from "../api-client.ts";
-import { duration, listOf, oneOf, wholeNumber } from "../option-values.ts";
+import { duration, listOf, oneOf, repeated, wholeNumber } from "../option-values.ts";
 import { type StatusRange, statusRange } from "./accept.ts";
 import { type Filter, type Pattern, patternList } from "./patterns.ts";
 
@@ -44,6 +44,8 @@ export function addSharedOptions(command: Command): Command {
     .option("--include <pattern>", "check these links even if excluded; with no exclude, only these", PARSERS.include)
     .option("--exclude-file <pattern>", "skip files whose path matches this", PARSERS.excludeFile)
     .option("--accept <statuses>", "take these for ok, such as 403,429,500-504", PARSERS.accept)
+    .option("--header <header>", 'send this to the --allow-host server: "Name: value"', repeated)
+    .option("--basic-auth <user:password>", "log in to the --allow-host server")
     .option("--config <file>", `read settings from this file (default: ${CONFIG_FILE})`);
 }
 

@@ -14,7 +14,7 @@ const NO_QUOTAS = { dailyLinks: Number.MAX_SAFE_INTEGER, storedLinks: Number.MAX
 
 /** Runs the Worker for as long as `work` takes, with one account that lives in the state folder. */
 export async function withEmbeddedService<T>(
-  options: Pick<LocalOptions, "stateDir" | "upstream" | "ownHosts">,
+  options: Pick<LocalOptions, "stateDir" | "upstream" | "ownHosts" | "ownHeaders" | "vars">,
   work: (client: ApiClient) => Promise<T>,
 ): Promise<T> {
   // Apart from what `serve` may keep in the same folder, whose checks and gates must be left alone.
@@ -23,7 +23,7 @@ export async function withEmbeddedService<T>(
   const service = await startLocalService({
     ...options,
     stateDir,
-    vars: { ADMIN_TOKEN: adminToken },
+    vars: { ...options.vars, ADMIN_TOKEN: adminToken },
     onLog: showError,
     onBusy: () => say(`Waiting for another run that uses ${options.stateDir}, so that no site is asked too often.`),
   });

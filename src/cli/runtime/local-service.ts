@@ -2,9 +2,11 @@ import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { MINUTE_MS } from "../../rules/limits.ts";
+import { readProxies } from "../proxies.ts";
+import { say } from "../terminal.ts";
 import { ROOT } from "./project.ts";
 import { keepSecret, noteStop, openStateFolder, takeOver } from "./state-folder.ts";
-import { startWorkerd, type Workerd } from "./workerd.ts";
+import { startWorkerd, type Workerd, type WorkerdOptions } from "./workerd.ts";
 
 export interface LocalOptions {
   /** Any free one when absent or 0. */
@@ -13,6 +15,8 @@ export interface LocalOptions {
   upstream?: string;
   /** Loopback hosts, as `host` or `host:port`, that may be requested, unpaced and without proof. */
   ownHosts?: string[];
+  /** Sent to those hosts, and to no other. */
+  ownHeaders?: WorkerdOptions["ownHeaders"];
   /** Settings, over the local defaults. */
   vars?: Record<string, string | number>;
   scriptPath?: string;
@@ -37,6 +41,8 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
   const { stateDir, upstream, ownHosts = [], onLog } = options;
   using opening = new DisposableStack();
   opening.use(await openStateFolder(stateDir, options.onBusy));
+  const proxies = upstream ? null : readProxies();
+  const relay = proxies && opening.use(await (await import("./proxy.ts")).startRelay(proxies, say));
   const port = await findFreePort(options.port ?? 0);
   const url = `http://127.0.0.1:${port}`;
   let timer: NodeJS.Timeout | undefined;
@@ -64,7 +70,9 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
     return startWorkerd({
       port,
       stateDir,
-      upstream,
+      upstream: relay?.address ?? upstream,
+      upstreamHeaders: relay?.headers,
+      ownHeaders: options.ownHeaders,
       onLog,
       onCrash: () => void recover().catch(logFailure),
       reachesOwnMachine: ownHosts.length > 0,

@@ -15,8 +15,12 @@ export interface WorkerdOptions {
   vars: Record<string, string | number | string[]>;
   /** `HOST:PORT` of an HTTP server that gets every outbound request, in proxy style. */
   upstream?: string;
+  /** Added to each of those requests. */
+  upstreamHeaders?: Record<string, string>;
   /** Whether the Worker gets a binding that reaches loopback. */
   reachesOwnMachine: boolean;
+  /** Added to each request through that binding. */
+  ownHeaders?: [name: string, value: string][];
   /** The bundled Worker. */
   scriptPath: string;
   /** Each line that the Worker or the runtime prints. */
@@ -83,7 +87,7 @@ function describeService(config: WranglerConfig, options: WorkerdOptions): Worke
   for (const object of objects.bindings) {
     env[object.name] = { type: "durable-object", worker: name, exportName: object.class_name };
   }
-  if (options.reachesOwnMachine) env.OWN_MACHINE = { type: "network", allow: ["local"], tlsOptions: TLS };
+  if (options.reachesOwnMachine) env.OWN_MACHINE = { type: "worker", worker: CARETAKER, exportName: "ownMachine" };
   return {
     config: {
       name,
@@ -113,7 +117,9 @@ function describeService(config: WranglerConfig, options: WorkerdOptions): Worke
   };
 }
 
-function describeCaretaker(config: WranglerConfig, { upstream }: WorkerdOptions): WorkerOptions {
+function describeCaretaker(config: WranglerConfig, options: WorkerdOptions): WorkerOptions {
+  const { upstream, upstreamHeaders = {}, ownHeaders = [] } = options;
+  const injectRequestHeaders = Object.entries(upstreamHeaders).map(([name, value]) => ({ name, value }));
   return {
     config: {
       name: CARETAKER,
@@ -125,8 +131,10 @@ function describeCaretaker(config: WranglerConfig, { upstream }: WorkerdOptions)
         SERVICE: { type: "worker", worker: config.name },
         MIGRATIONS: { type: "json", value: readMigrations() },
         NETWORK: upstream
-          ? { type: "external", address: upstream, http: { style: PROXY_STYLE } }
+          ? { type: "external", address: upstream, http: { style: PROXY_STYLE, injectRequestHeaders } }
           : { type: "network", allow: ["public"], tlsOptions: TLS },
+        LOOPBACK: { type: "network", allow: ["local"], tlsOptions: TLS },
+        OWN_HEADERS: { type: "json", value: ownHeaders },
       },
     },
     dev: { cacheAPI: false },
