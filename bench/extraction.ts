@@ -45,7 +45,7 @@ for (const [name, { start = "", unit }] of Object.entries(SHAPES)) {
         yield page.subarray(at, at + CHUNK_LENGTH);
       }
     }
-    return readDocument(body(), { url: "https://site.test/", contentType: "text/html", wantLinks: true });
+    return readDocument(body(), { url: "https://site.test/", contentType: "text/html" });
   };
 
   const startedMs = performance.now();

@@ -43,5 +43,6 @@ export function refuseExcluded(exclude: string[]): (url: string) => Refusal | nu
 function visitAtDepth(ask: Ask, { url, links, depth, exclude }: LinkErrand): Promise<Answer<PageReading>> {
   const atHop = refuseExcluded(exclude);
   if (depth === "status") return visitStatus(ask, url, { read: "nothing", atHop });
-  return visit(ask, url, { read: links.some((link) => fragmentOf(link).length > 1) ? "anchors" : "signs", atHop });
+  const fragments = links.map(fragmentOf).filter((fragment) => fragment.length > 1);
+  return visit(ask, url, { read: fragments.length > 0 ? "anchors" : "signs", fragments, atHop });
 }

@@ -5,7 +5,7 @@ import type { ErrandContext } from "../jobs.ts";
 import type { Env } from "../platform/env.ts";
 import type { Errand } from "../probe/gate.ts";
 import type { PageReading } from "../probe/readers.ts";
-import { visit } from "../probe/visit.ts";
+import { visitPage } from "../probe/visit-page.ts";
 import { withoutFragment } from "../rules/address/address.ts";
 import { isExcluded } from "../rules/address/excludes.ts";
 import { type Answer, readingOf } from "../rules/verdict/answer.ts";
@@ -22,9 +22,7 @@ import { finishTask, isTaskOpen } from "./tasks.ts";
 export async function readCheckedPage(errand: Errand, { env, ask }: ErrandContext): Promise<void> {
   const [check, isOpen] = await Promise.all([findRunningCheck(env.DB, errand.caller.lane), isTaskOpen(env.DB, errand)]);
   if (!check || !isOpen) return;
-  const answer = isFreeCheck(check)
-    ? await visitFreePage(env.DB, ask, errand)
-    : await visit(ask, errand.url, { read: "links" });
+  const answer = isFreeCheck(check) ? await visitFreePage(env.DB, ask, errand) : await visitPage(ask, errand.url);
   const reading = readingOf(answer);
   if ((await failUnreadable(env, check, answer)) || reading === null) return;
 

@@ -55,6 +55,8 @@ export function viewRepairs(
 ): Pick<LinkView, "suggestions" | "unsuggested"> {
   const moved = findMove(url, result);
   const suggestions: LinkView["suggestions"] = moved === null ? [] : [{ kind: "moved", url: moved }];
+  if (result.nearestFragment)
+    suggestions.push({ kind: "fragment", url: withoutFragment(url) + result.nearestFragment });
   const unsuggested: LinkView["unsuggested"] = [];
   for (const kind of repairsWanted(suggest)) {
     // A check ends with a repair still open only when that was given up. Most links have no pattern to try.

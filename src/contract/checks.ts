@@ -32,7 +32,7 @@ export function timestampOrNull(time: number | null): string | null {
 export { type RepairKind, SUGGESTED_ON_REQUEST } from "./repair-kinds.ts";
 
 export const Suggestion = z
-  .object({ kind: z.enum([...SUGGESTED_ON_REQUEST, "moved"]), url: z.string() })
+  .object({ kind: z.enum([...SUGGESTED_ON_REQUEST, "moved", "fragment"]), url: z.string() })
   .meta({ id: "Suggestion" });
 export type Suggestion = z.infer<typeof Suggestion>;
 

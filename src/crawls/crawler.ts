@@ -81,8 +81,8 @@ export class Crawler {
     const outside: Manner<"anchors" | "nothing"> = {
       read: this.#errand.terms.depth === "content" ? "anchors" : "nothing",
     };
-    return visit<"links" | "anchors" | "nothing">(this.#askFor(url), url, {
-      read: "links",
+    return visit<"target" | "links" | "anchors" | "nothing">(this.#askFor(url), url, {
+      read: url === this.#errand.start ? "target" : "links",
       atHop: async (hop) => (await this.termsFor(hop)) ?? outside,
     });
   }
@@ -99,7 +99,7 @@ export class Crawler {
       if (known) return known;
       const outcome = (await ask<ReaderName>(knock, since)) as Outcome<PageReading>;
       // An image's address that leads to a page was not read, and that page's own visit must not take this for it.
-      const isUnread = knock.method === "GET" && knock.read !== "links";
+      const isUnread = knock.method === "GET" && knock.read !== "links" && knock.read !== "target";
       if (!isUnread && (knock.isLastTry || !isTemporary(outcome))) await this.#record(knock, outcome, first);
       return outcome;
     });

@@ -20,6 +20,8 @@ export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   url: string;
   method: "HEAD" | "GET" | "POST";
   read: Reader;
+  /** For the reader `anchors`, which may stop once it has found these. Requests that differ in them may be shared. */
+  fragments?: string[];
   /** For a webhook. */
   post?: { headers: Record<string, string>; body: string };
   /** Carries on what an earlier request began, so it goes ahead of its lane's other work. */

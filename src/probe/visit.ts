@@ -1,10 +1,17 @@
 import { fragmentOf, parseAddress, withoutFragment } from "../rules/address/address.ts";
 import { LIMITS, POLITENESS } from "../rules/limits.ts";
-import { type Answer, type Hop, isRedirect, type Outcome, type Refusal } from "../rules/verdict/answer.ts";
+import { findLookUp, findUnasked } from "../rules/site-rules/site-rules.ts";
+import { type Answer, type Hop, isRedirect, type Outcome, type Refusal, refusal } from "../rules/verdict/answer.ts";
+import { hasFragments } from "../rules/verdict/fragments.ts";
 import { verdictOf } from "../rules/verdict/result.ts";
 import { isTemporary, judge } from "../rules/verdict/verdict.ts";
 import type { Ask, SiteRequest } from "./gate.ts";
 import type { ReaderName, Readings } from "./readers.ts";
+
+/** The readers that ask only whether a reader of the link gets to a page. To the others, a refresh is a link. */
+const JUDGES: ReaderName[] = ["nothing", "signs", "anchors"];
+/** How often a page is asked for again, when what was read of it for another check stopped too soon. */
+const MOST_REREADS = 2;
 
 export type Manner<Reader extends ReaderName> = Partial<Omit<SiteRequest<Reader>, "url" | "method">>;
 
@@ -52,13 +59,14 @@ async function follow<Reader extends ReaderName>(
   let setsCookie = false;
   for (;;) {
     const url = addressOf(finalUrl);
-    const change = await atHop?.(url);
-    const outcome: Outcome<Readings[Reader]> =
-      change && "kind" in change
-        ? change
-        : await ask({ isFollowUp: redirects.length > 0, ...manner, ...change, url, method });
+    const unasked = findUnasked(url);
+    const change = unasked ? refusal(unasked) : await atHop?.(url);
+    if (change && "kind" in change) return { redirects, finalUrl, outcome: change };
+    const request = { isFollowUp: redirects.length > 0, ...manner, ...change, url, method };
+    const isJudge = JUDGES.includes(request.read);
+    const outcome = isJudge ? await askAsJudge(ask, request) : await ask(request);
     if (outcome.kind !== "reply") return { redirects, finalUrl, outcome };
-    const next = isRedirect(outcome) ? outcome.location : outcome.refresh;
+    const next = isRedirect(outcome) ? outcome.location : isJudge && outcome.refresh;
     if (!next) return { redirects, finalUrl, outcome };
 
     setsCookie ||= outcome.setsCookie;
@@ -72,6 +80,30 @@ async function follow<Reader extends ReaderName>(
     redirects.push({ url, status: outcome.status });
     finalUrl = (target + carried).slice(0, LIMITS.urlLength + 1);
   }
+}
+
+/** Asks a site's API where its pages tell nothing, and sees to it that a page is read as far as the link's fragments. */
+async function askAsJudge<Reader extends ReaderName>(
+  ask: Ask,
+  request: SiteRequest<Reader>,
+): Promise<Outcome<Readings[Reader]>> {
+  const lookUp = findLookUp(request.url);
+  if (lookUp) {
+    const outcome = await ask({ ...request, url: lookUp.url, method: "GET", read: "nothing" });
+    if (outcome.kind !== "reply" || outcome.wall) return outcome;
+    if (!isRedirect(outcome)) return { ...outcome, finding: lookUp.byStatus[outcome.status] };
+  }
+  let outcome = await ask(request);
+  for (let count = 0; count < MOST_REREADS && stoppedTooSoon(outcome, request.fragments); count++) {
+    outcome = await ask({ ...request, isFollowUp: true }, Date.now());
+  }
+  return outcome;
+}
+
+function stoppedTooSoon(outcome: Outcome<Readings[ReaderName]>, fragments: string[] | undefined): boolean {
+  const reading = outcome.kind === "reply" ? outcome.reading : null;
+  const anchors = reading && "anchors" in reading ? reading.anchors : null;
+  return anchors?.isPartial === true && !(fragments && hasFragments(anchors, fragments));
 }
 
 function addressOf(url: string): string {

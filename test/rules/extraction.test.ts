@@ -10,7 +10,7 @@ async function* chunks(...parts: (string | Uint8Array)[]) {
   for (const part of parts) yield typeof part === "string" ? Buffer.from(part) : part;
 }
 const read = (body: string | Uint8Array, contentType: string | null = "text/html") =>
-  readDocument(chunks(body), { url: PAGE, contentType, wantLinks: true });
+  readDocument(chunks(body), { url: PAGE, contentType });
 const urls = async (body: string | Uint8Array, contentType?: string) =>
   (await read(body, contentType)).links.map(({ url }) => url.replace("https://site.test", "")).join(" ");
 
@@ -130,15 +130,6 @@ describe("where a link stands", () => {
     ["<nav><img src=a>", "asset"],
     ["<img src=a><nav><a href=a></a></nav><a href=./a>", "content"],
   ])("the role in %s is %s", async (html, role) => expect((await read(html)).links).toMatchObject([{ role }]));
-
-  test("anchors are ids and the names of a elements, with or without links", async () => {
-    const body = chunks('<h1 ID="a&amp;b"><a name=c href=/x></a><input name=no>');
-    expect(await readDocument(body, { url: PAGE, contentType: null, wantLinks: false })).toMatchObject({
-      anchors: new Set(["a&b", "c"]),
-      links: [],
-    });
-    expect((await read("#a{}", "text/css")).anchors).toBeNull();
-  });
 });
 
 describe("limits", () => {
@@ -155,9 +146,9 @@ describe("limits", () => {
         isClosed = true;
       }
     }
-    const reading = await readDocument(endless(), { url: PAGE, contentType: null, wantLinks: true });
-    expect(reading).toMatchObject({ cutShort: "page-size", anchors: null, links: [{ sourceCount: 1 }] });
-    expect([reading.head.length, isClosed]).toEqual([256 * 1024, true]);
+    const reading = await readDocument(endless(), { url: PAGE, contentType: null });
+    expect(reading).toMatchObject({ cutShort: "page-size", links: [{ sourceCount: 1 }] });
+    expect(isClosed).toBe(true);
   });
 
   test("a page of exactly the size limit is whole", async () => {
@@ -182,10 +173,6 @@ describe("limits", () => {
     expect([link?.sources.length, link?.sourceCount]).toEqual([LIMITS.sourcesPerLink, 500]);
   });
 
-  test("too many anchors are none", async () => {
-    expect(await read(numbered(100_000, (n) => `<p id=${n}>`))).toMatchObject({ anchors: null, cutShort: null });
-  });
-
   test.each(["x", "./", "é"])("a long URL of %s stays too long", async (unit) => {
     const { links } = await read(`<a href="/${unit.repeat(400_000)}">`);
     expect(links.map(({ url }) => url.length)).toEqual([LIMITS.urlLength + 1]);
@@ -207,21 +194,20 @@ describe("limits", () => {
       yield Buffer.from("<a href=/a>");
       throw new Error("reset");
     }
-    await expect(readDocument(failing(), { url: PAGE, contentType: null, wantLinks: true })).rejects.toThrow("reset");
+    await expect(readDocument(failing(), { url: PAGE, contentType: null })).rejects.toThrow("reset");
   });
 });
 
 test("a reading is the same wherever the pieces are cut", async () => {
   const css = '@import "i";@namespace url(no);a{b:url( "q\\"é" );c:url(u\\)v);d:image-set("s" 1x)}/* url(no) */\r\n';
   const html = `<a id=é href="/日?a&amp;b&c">T&eacute;xt</a>\r\n<img srcset="a 1x,\r\nb 2x"><style>${css}</style><a href=z>`;
-  const shown = async (text: string, type: string) => ({ ...(await read(text, type)), head: "" });
   await fc.assert(
     fc.asyncProperty(fc.nat(html.length + 8), fc.constantFrom(0, 3), async (back, pieces) => {
       const padding = " ".repeat(DECLARATION_BYTES + pieces * 16_384 - back);
-      expect(await shown(padding + html, "text/html")).toEqual(await shown(html, "text/html"));
-      expect(await shown(padding + css, "text/css")).toEqual(await shown(css, "text/css"));
+      expect(await read(padding + html, "text/html")).toEqual(await read(html, "text/html"));
+      expect(await read(padding + css, "text/css")).toEqual(await read(css, "text/css"));
       const rules = "a{}".repeat(6000).padStart(padding.length);
-      expect(await shown(`${rules}}${css}`, "text/css")).toEqual(await shown(css, "text/css"));
+      expect(await read(`${rules}}${css}`, "text/css")).toEqual(await read(css, "text/css"));
     }),
     { seed: 1, numRuns: 150 },
   );

@@ -37,6 +37,7 @@ export const SUGGESTION_NAMES: Record<Suggestion["kind"], string> = {
   moved: "Moved to",
   rewritten: "New address",
   archive: "Archive copy",
+  fragment: "Nearest section",
 };
 
 export function isFailure(link: LinkView, { failOn, excused }: Pick<Report, "failOn" | "excused">): boolean {

@@ -24,12 +24,8 @@ export interface FoundLink {
 
 /** What is learnt from reading an HTML page or a stylesheet. */
 export interface DocumentReading {
-  /** In document order. Empty when links were not asked for. */
+  /** In document order. */
   links: FoundLink[];
-  /** Every `id`, and every `name` of an `a`. Null when a missing one would prove nothing: not HTML, or not read whole. */
-  anchors: Set<string> | null;
-  /** The decoded start of the document, for signs of an error page or a wall. Never stored. */
-  head: string;
   /** The limit that ended the reading early, if one did. */
   cutShort: "page-size" | "link-count" | null;
 }

@@ -24,7 +24,7 @@ export interface HtmlFindings {
   onReference?: (reference: Reference) => void;
   /** The first `<base href>`. It also applies to the references before it. */
   onBase: (href: string) => void;
-  onAnchor: (name: string) => void;
+  onAnchor?: (name: string) => void;
 }
 
 /** One line of at most `LIMITS.labelLength` characters. */
@@ -84,8 +84,8 @@ export class HtmlScanner implements TagListener {
     // A template's ids count too: a script is likely to put them into the page.
     const id = tag.attributes.get("id")?.value;
     const name = tag.name === "a" ? tag.attributes.get("name")?.value : undefined;
-    if (id) this.findings.onAnchor(id);
-    if (name) this.findings.onAnchor(name);
+    if (id) this.findings.onAnchor?.(id);
+    if (name) this.findings.onAnchor?.(name);
     if (context.templates > 0 || !this.findings.onReference) return;
 
     const base = tag.name === "base" && !context.isForeign ? tag.attributes.get("href") : undefined;

@@ -1,23 +1,17 @@
 import { LIMITS } from "../limits.ts";
 import { CssScanner } from "./css-scanner.ts";
-import { DECLARATION_BYTES, decoderFor, detached, encodingOf, piecesOf } from "./decode.ts";
+import { DECLARATION_BYTES, decoderFor, encodingOf, piecesOf } from "./decode.ts";
 import type { DocumentReading } from "./found-link.ts";
 import { HtmlScanner } from "./html-scanner.ts";
 import { LinkCollector } from "./link-collector.ts";
-
-const HEAD_LENGTH = 256 * 1024;
-/** The memory that a page's anchors may take: about 60,000 usual ones. Past it, none is reported. */
-const ANCHOR_BYTES = 4 * 1024 * 1024;
-const BYTES_PER_SET_ENTRY = 56;
 
 interface About {
   /** Where the document was found, after redirects. */
   url: string;
   contentType: string | null;
-  wantLinks: boolean;
 }
 
-function mediaTypeOf(contentType: string | null): string {
+export function mediaTypeOf(contentType: string | null): string {
   return (contentType?.split(/[;,]/, 1)[0] ?? "").trim().toLowerCase();
 }
 
@@ -28,9 +22,19 @@ export function documentKind(contentType: string | null): "html" | "css" | null 
   return type === "text/css" ? "css" : null;
 }
 
+/** The encoding of a page or a stylesheet that starts with these bytes. */
+export function documentEncoding(start: Uint8Array, contentType: string | null): string {
+  if (documentKind(contentType) !== "html") return encodingOf(start, "text", contentType);
+  return encodingOf(start, isXhtml(contentType) ? "markup" : "page", contentType);
+}
+
+function isXhtml(contentType: string | null): boolean {
+  return mediaTypeOf(contentType).endsWith("+xml");
+}
+
 /**
  * Reads a page or a stylesheet as it streams in. It stops taking from `body` at a limit, and lets an error of
- * `body` through. Of any other type of body it reads only the `head`.
+ * `body` through. Any other type of body has no links.
  */
 export async function readDocument(body: AsyncIterable<Uint8Array>, about: About): Promise<DocumentReading> {
   let reader: DocumentReader | undefined;
@@ -46,27 +50,21 @@ class DocumentReader {
   private readonly decoder: ReturnType<typeof decoderFor>;
   private readonly collector: LinkCollector;
   private readonly scanner: HtmlScanner | CssScanner | null = null;
-  private anchors: Set<string> | null = null;
-  private anchorBytes = 0;
-  private head = "";
 
-  constructor(start: Uint8Array, { url: page, contentType, wantLinks }: About) {
+  constructor(start: Uint8Array, { url: page, contentType }: About) {
     const kind = documentKind(contentType);
-    const isXhtml = mediaTypeOf(contentType).endsWith("+xml");
-    const encoding = encodingOf(start, kind === "html" ? (isXhtml ? "markup" : "page") : "text", contentType);
+    const encoding = documentEncoding(start, contentType);
     this.decoder = decoderFor(encoding);
     this.collector = new LinkCollector(page, encoding);
     if (kind === "html") {
-      this.anchors = new Set();
       this.scanner = new HtmlScanner(
-        { page, isXhtml },
+        { page, isXhtml: isXhtml(contentType) },
         {
-          onReference: wantLinks ? (reference) => this.collector.add(reference) : undefined,
+          onReference: (reference) => this.collector.add(reference),
           onBase: (href) => this.collector.setBase(href),
-          onAnchor: (name) => this.addAnchor(name),
         },
       );
-    } else if (kind === "css" && wantLinks) {
+    } else if (kind === "css") {
       this.scanner = new CssScanner((url, line) => {
         const source = { page, line, element: "style", label: "" };
         this.collector.add({ ...url, quote: null, role: "asset", source });
@@ -75,26 +73,17 @@ class DocumentReader {
   }
 
   get hasEnough(): boolean {
-    return this.scanner ? this.collector.isFull : this.head.length === HEAD_LENGTH;
+    return !this.scanner || this.collector.isFull;
   }
 
   write(bytes: Uint8Array, isLast: boolean): void {
-    const text = this.decoder.decode(bytes, { stream: !isLast });
-    this.head += text.slice(0, HEAD_LENGTH - this.head.length);
-    this.scanner?.write(text);
+    this.scanner?.write(this.decoder.decode(bytes, { stream: !isLast }));
   }
 
   finish(end: "whole" | "cut" | null): DocumentReading {
     if (end === "whole") this.scanner?.end();
     else this.scanner?.flush();
     const cutShort = this.collector.isFull ? "link-count" : end === "cut" ? "page-size" : null;
-    return { links: this.collector.links(), anchors: cutShort ? null : this.anchors, head: this.head, cutShort };
-  }
-
-  private addAnchor(name: string): void {
-    if (!this.anchors || this.anchors.has(name)) return;
-    this.anchorBytes += name.length + BYTES_PER_SET_ENTRY;
-    if (this.anchorBytes > ANCHOR_BYTES) this.anchors = null;
-    else this.anchors.add(detached(name));
+    return { links: this.collector.links(), cutShort };
   }
 }

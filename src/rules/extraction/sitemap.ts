@@ -1,16 +1,14 @@
 import { Gunzip } from "fflate";
-import { Tokenizer } from "htmlparser2";
 import { LIMITS } from "../limits.ts";
 import { decoderFor, detached, encodingOf, piecesOf } from "./decode.ts";
+import { type EntryReader, type OnEntry, plainReader, xmlReader } from "./list-entries.ts";
 import { cleanUrl, resolveUrl } from "./resolve.ts";
-import { TextWindow } from "./text-window.ts";
 
 /** The limits of https://www.sitemaps.org/protocol.html. */
 const MOST_URLS = 50_000;
 const MOST_BYTES = 50 * 1024 * 1024;
 /** Deflate can grow a thousandfold, so it is fed in small steps. */
 const INFLATE_STEP_BYTES = 1024;
-const LONGEST_ENTRY = 2 * LIMITS.urlLength;
 
 export interface Sitemap {
   pages: string[];
@@ -19,30 +17,30 @@ export interface Sitemap {
   cutShort: boolean;
 }
 
-type OnEntry = (list: "pages" | "sitemaps", written: string) => void;
-
-interface EntryReader {
-  write(text: string): void;
-  end(): void;
-}
-
 /**
- * Reads an XML sitemap, a sitemap index or a plain list of URLs, gzipped or not, as it streams in. It gives
+ * Reads an XML sitemap, an index, a feed or a plain list of URLs, gzipped or not, as it streams in. It gives
  * distinct http(s) URLs of any host. Anything else, such as an HTML error page, gives empty lists; a damaged
  * gzip gives what came before the damage, cut short. An error of `body` is let through.
+ * `onFound` is told where each URL stands.
  */
-export async function readSitemap(body: AsyncIterable<Uint8Array>, url: string): Promise<Sitemap> {
+export async function readSitemap(
+  body: AsyncIterable<Uint8Array>,
+  url: string,
+  onFound?: (url: string, line: number, element: string) => void,
+): Promise<Sitemap> {
   const found = { pages: new Set<string>(), sitemaps: new Set<string>() };
   let characters = 0;
   let cutShort = false;
-  const onEntry: OnEntry = (list, written) => {
+  const onEntry: OnEntry = (list, written, line, element) => {
     const clean = cleanUrl(written);
     const entry = clean && resolveUrl(detached(clean), url, "UTF-8");
     if (!entry || entry.length > LIMITS.urlLength || !/^https?:/.test(entry) || !URL.parse(entry)) return;
     if (found[list].has(entry)) return;
     characters += entry.length;
     if (found.pages.size + found.sitemaps.size === MOST_URLS || characters > LIMITS.pageBytes) cutShort = true;
-    else found[list].add(entry);
+    if (cutShort) return;
+    found[list].add(entry);
+    onFound?.(entry, line, element);
   };
 
   let decoder: ReturnType<typeof decoderFor> | undefined;
@@ -53,7 +51,7 @@ export async function readSitemap(body: AsyncIterable<Uint8Array>, url: string):
   for await (const { bytes, end } of piecesOf(gunzipped(body, onDamage), MOST_BYTES)) {
     decoder ??= decoderFor(encodingOf(bytes, "text"));
     const text = decoder.decode(bytes, { stream: end !== "whole" });
-    if (text.trim() !== "") reader ??= text.trimStart().startsWith("<") ? xmlReader(onEntry) : listReader(onEntry);
+    if (text.trim() !== "") reader ??= text.trimStart().startsWith("<") ? xmlReader(onEntry) : plainReader(onEntry);
     reader?.write(text);
     if (end === "cut") cutShort = true;
     if (cutShort) break;
@@ -83,69 +81,4 @@ async function* gunzipped(body: AsyncIterable<Uint8Array>, onCut: () => void): A
       yield* output.splice(0);
     }
   }
-}
-
-function listReader(onEntry: OnEntry): EntryReader {
-  let unfinished = "";
-  const take = (line: string): void => {
-    if (/^\s*https?:\/\//i.test(line)) onEntry("pages", line);
-  };
-  return {
-    write(text) {
-      const lines = (unfinished + text).split(/[\r\n]/);
-      unfinished = (lines.pop() ?? "").slice(0, LONGEST_ENTRY);
-      lines.forEach(take);
-    },
-    end: () => take(unfinished),
-  };
-}
-
-/** Takes each `loc` that has the prefix of the `url` or `sitemap` around it, which `image:loc` has not. */
-function xmlReader(onEntry: OnEntry): EntryReader {
-  const window = new TextWindow();
-  let depth = 0;
-  let entry: { list: "pages" | "sitemaps"; locName: string; depth: number } | null = null;
-  let loc: string | null = null;
-  const addText = (text: string): void => {
-    if (loc !== null && loc.length < LONGEST_ENTRY) loc = (loc + text).trimStart();
-  };
-  const close = (): void => {
-    if (entry && loc !== null) onEntry(entry.list, loc);
-    loc = null;
-    if (entry?.depth === depth--) entry = null;
-  };
-  const ignore = (): void => {};
-  const tokenizer = new Tokenizer(
-    { xmlMode: true },
-    {
-      onopentagname(start, end) {
-        depth++;
-        const name = window.slice(start, end).toLowerCase();
-        const [, prefix = "", kind] = /^([^:]*:)?(url|sitemap)$/.exec(name) ?? [];
-        if (kind && !entry) entry = { list: kind === "url" ? "pages" : "sitemaps", locName: `${prefix}loc`, depth };
-        else if (name === entry?.locName && depth === entry.depth + 1) loc = "";
-      },
-      onclosetag: close,
-      onselfclosingtag: close,
-      ontext: (start, end) => addText(window.slice(start, end)),
-      ontextentity: (codePoint) => addText(String.fromCodePoint(codePoint)),
-      oncdata: (start, end, closerLength) => addText(window.slice(start, end - closerLength)),
-      onattribdata: ignore,
-      onattribend: ignore,
-      onattribentity: ignore,
-      onattribname: ignore,
-      oncomment: ignore,
-      ondeclaration: ignore,
-      onend: ignore,
-      onopentagend: ignore,
-      onprocessinginstruction: ignore,
-    },
-  );
-  return {
-    write(text) {
-      window.write(text);
-      tokenizer.write(text);
-    },
-    end: () => tokenizer.end(),
-  };
 }

@@ -52,7 +52,7 @@ const findSearchWord = compilePhrases(
 
 /** The cheap test: false means that `findErrorSign` would find nothing in a page of some length. */
 export function mayBeErrorPage(html: string, labels: string): boolean {
-  return grammar.findClaim(toWords(labels)) !== undefined || MARKS.test(html);
+  return grammar.findClaim(labels) !== undefined || MARKS.test(html);
 }
 
 /** The evidence that a page stands in for a missing one, or null. */

@@ -33,7 +33,7 @@ const DOMAIN_NAME = /(?<![\w.-])(?:[a-z\d-]{1,63}\.){1,4}[a-z]{2,24}(?![\w-])/gi
 
 /** The cheap test: false means that `findParkedSign` would find nothing in a page of some length. */
 export function mayBeParked(labels: string): boolean {
-  return grammar.findClaim(toWords(labels)) !== undefined;
+  return grammar.findClaim(labels) !== undefined;
 }
 
 /** The evidence that a page stands on a parked, lapsed or for-sale domain, or null. */

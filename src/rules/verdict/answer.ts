@@ -1,3 +1,4 @@
+import type { Anchors } from "./anchor-hashes.ts";
 import type { Finding } from "./reasons.ts";
 
 /** The few facts that are taken from a site's reply. */
@@ -12,6 +13,8 @@ export interface Reply<Reading = unknown> {
   setsCookie: boolean;
   /** The name of the bot wall that answered in the site's place. */
   wall: string | null;
+  /** What the reply means, where its status would mislead. */
+  finding?: Finding;
   /** Cloudflare's own error code, when its edge answered because it could not reach the site. */
   edgeCode: number | null;
   retryAfterMs: number | null;
@@ -50,10 +53,10 @@ export interface Answer<Reading = unknown> {
 
 /** What a page that was read says about itself. */
 export interface PageFacts {
-  /** A sign that the page is dead although it answered 2xx. */
+  /** A sign that a reader does not get the linked page, although it answered 2xx. */
   deadSign: Finding | null;
   /** Null when a missing anchor would prove nothing. */
-  anchors: Pick<ReadonlySet<string>, "has"> | null;
+  anchors: Anchors | null;
 }
 
 export function refusal(finding: Finding): Refusal {
@@ -62,6 +65,10 @@ export function refusal(finding: Finding): Refusal {
 
 export function isSuccess(status: number): boolean {
   return status >= 200 && status < 300;
+}
+
+export function isPermanent(hop: Hop): boolean {
+  return hop.status === 301 || hop.status === 308;
 }
 
 /** Browsers follow these statuses only, and show the body when there is nowhere to go. */

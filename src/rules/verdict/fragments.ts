@@ -1,4 +1,7 @@
 import { showsLessThan } from "../page-signs/skim.ts";
+import { type Anchors, hasAnchor } from "./anchor-hashes.ts";
+import { findNearestAnchor } from "./nearest-anchor.ts";
+import type { Finding } from "./reasons.ts";
 
 /** Fragments that a page's script reads, rather than the browser. Each is alive whatever ids the page has. */
 const READ_BY_SCRIPT = [
@@ -30,7 +33,7 @@ export function showsItsAnchors(head: string): boolean {
  * the names of its `a` elements. It follows https://html.spec.whatwg.org/#the-indicated-part-of-the-document,
  * and doubt goes to "not missing".
  */
-export function isFragmentMissing(url: string, hasAnchor: (name: string) => boolean): boolean {
+export function isFragmentMissing(url: string, isAnchor: (name: string) => boolean): boolean {
   const hashAt = url.indexOf("#");
   if (hashAt < 0) return false;
   // What follows `:~:` is a directive to the browser, such as text to highlight.
@@ -39,9 +42,26 @@ export function isFragmentMissing(url: string, hasAnchor: (name: string) => bool
   if (fragment === "" || decoded.toLowerCase() === "top") return false;
   // GitHub and its like prefix the ids in a user's text, and a script makes up for it, in any letter case.
   const names = [fragment, decoded, `user-content-${decoded}`, `user-content-${decoded.toLowerCase()}`];
-  if (names.some((name) => hasAnchor(name))) return false;
+  if (names.some((name) => isAnchor(name))) return false;
   // Bytes that aren't UTF-8 may name an anchor in the page's own encoding, which Chromium tries too.
   return !decoded.includes("\uFFFD") && !READ_BY_SCRIPT.some((pattern) => pattern.test(decoded));
+}
+
+/** Whether a reader lands on each of these fragments, given from its `#` on. */
+export function hasFragments(anchors: Anchors, fragments: string[]): boolean {
+  return !fragments.some((fragment) => isFragmentMissing(fragment, (name) => hasAnchor(anchors, name)));
+}
+
+/** The finding for a fragment that a page does not have, or null. */
+export function judgeFragment(fragment: string, anchors: Anchors): Finding | null {
+  if (anchors.isPartial || hasFragments(anchors, [fragment])) return null;
+  const [missing = ""] = percentDecoded(fragment.slice(1)).split(":~:", 1);
+  const nearest = findNearestAnchor(missing, anchors.names.split("\n"), (name) => hasAnchor(anchors, name));
+  return {
+    reason: "missing-fragment",
+    evidence: "The page was read whole, and no element has that id or name.",
+    ...(nearest && { nearestFragment: new URL(`about:blank#${nearest}`).hash }),
+  };
 }
 
 /** Percent-decoding as the URL standard has it: a stray `%` stays, and bytes that aren't UTF-8 become U+FFFD. */

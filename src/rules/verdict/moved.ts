@@ -1,10 +1,8 @@
-import { hostOf, isAtOrUnder } from "../address/address.ts";
-import { isTurnedAside } from "./redirects.ts";
+import { isPermanent } from "./answer.ts";
+import { isTurnedAside } from "./doorways.ts";
+import { isMeantToMove } from "./meant-to-move.ts";
 import { destinationOf, type Result, verdictOf } from "./result.ts";
 
-const PERMANENT = [301, 308];
-/** Services whose addresses are meant to outlive the pages that they lead to. */
-const RESOLVERS = ["doi.org", "handle.net", "purl.org", "purl.oclc.org", "w3id.org", "n2t.net", "identifiers.org"];
 /** Parameters that hold for one visitor or a short time. */
 const FLEETING =
   /^(?:\w*sess(?:ion)?[-_]?(?:id)?|sid|cfid|(?:\w+[-_]|cf)?token|nonce|ticket|sig|(?:x-\w+-)?(?:signature|expires))$/;
@@ -14,7 +12,7 @@ const SESSION_IN_PATH = /;\w*sessionid=|\/\([a-z]\(\w+\)\)\//i;
 export function findMove(url: string, result: Result): string | null {
   const { redirects } = result;
   if (verdictOf(result) !== "ok" || redirects.length === 0) return null;
-  if (!redirects.every((hop) => PERMANENT.includes(hop.status))) return null;
+  if (!redirects.every(isPermanent)) return null;
   const [link, end] = [new URL(url), new URL(destinationOf(url, result))];
   return isFitReplacement(link, end) ? end.href : null;
 }
@@ -23,13 +21,8 @@ export function findMove(url: string, result: Result): string | null {
 function isFitReplacement(link: URL, end: URL): boolean {
   if (link.href === end.href || [link, end].some(({ username, password }) => username || password)) return false;
   if (link.protocol === "https:" && end.protocol === "http:") return false;
-  if (isResolver(link) && !isResolver(end)) return false;
-  if (isTurnedAside(link, end)) return false;
+  if (isMeantToMove(link, end) || isTurnedAside(link, end)) return false;
   if (SESSION_IN_PATH.test(end.pathname) && !SESSION_IN_PATH.test(link.pathname)) return false;
   const added = [...end.searchParams].filter(([name, value]) => link.searchParams.get(name) !== value);
   return !added.some(([name]) => FLEETING.test(name.toLowerCase()));
-}
-
-function isResolver(url: URL): boolean {
-  return RESOLVERS.some((resolver) => isAtOrUnder(hostOf(url), resolver));
 }

@@ -82,6 +82,16 @@ export const REASONS = {
     message: "The site redirects in a circle unless cookies are kept, and we keep none.",
     advice: OPEN_IT,
   },
+  consent: {
+    verdict: "blocked",
+    message: "The site shows a consent form before the page, and we fill in none.",
+    advice: OPEN_IT,
+  },
+  "needs-script": {
+    verdict: "blocked",
+    message: "Only a script can tell whether the page exists, and we run none.",
+    advice: OPEN_IT,
+  },
   "set-aside": {
     verdict: "blocked",
     message: "The site has turned away all our recent requests, so we ask it only once a month.",
@@ -130,4 +140,6 @@ export type Reason = keyof typeof REASONS;
 export interface Finding {
   reason: Reason;
   evidence?: string;
+  /** For a missing fragment: the nearest that the page has, from its `#` on. */
+  nearestFragment?: string;
 }

@@ -1,5 +1,6 @@
 import { getDomain } from "tldts";
 import { hostOf, isAtOrUnder, withoutWww } from "../address/address.ts";
+import { isTurnedAside } from "./doorways.ts";
 import { isSalePageOf } from "./parking.ts";
 import type { Finding } from "./reasons.ts";
 
@@ -31,9 +32,6 @@ const NOT_FOUND_NAME =
   /^(?:(?:error|page|file|http|custom)?(?:404|410)?(?:error|page|file)?(?:notfound)?(?:404)?(?:error|page)?)$/;
 const MANUAL_FOLDER = /^(?:docs?|guides?|manual|kb)$/;
 const ERROR_FOLDER = /^_?(?:errors?|error[-_]?(?:pages?|docs?|documents?)|static|pages?|home|system|site|content)$/;
-/** A label of a host or a name in a path, on a page that stands between a reader and the one that was linked. */
-const DOORWAY =
-  /^(?:(?:log|sign)[-_]?(?:in|on)|wp-login|servicelogin|sso|oauth2?|authorize|authwall|consent|cookie-?(?:absent|consent|wall)|captcha)$/;
 
 /** Whether redirects that end in a working page have in truth lost the page. `chain` runs from the link to that end. */
 export function findLostRedirect(chain: readonly string[]): Finding | null {
@@ -63,7 +61,12 @@ function namesOf(url: URL): string[] {
     .filter(Boolean);
 }
 
-function isHomePath(url: URL): boolean {
+/** Whether a name is that of a language or a country, as `de` and `en-us` are. */
+export function isEdition(name: string): boolean {
+  return EDITION.test(name);
+}
+
+export function isHomePath(url: URL): boolean {
   const names = namesOf(url);
   if (INDEX_NAME.test(names.at(-1) ?? "")) names.pop();
   return names.length <= 2 && names.every((name) => EDITION.test(name));
@@ -79,7 +82,7 @@ function isHome(url: URL): boolean {
   return isHomePath(url) && !selectsPage;
 }
 
-function isDeepPageOf(url: URL, home: URL): boolean {
+export function isDeepPageOf(url: URL, home: URL): boolean {
   const names = namesOf(url);
   const wasHome =
     names.every((name) => LOCALE.test(name) || FORMER_HOME.test(name)) &&
@@ -117,24 +120,4 @@ function isReferenceFolder(folder: string): boolean {
 /** A page that is itself called `404` keeps its name when it moves. */
 function wasMovedTo(url: URL, end: URL): boolean {
   return !end.searchParams.has("aspxerrorpath") && namesOf(url).at(-1) === namesOf(end).at(-1);
-}
-
-/** Whether `end` is a login, a consent form or the like, which stands between a reader and the linked page. */
-export function isTurnedAside(link: URL, end: URL): boolean {
-  if (isDoorway(end) && !isDoorway(link)) return true;
-  return [...end.searchParams].some(
-    ([name, value]) => link.searchParams.get(name) !== value && leadsBackTo(link, value),
-  );
-}
-
-function isDoorway(url: URL): boolean {
-  const names = url.pathname.toLowerCase().split("/").filter(Boolean);
-  const [subdomain = "", ...domain] = hostOf(url).split(".");
-  return DOORWAY.test(names.at(-1)?.replace(/\.\w+$/, "") ?? "") || (domain.length > 1 && DOORWAY.test(subdomain));
-}
-
-/** As in `?next=/the/link`: a page that means to send the reader back, whatever language its name is in. */
-function leadsBackTo(link: URL, value: string): boolean {
-  const back = /^(?:https?:\/)?\//.test(value) ? URL.parse(value, link.href) : null;
-  return back?.hostname === link.hostname && back.pathname === link.pathname;
 }

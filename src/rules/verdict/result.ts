@@ -1,15 +1,13 @@
 import { fragmentOf } from "../address/address.ts";
 import type { Answer, Hop, PageFacts } from "./answer.ts";
-import { type Finding, REASONS, type Reason, type Verdict } from "./reasons.ts";
+import { type Finding, REASONS, type Verdict } from "./reasons.ts";
 import { judgeLink } from "./verdict.ts";
 
 export const DEPTHS = ["status", "content"] as const;
 export type Depth = (typeof DEPTHS)[number];
 
 /** All that is kept of checking one link. */
-export interface Result {
-  reason: Reason;
-  evidence?: string;
+export interface Result extends Finding {
   status: number | null;
   /** Absent when there was no redirect. */
   finalUrl?: string;

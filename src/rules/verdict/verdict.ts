@@ -1,9 +1,20 @@
-import { fragmentOf, withoutFragment } from "../address/address.ts";
+import { fragmentOf } from "../address/address.ts";
 import { LIMITS } from "../limits.ts";
-import { type Answer, type Hop, isRedirect, isSuccess, type Outcome, type PageFacts, type Reply } from "./answer.ts";
-import { isFragmentMissing } from "./fragments.ts";
+import { findLostPage } from "../site-rules/site-rules.ts";
+import {
+  type Answer,
+  type Hop,
+  isPermanent,
+  isRedirect,
+  isSuccess,
+  type Outcome,
+  type PageFacts,
+  type Reply,
+} from "./answer.ts";
+import { findDoorway, isTurnedAside } from "./doorways.ts";
+import { judgeFragment } from "./fragments.ts";
 import { type Finding, REASONS, type Reason } from "./reasons.ts";
-import { findLostRedirect, isTurnedAside } from "./redirects.ts";
+import { findLostRedirect } from "./redirects.ts";
 
 /** Statuses with a meaning of their own. Any other 4xx is a filter's way to turn a program away. */
 const BY_STATUS: Record<number, Reason> = {
@@ -54,7 +65,13 @@ export function judge({ redirects, finalUrl, outcome }: Answer): Finding {
   if (isRedirect(outcome)) return judgeEndlessRedirects(redirects, outcome);
   const finding = judgeOutcome(outcome);
   if (finding.reason !== "ok" || redirects.length === 0) return finding;
-  return findLostRedirect([...redirects.map((hop) => hop.url), finalUrl]) ?? { reason: "redirected" };
+  const chain = redirects.map((hop) => hop.url);
+  const hasTemporaryHop = !redirects.every(isPermanent);
+  return (
+    findLostPage(chain, finalUrl) ??
+    findLostRedirect([...chain, finalUrl]) ??
+    findDoorway(new URL(chain[0] ?? finalUrl), new URL(finalUrl), hasTemporaryHop) ?? { reason: "redirected" }
+  );
 }
 
 /** What an answer means for one link to it, given what was read of the page. */
@@ -67,10 +84,7 @@ export function judgeLink(url: string, answer: Answer, page: PageFacts | null): 
   if (anchors === null || fragmentOf(answer.finalUrl) !== "") return finding;
   // Nor do we know what a script does with the fragment at a refresh, or what stands behind a login.
   if (answer.redirects.some(isRefresh) || isTurnedAside(new URL(url), new URL(answer.finalUrl))) return finding;
-  const target = withoutFragment(answer.finalUrl) + fragmentOf(url);
-  return isFragmentMissing(target, (name) => anchors.has(name))
-    ? { reason: "missing-fragment", evidence: "The page was read whole, and no element has that id or name." }
-    : finding;
+  return judgeFragment(fragmentOf(url), anchors) ?? finding;
 }
 
 /** Whether asking again in a few seconds might go better. */
@@ -83,7 +97,7 @@ export function judgeOutcome(outcome: Outcome): Finding {
   if (outcome.kind !== "reply") return { reason: outcome.reason, evidence: outcome.evidence };
   const { status, wall, edgeCode } = outcome;
   if (wall !== null) return { reason: "bot-wall", evidence: `The answer came from a bot wall: ${wall}.` };
-  const known = BY_EDGE_CODE[edgeCode ?? 0];
+  const known = outcome.finding ?? BY_EDGE_CODE[edgeCode ?? 0];
   if (known) return known;
   if (status < 400) return { reason: "ok" };
   return { reason: BY_STATUS[status] ?? (status >= 500 && status < 600 ? "server-error" : "forbidden") };

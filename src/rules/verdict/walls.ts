@@ -104,7 +104,9 @@ const WALLS: Wall[] = [
 
 /** The name of the bot wall that sent this reply in place of the page, or null. */
 export function findWall(reply: WallReply): string | null {
-  return WALLS.find((wall) => matches(wall, reply))?.name ?? null;
+  // Most pages are not bare, which spares them the search for most signs.
+  const isBare = showsLessThan(reply.bodyStart, BARE_PAGE_LENGTH);
+  return WALLS.find((wall) => (isBare || !wall.isBare) && matches(wall, reply))?.name ?? null;
 }
 
 function matches(wall: Wall, { status, headers, bodyStart }: WallReply): boolean {
@@ -113,6 +115,5 @@ function matches(wall: Wall, { status, headers, bodyStart }: WallReply): boolean
     const value = headers.get(wall.header[0]);
     if (value === null || !wall.header[1].test(value)) return false;
   }
-  if (wall.body && !wall.body.test(bodyStart)) return false;
-  return !wall.isBare || showsLessThan(bodyStart, BARE_PAGE_LENGTH);
+  return !wall.body || wall.body.test(bodyStart);
 }

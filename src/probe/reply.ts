@@ -1,0 +1,51 @@
+import { LIMITS } from "../rules/limits.ts";
+import { findFalseError } from "../rules/site-rules/site-rules.ts";
+import { isSuccess, type Reply, type Silence } from "../rules/verdict/answer.ts";
+import { findRefresh, readLocation } from "../rules/verdict/forwarding.ts";
+import { readRetryAfterMs } from "../rules/verdict/retry-after.ts";
+import { findWall } from "../rules/verdict/walls.ts";
+import { Body } from "./body.ts";
+import type { SiteRequest } from "./gate.ts";
+import { type ReaderName, readBody } from "./readers.ts";
+
+/** For these, half a body would pass for all of it. */
+const WHOLE_READERS: ReaderName[] = ["links", "target", "sitemap"];
+
+/** Takes the facts from a response, which must have been fetched with `encodeResponseBody: "manual"`. */
+export async function takeFacts(
+  { url, read, fragments }: Pick<SiteRequest, "url" | "read" | "fragments">,
+  response: Response,
+  deadline: AbortSignal,
+): Promise<Reply | Silence> {
+  const { status, headers } = response;
+  const body = new Body(response.body, deadline, headers.get("content-encoding"));
+  const contentType = headers.get("content-type");
+  const { reading, start = "" } = isSuccess(status)
+    ? await readBody(read, body, { url, contentType, fragments })
+    : { reading: null, start: status >= 400 ? new TextDecoder().decode(await body.bytes(LIMITS.errorBodyBytes)) : "" };
+  const silence = isSuccess(status) && WHOLE_READERS.includes(read) ? findSilence(body, reading !== null) : null;
+  if (silence) return silence;
+
+  const wall = findWall({ status, headers, bodyStart: start });
+  // A dead page is dead wherever it leads.
+  const isDead = reading !== null && "deadSign" in reading && reading.deadSign !== null;
+  return {
+    kind: "reply",
+    status,
+    location: readLocation(headers.get("location")),
+    refresh: isDead || wall || status >= 400 ? null : findRefresh(url, headers.get("refresh"), start),
+    contentType,
+    setsCookie: headers.has("set-cookie"),
+    wall,
+    finding: status >= 400 ? findFalseError(url, status, headers, start) : undefined,
+    edgeCode: status === 403 || status === 530 ? Number(/^error code: (\d+)/.exec(start)?.[1]) || null : null,
+    retryAfterMs: readRetryAfterMs(status, headers, Date.now()),
+    reading,
+  };
+}
+
+function findSilence({ ending }: Body, hasReading: boolean): Silence | null {
+  if (ending === "too-slow" && !hasReading) return { kind: "silence", reason: "timeout" };
+  if (ending !== "broken") return null;
+  return { kind: "silence", reason: "unavailable", evidence: "The page broke off in the middle, or is damaged." };
+}
