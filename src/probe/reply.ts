@@ -47,5 +47,9 @@ export async function takeFacts(
 function findSilence({ ending }: Body, hasReading: boolean): Silence | null {
   if (ending === "too-slow" && !hasReading) return { kind: "silence", reason: "timeout" };
   if (ending !== "broken") return null;
-  return { kind: "silence", reason: "unavailable", evidence: "The page broke off in the middle, or is damaged." };
+  return {
+    kind: "silence",
+    reason: "unavailable",
+    evidence: "The connection broke in the middle of the page, or the page is damaged.",
+  };
 }

@@ -130,7 +130,7 @@ describe.concurrent("depth content", () => {
     ],
     ["a redirect that names another fragment", redirect("/b#other"), "redirected"],
     ["a redirect to a page without the fragment", redirect("/b"), "missing-fragment"],
-    ["a redirect to a login", redirect("/login"), "redirected"],
+    ["a redirect to a login", redirect("/login"), "login"],
     ["a meta refresh to a page", html("", "Moved", metaRefresh("/b")), "redirected"],
     ["a meta refresh to none", html("", "Moved", metaRefresh("/c")), "not-found"],
     ["a meta refresh in a circle", html("", "Slides", metaRefresh("/back")), "redirected"],
