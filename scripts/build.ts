@@ -1,8 +1,8 @@
 // Bundles the Worker and the command into dist/. Every library but Miniflare goes into the bundles,
 // which keeps both an install and a start short.
-import { glob, mkdir, rm } from "node:fs/promises";
+import { glob, mkdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
 
 const ROOT = dirname(import.meta.dirname);
@@ -37,6 +37,22 @@ function buildWorkers(entryPoints: Record<string, string>, outdir: string): Prom
   });
 }
 
+/**
+ * satteri's JavaScript is bundled, since loading its many modules takes longer than most checks. Its loader still has
+ * to look for the native part from where satteri is installed.
+ */
+const findNativeParser: Plugin = {
+  name: "find-native-parser",
+  setup({ onLoad }) {
+    onLoad({ filter: /[/\\]satteri[/\\]index\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(
+        "createRequire(import.meta.url)",
+        'createRequire(import.meta.resolve("satteri"))',
+      ),
+    }));
+  },
+};
+
 /** Each `import()` becomes a chunk, so that a run loads only the code that it uses. */
 async function buildCommand(): Promise<void> {
   const written = await bundle({
@@ -47,6 +63,7 @@ async function buildCommand(): Promise<void> {
     platform: "node",
     target: "node26",
     external: ["miniflare"],
+    plugins: [findNativeParser],
     // The bundled CommonJS libraries use these names, which an ES module lacks.
     define: { __filename: "import.meta.filename" },
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },

@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { parse, TomlError } from "smol-toml";
 import { decoderFor, encodingOf } from "../rules/extraction/decode.ts";
-import { fileErrorFor } from "./files/find-files.ts";
+import { fileErrorFor } from "./files/file-error.ts";
 
 export async function readText(path: string): Promise<string> {
   const bytes = await readFile(path).catch(fileErrorFor(path, "read"));

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { shownPath } from "../files/find-files.ts";
+import { shownPath } from "../files/tree/paths.ts";
 import { oneOf } from "../option-values.ts";
 import { toRegExp } from "./patterns.ts";
 import { CONFIG_FILE, PARSERS, type Settings } from "./settings.ts";

@@ -1,7 +1,7 @@
 import type { LinkView } from "../../contract/checks.ts";
 import { type Place, type ReportedLink, type Summary, WORST_FIRST } from "../../contract/formats/report.ts";
 import { REASONS, type Reason } from "../../rules/verdict/reasons.ts";
-import type { LocalLink } from "../files/check-files.ts";
+import type { LocalLink } from "../files/types.ts";
 
 /** A link and where it stands. */
 export type PlacedLink = Pick<ReportedLink, "url" | "sources" | "sourceCount">;
@@ -41,7 +41,8 @@ export function judged(link: PlacedLink, reason: Reason, evidence: string | null
 }
 
 export function judgedOnDisk(link: LocalLink): ReportedLink {
-  return { ...judged(link, link.reason, link.evidence), ...ON_DISK[link.reason] };
+  const reason = link.reason === "not-judged" ? "unsupported" : link.reason;
+  return { ...judged(link, reason, link.evidence), ...ON_DISK[reason] };
 }
 
 export function skippedOffline(link: PlacedLink): ReportedLink {

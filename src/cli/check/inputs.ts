@@ -3,7 +3,6 @@ import type { Place, ReportedLink } from "../../contract/formats/report.ts";
 import { fromTyped, parseAddress } from "../../rules/address/address.ts";
 import { checkFiles } from "../files/check-files.ts";
 import { fileKind } from "../files/file-kind.ts";
-import { findFiles } from "../files/find-files.ts";
 import { atPlaces, judged, judgedOnDisk, mergeBy, type PlacedLink, skippedOffline } from "./findings.ts";
 import { isLeftOut, matchesAny } from "./patterns.ts";
 import type { Settings } from "./settings.ts";
@@ -24,8 +23,8 @@ export interface Inputs {
 export async function readInputs(targets: string[], lists: string[], settings: Settings): Promise<Inputs> {
   const { root, offline, excludeFile = [] } = settings;
   const paths = targets.filter((target) => !isPage(target));
-  const named = (await findFiles(paths)).filter((file) => !matchesAny(excludeFile, file));
-  const { files, unread, local, web } = await checkFiles(named, { root });
+  const isExcludedFile = (file: string): boolean => matchesAny(excludeFile, file);
+  const { files, unread, local, web } = await checkFiles(paths, { root, isExcludedFile });
   const fromLists = (await Promise.all(lists.map(readUrlList))).flat();
   const all = mergeBy<PlacedLink>([...web, ...fromLists], ({ url }) => url);
   const isExcluded = (link: PlacedLink, { written }: Place): boolean => isLeftOut(settings, link.url, written);

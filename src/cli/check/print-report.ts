@@ -4,7 +4,7 @@ import { dirname, extname } from "node:path";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "../../contract/formats/formats.ts";
 import { describeShortfall } from "../../contract/formats/report.ts";
 import type { CheckOptions } from "../check.ts";
-import { fileErrorFor } from "../files/find-files.ts";
+import { fileErrorFor } from "../files/file-error.ts";
 import { colorsFor, plainLines, say } from "../terminal.ts";
 import { isUnderActions, toAnnotations, withoutCommands, writeStepSummary } from "./actions.ts";
 import { type RunReport, toText } from "./text-report.ts";

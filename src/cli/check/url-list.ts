@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { fromTyped, parseAddress } from "../../rules/address/address.ts";
 import { decoderFor, encodingOf } from "../../rules/extraction/decode.ts";
-import { fileErrorFor } from "../files/find-files.ts";
+import { fileErrorFor } from "../files/file-error.ts";
 import type { PlacedLink } from "./findings.ts";
 
 interface Row {

@@ -1,80 +1,106 @@
-import { stat } from "node:fs/promises";
 import { detached } from "../../rules/extraction/decode.ts";
-import type { FoundLink } from "../../rules/extraction/found-link.ts";
-import { mergeLink } from "../../rules/extraction/link-collector.ts";
 import { cleanUrl } from "../../rules/extraction/resolve.ts";
-import { Disk, type Judgement, type Target } from "./disk.ts";
-import { FileError, fileErrorFor, findFiles, shownPath } from "./find-files.ts";
-import { readLocalDocument, webUrlOf } from "./local-document.ts";
-import type { LocalReference } from "./scan-html.ts";
+import { LIMITS } from "../../rules/limits.ts";
+import { FileError } from "./file-error.ts";
+import { unreadFormatOf } from "./file-kind.ts";
+import { findFiles } from "./find-files.ts";
+import type { LocalReference } from "./formats/scan.ts";
+import { isBroken, Judge } from "./judge.ts";
+import { Project } from "./project.ts";
+import { Repairer } from "./repairs/repairer.ts";
+import { absolutePath, shownPath } from "./tree/paths.ts";
+import type { FileLink, FileSource, FilesCheck, FilesOptions, LocalLink } from "./types.ts";
 
-/** A link that needed no request. Its `url` is the path that it leads to, with its fragment, or else as written. */
-export interface LocalLink extends FoundLink, Judgement {}
-
-export interface FilesCheck {
-  /** The files that were read. Each source's `page` is one of them. */
-  files: string[];
-  /** Files that were too large or could not be read, each with a sentence. With any, the check is incomplete. */
-  unread: { path: string; message: string }[];
-  /** Relative, root-relative, `mailto:` and unparsable links, already judged. */
-  local: LocalLink[];
-  /** The distinct http(s) links, still to be checked. There may be more than one check's list can take. */
-  web: FoundLink[];
-}
+const IGNORED = { reason: "excluded", evidence: "A comment in the file says to ignore it." } as const;
 
 /**
- * Reads the HTML and Markdown files at `paths` (files or folders, see `findFiles`), judges on disk what can be
- * judged there, and hands back the web links. It makes no request and writes nothing.
+ * Reads the documents at `paths` (files, folders or globs), judges the links between them as their generator will
+ * publish them, and hands back the web links. It makes no request, writes nothing, and runs none of the project's code.
  *
- * `root` is the folder that `/` stands for. Without it, root-relative links are `unsupported`, never broken.
- * Throws a `FileError`, whose message is for the user, if one of `paths` or `root` is wrong.
+ * Throws a `FileError`, whose message is for the user, if one of `paths`, the root or the revision is wrong.
  * URLs, paths and evidence hold the files' own text: escape them for wherever they are shown.
  */
-export async function checkFiles(paths: readonly string[], { root }: { root?: string } = {}): Promise<FilesCheck> {
-  if (root !== undefined && !(await stat(root).catch(fileErrorFor(root, "read"))).isDirectory()) {
+export async function checkFiles(paths: readonly string[], options: FilesOptions = {}): Promise<FilesCheck> {
+  const { root, stdin, isExcludedFile } = options;
+  const project = new Project(options, paths);
+  if (root !== undefined && options.revision === undefined && !project.tree.isFolder(absolutePath(root))) {
     throw new FileError(`The root ${root} is not a folder.`);
   }
-  const disk = new Disk(root);
-  const files: string[] = [];
-  const unread: FilesCheck["unread"] = [];
-  const web = new Map<string, FoundLink>();
-  const located = new Map<string, FoundLink & { place: Target | Judgement }>();
-
-  for (const path of await findFiles(paths)) {
-    const document = await readLocalDocument(path).catch((error: unknown) => {
-      if (!(error instanceof FileError)) throw error;
-      unread.push({ path, message: error.message });
-    });
-    if (!document) continue;
-    files.push(path);
-    disk.remember(document);
-    for (const reference of document.references) {
-      const url = webUrlOf(reference, document);
-      const clean = cleanUrl(reference.written);
-      if (url !== null) gather(web, detached(url), linkOf(url, reference));
-      else if (clean !== null) {
-        const place = disk.locate(clean, document);
-        const name = "path" in place ? shownPath(place.path) + place.hash : clean;
-        gather(located, JSON.stringify([name, place]), { ...linkOf(name, reference), place });
-      }
-    }
-  }
-
-  // Only now, so that no file has to be read a second time for its anchors.
+  const isWanted = (file: string): boolean => !isExcludedFile?.(shownPath(file));
+  const { documents, foreign } = findFiles(project, paths);
+  const files = [...new Set([...documents.filter(isWanted), ...(stdin ? [absolutePath(stdin.path)] : [])])];
+  const bySite = Map.groupBy(files, (file) => project.siteOf(file));
+  const judge = new Judge(project, [...bySite.keys()]);
+  const repairer = new Repairer(project, judge);
+  const check: FilesCheck = { files: [], unread: [], generators: [], notJudged: [], local: [], web: [], repairs: [] };
+  const web = new Map<string, FileLink>();
   const local = new Map<string, LocalLink>();
-  for (const { place, ...link } of located.values()) {
-    const judgement = "path" in place ? await disk.judge(place) : place;
-    gather(local, `${judgement.reason} ${link.url}`, { ...link, ...judgement });
+
+  for (const file of files) {
+    const reading = project.scanOf(file);
+    if (reading.fault) check.unread.push({ path: shownPath(file), message: reading.fault });
+    else check.files.push(shownPath(file));
+    for (const reference of reading.references) {
+      if (cleanUrl(reference.written) === null) continue;
+      const outcome = judge.judgeReference(reference, file);
+      const source: FileSource = Object.assign(reference.source, { written: reference.written });
+      const { url } = outcome;
+      const judgement = reference.isIgnored ? IGNORED : outcome.judgement;
+      if (!judgement) {
+        addUse(
+          web.getOrInsertComputed(url, () => unused(url)),
+          reference,
+          source,
+        );
+        continue;
+      }
+      const key = `${judgement.reason} ${url}`;
+      const link = local.getOrInsertComputed(key, () => ({ ...unused(url), ...judgement }));
+      addUse(
+        link,
+        reference,
+        judgement.reason === "ok" && link.sources.length >= LIMITS.sourcesPerLink ? undefined : source,
+      );
+      const repair = isBroken(outcome) && !reference.isIgnored ? repairer.repair(outcome) : undefined;
+      if (repair) source.didYouMean = repair.to;
+      if (repair?.kind) check.repairs.push({ kind: repair.kind, url, source, to: repair.to });
+    }
+    // A built site can have millions, and no other file needs them.
+    if (project.kindOf(file) === "html") reading.references = [];
   }
-  return { files, unread, local: [...local.values()], web: [...web.values()] };
+
+  const generators = Map.groupBy(bySite, ([{ name, config }]) => `${name} ${config}`).values();
+  for (const sites of generators) {
+    const [{ name = "", config = null } = {}] = sites.map(([site]) => site);
+    check.generators.push({ name, config: config && shownPath(config), files: sites.flatMap(([, own]) => own).length });
+  }
+  check.local = [...local.values()];
+  check.web = [...web.values()];
+  check.notJudged = causesOf(check.local, foreign.filter(isWanted));
+  return check;
 }
 
-function linkOf(url: string, { role, source }: LocalReference): FoundLink {
-  return { url: detached(url), role, sources: [source], sourceCount: 1 };
+function unused(url: string): FileLink {
+  return { url: detached(url), role: "asset", sources: [], sourceCount: 0 };
 }
 
-function gather<Link extends FoundLink>(links: Map<string, Link>, key: string, link: Link): void {
-  const known = links.get(key);
-  if (known) mergeLink(known, link);
-  else links.set(key, link);
+function addUse(link: FileLink, { role }: LocalReference, source: FileSource | undefined): void {
+  if (role === "content" || link.role === "asset") link.role = role;
+  if (source) link.sources.push(source);
+  link.sourceCount++;
+}
+
+function causesOf(local: LocalLink[], foreign: string[]): FilesCheck["notJudged"] {
+  const links = Map.groupBy(
+    local.filter(({ reason }) => reason === "not-judged"),
+    ({ evidence }) => evidence,
+  );
+  return [
+    ...Array.from(links, ([why, { length }]) => ({ why, links: length, files: [] })),
+    ...Array.from(Map.groupBy(foreign, unreadFormatOf), ([format, files]) => ({
+      why: `We cannot read ${format}.`,
+      links: 0,
+      files: files.map(shownPath),
+    })),
+  ];
 }

@@ -1,4 +1,4 @@
-import type { LocalReference } from "./scan-html.ts";
+import type { LocalReference } from "./formats/scan.ts";
 
 /** A URL that GFM takes whole without angle brackets: no bracket, entity, emphasis or closing punctuation. */
 const SAFE_BARE = /^https?:\/\/[a-z\d][a-z\d.-]*(:\d+)?\/([^()[\];*~_]|(?<=[a-z\d])_(?=[a-z\d]))*(?<=[a-z\d/=#-])$/i;

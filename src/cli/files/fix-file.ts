@@ -4,10 +4,13 @@ import writeFileAtomic from "write-file-atomic";
 import type { Source } from "../../rules/extraction/found-link.ts";
 import { trimmedBounds } from "../../rules/extraction/resolve.ts";
 import { escapeUrl, plainUrl, spellingFor } from "./escape-url.ts";
-import { FileError, fileErrorFor } from "./find-files.ts";
-import { type LocalDocument, parseLocalDocument, readLocalDocument, webUrlOf } from "./local-document.ts";
-import type { LocalReference } from "./scan-html.ts";
+import { FileError, fileErrorFor } from "./file-error.ts";
+import { hasPlaceholder, type LocalReference } from "./formats/scan.ts";
+import { type LocalDocument, parseLocalDocument, webUrlOf } from "./local-document.ts";
+import { Project } from "./project.ts";
 import { splice } from "./splice.ts";
+import { absolutePath } from "./tree/paths.ts";
+import type { LocalRepair } from "./types.ts";
 
 export interface Change {
   from: string;
@@ -28,14 +31,21 @@ export interface Fix {
 }
 
 /**
- * Works out how one HTML or Markdown file changes when its links are replaced, and writes nothing.
+ * Works out how one file changes when its links are replaced, and writes nothing.
  *
  * A key of `replacements` is a whole URL as `checkFiles` gives it in `web`, fragment included, and its value is
  * the whole new http(s) URL; any other value is ignored. If a new URL is itself a key, the chain is followed to
- * its end, so that a second run changes nothing. Throws a `FileError` if the file can't be read.
+ * its end, so that a second run changes nothing. Of `repairs`, those for this file are made. Files that share a
+ * `project` have their generator's config read once. Throws a `FileError` if the file can't be read.
  */
-export async function planFix(path: string, replacements: ReadonlyMap<string, string>): Promise<Fix> {
-  return fixDocument(await readLocalDocument(path), replacements);
+export async function planFix(
+  path: string,
+  replacements: ReadonlyMap<string, string>,
+  repairs: readonly LocalRepair[] = [],
+  project = new Project(),
+): Promise<Fix> {
+  const bytes = await readFile(path).catch(fileErrorFor(path, "read"));
+  return fixDocument(parseLocalDocument(path, bytes, project.formatOf(absolutePath(path))), replacements, repairs);
 }
 
 /**
@@ -52,12 +62,21 @@ export async function writeFix({ path, before, after, changes }: Fix): Promise<v
   await writeFileAtomic(path, Buffer.from(after)).catch(fileErrorFor(path, "written"));
 }
 
-export function fixDocument(document: LocalDocument, replacements: ReadonlyMap<string, string>): Fix {
+export function fixDocument(
+  document: LocalDocument,
+  replacements: ReadonlyMap<string, string>,
+  repairs: readonly LocalRepair[] = [],
+): Fix {
+  const own = repairs.filter(({ source }) => source.page === document.path);
+  const byPlace = new Map(own.map((repair) => [`${repair.source.line} ${repair.source.written}`, repair]));
   const wanted = new Map<LocalReference, Change>();
   for (const reference of document.references) {
+    if (reference.isIgnored) continue;
+    const repair = byPlace.get(`${reference.source.line} ${reference.written}`);
     const from = webUrlOf(reference, document);
     const to = from && lastReplacement(from, reference, replacements);
-    if (from && to) wanted.set(reference, { from, to, source: reference.source });
+    if (repair) wanted.set(reference, { from: reference.written, to: repair.to, source: reference.source });
+    else if (from && to) wanted.set(reference, { from, to, source: reference.source });
   }
   const made = new Map([...wanted].filter(([reference]) => reference.syntax !== "unplaced"));
   let fixed = applied(document, made);
@@ -103,9 +122,9 @@ function applied(document: LocalDocument, changes: ReadonlyMap<LocalReference, C
   if (changes.size === 0) return document;
   const edits = [...changes].map(([reference, { to }]) => {
     const [start, end] = trimmedBounds(document.text, reference.start, reference.end);
-    return { start, end, ascii: escapeUrl(to, reference) };
+    return { start, end, text: hasPlaceholder(to) ? to : escapeUrl(to, reference) };
   });
-  return parseLocalDocument(document.path, splice(document, edits));
+  return parseLocalDocument(document.path, splice(document, edits), document.format);
 }
 
 /** The changed reference at or before the first that doesn't read in `fixed` as it should. */
@@ -119,7 +138,8 @@ function firstMisread(
     const change = changes.get(reference);
     if (change) suspect = reference;
     const read = fixed.references[index];
-    if (!read || (change ? webUrlOf(read, fixed) !== change.to : read.written !== reference.written)) return suspect;
+    if (!read || (read.written !== (change?.to ?? reference.written) && webUrlOf(read, fixed) !== change?.to))
+      return suspect;
   }
   const isAlike = fixed.references.length === document.references.length && fixed.encoding === document.encoding;
   return isAlike ? undefined : suspect;

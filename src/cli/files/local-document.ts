@@ -1,61 +1,85 @@
-import { readFile, stat } from "node:fs/promises";
 import { decoderFor, encodingOf } from "../../rules/extraction/decode.ts";
 import { cleanUrl, resolveUrl } from "../../rules/extraction/resolve.ts";
 import { LIMITS } from "../../rules/limits.ts";
-import { fileKind } from "./file-kind.ts";
-import { FileError, fileErrorFor } from "./find-files.ts";
-import { type LocalReference, type Scan, scanHtml } from "./scan-html.ts";
-import { scanMarkdown } from "./scan-markdown.ts";
+import { FileError } from "./file-error.ts";
+import { type FileKind, fileKind } from "./file-kind.ts";
+import type { Dialect } from "./formats/dialect.ts";
+import { Draft } from "./formats/draft.ts";
+import { scanHtml } from "./formats/html.ts";
+import { markIgnored } from "./formats/ignore-comments.ts";
+import { scanMarkdown } from "./formats/markdown.ts";
+import { scanRst } from "./formats/rst.ts";
+import { hasPlaceholder, type LocalReference, placeReferences, type Scan } from "./formats/scan.ts";
 
 const MEGABYTE = 1024 * 1024;
-/** Markdown is parsed into a tree, which takes some hundred times the text's size. */
-const MOST_BYTES = { html: LIMITS.pageBytes, markdown: 2 * MEGABYTE };
-/** Jekyll, Hugo, Jinja, ERB, PHP and the like fill these in when a site is built. */
-const PLACEHOLDER = /\{\{|\{%|<%|<\?|\$\{/;
+/** Markdown is parsed into a tree, which takes many times the text's size. */
+const MOST_BYTES = { html: LIMITS.pageBytes, markdown: 2 * MEGABYTE, rst: LIMITS.pageBytes };
+
+/** How a file is read. The dialect of an HTML file is that of its templates, and may not change the text's length. */
+export interface Format {
+  kind: FileKind;
+  dialect?: Dialect;
+}
 
 export interface LocalDocument extends Scan {
+  /** As it is shown. */
   path: string;
-  kind: "html" | "markdown";
+  format: Format;
   bytes: Uint8Array;
   encoding: string;
   /** With its BOM, if it has one. */
   text: string;
 }
 
-/** Throws a `FileError` if the file can't be read or is too large. */
-export async function readLocalDocument(path: string): Promise<LocalDocument> {
-  const mostBytes = MOST_BYTES[fileKind(path) ?? "html"];
-  const stats = await stat(path).catch(fileErrorFor(path, "read"));
-  if (!stats.isFile()) throw new FileError(`${path} is not a regular file.`);
-  if (stats.size > mostBytes) throw new FileError(`${path} is over the limit of ${mostBytes / MEGABYTE} MB.`);
-  return parseLocalDocument(path, await readFile(path).catch(fileErrorFor(path, "read")));
-}
-
-export function parseLocalDocument(path: string, bytes: Uint8Array): LocalDocument {
-  const kind = fileKind(path) ?? "html";
-  const encoding = encodingOf(bytes, kind === "html" ? "markup" : "text");
+/** Throws a `FileError` if the file is too large or too deep. */
+export function parseLocalDocument(
+  path: string,
+  bytes: Uint8Array,
+  format: Format = { kind: fileKind(path) ?? "html" },
+): LocalDocument {
+  const mostBytes = MOST_BYTES[format.kind];
+  if (bytes.length > mostBytes) throw new FileError(`${path} is over the limit of ${mostBytes / MEGABYTE} MB.`);
+  const encoding = encodingOf(bytes, format.kind === "html" ? "markup" : "text");
   const text = decoderFor(encoding, { ignoreBOM: true }).decode(bytes);
   try {
-    return { path, kind, bytes, encoding, text, ...(kind === "html" ? scanHtml : scanMarkdown)(text, path) };
+    const scan = scanText(text, path, format);
+    markIgnored(scan.references, text);
+    return Object.assign(scan, { path, format, bytes, encoding, text });
   } catch (error) {
-    // Markdown's tree is walked by recursion.
-    throw error instanceof RangeError
-      ? new FileError(`${path} is nested too deeply to read.`, { cause: error })
-      : error;
+    if (error instanceof RangeError) throw new FileError(`${path} is nested too deeply to read.`, { cause: error });
+    throw error;
   }
 }
 
-export function hasPlaceholder(written: string): boolean {
-  return PLACEHOLDER.test(written);
+function scanText(text: string, path: string, { kind, dialect }: Format): Scan {
+  if (kind === "markdown") return scanMarkdown(text, path, dialect);
+  if (kind === "rst") {
+    const scan = scanRst(text, path);
+    placeReferences(scan.references, text);
+    return scan;
+  }
+  if (!dialect) return scanHtml(text, path);
+  const draft = new Draft(text);
+  dialect.rewrite?.(draft);
+  const scan = scanHtml(draft.text, path);
+  for (const found of scan.references) {
+    if (hasPlaceholder(found.written)) found.written = text.slice(found.start, found.end);
+  }
+  placeReferences(scan.references, text);
+  return scan;
 }
 
 /** The http(s) URL that a reference leads to, or null if it leads anywhere else. */
-export function webUrlOf(reference: LocalReference, document: LocalDocument): string | null {
-  const clean = cleanUrl(reference.written);
+export function webUrlOf(
+  { written, names = "address" }: Pick<LocalReference, "written" | "names">,
+  document: Pick<LocalDocument, "base" | "encoding">,
+): string | null {
+  if (names !== "address" || (document.base === null && !/:|\/\//.test(written))) return null;
+  const clean = cleanUrl(written);
   if (clean === null || hasPlaceholder(clean)) return null;
-  const base = URL.parse(withScheme(document.base ?? ""))?.href;
+  const base = document.base === null ? undefined : URL.parse(withScheme(document.base))?.href;
   const url = resolveUrl(base ? clean : withScheme(clean), base, document.encoding);
-  return /^https?:/i.test(url) && URL.parse(url) ? url : null;
+  return /^https?:/i.test(url) && URL.canParse(url) ? url : null;
 }
 
 /** A file has no scheme to lend to `//host/path`. The site that is made of it will almost surely have https. */

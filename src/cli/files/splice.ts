@@ -4,11 +4,12 @@ import type { LocalDocument } from "./local-document.ts";
 /** The most bytes that a decoder holds back while it waits for the rest of a character. */
 const MOST_PENDING_BYTES = 4;
 
-/** ASCII to put in place of a document's text from `start` up to `end`. */
+/** Text to put in place of a document's text from `start` up to `end`. */
 export interface Edit {
   start: number;
   end: number;
-  ascii: string;
+  /** Only ASCII, unless the document is in UTF-8 or UTF-16. */
+  text: string;
 }
 
 /** Applies edits, in rising order, to the bytes. Nothing is encoded again, so even invalid bytes stay as they were. */
@@ -29,14 +30,14 @@ export function splice({ bytes, encoding }: LocalDocument, edits: readonly Edit[
 
   const parts: Uint8Array[] = [];
   let keptFrom = 0;
-  for (const { start, end, ascii } of edits) {
-    parts.push(bytes.subarray(keptFrom, byteOffsetOf(start)), encoded(ascii, encoding));
+  for (const { start, end, text } of edits) {
+    parts.push(bytes.subarray(keptFrom, byteOffsetOf(start)), encoded(text, encoding));
     keptFrom = byteOffsetOf(end);
   }
   return Buffer.concat([...parts, bytes.subarray(keptFrom)]);
 }
 
-function encoded(ascii: string, encoding: string): Buffer {
-  if (encoding === "UTF-16BE") return Buffer.from(ascii, "utf16le").swap16();
-  return Buffer.from(ascii, encoding === "UTF-16LE" ? "utf16le" : "ascii");
+function encoded(text: string, encoding: string): Buffer {
+  if (encoding === "UTF-16BE") return Buffer.from(text, "utf16le").swap16();
+  return Buffer.from(text, encoding === "UTF-16LE" ? "utf16le" : "utf8");
 }

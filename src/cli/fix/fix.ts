@@ -7,8 +7,9 @@ import { type Inputs, isPage, readInputs } from "../check/inputs.ts";
 import { judgeUnasked } from "../check/web-links.ts";
 import { withService } from "../connection.ts";
 import { EXIT } from "../exit-codes.ts";
-import { FileError } from "../files/find-files.ts";
+import { FileError } from "../files/file-error.ts";
 import { type Fix, planFix, writeFix } from "../files/fix-file.ts";
+import { Project } from "../files/project.ts";
 import type { FixOptions } from "../fix.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { colorsFor, plainLines, say } from "../terminal.ts";
@@ -63,10 +64,11 @@ async function fixFiles(
 ): Promise<{ fixes: Made[]; faults: string[] }> {
   const fixes: Made[] = [];
   const faults: string[] = [];
+  const project = new Project();
   catchInterrupts();
   for (const [index, file] of files.entries()) {
     try {
-      const planned = await planFix(file, replacements);
+      const planned = await planFix(file, replacements, [], project);
       if (interrupted.aborted) {
         faults.push(`Cancelled, with ${plural(files.length - index, "file")} still to do.`);
         break;

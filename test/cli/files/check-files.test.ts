@@ -1,9 +1,10 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkFiles } from "../../../src/cli/files/check-files.ts";
-import { findFiles } from "../../../src/cli/files/find-files.ts";
-import { scanMarkdown } from "../../../src/cli/files/scan-markdown.ts";
+import { scanMarkdown } from "../../../src/cli/files/formats/markdown.ts";
 import { folderWith } from "./folder.ts";
+
+const findFiles = async (paths: string[]) => (await checkFiles(paths)).files;
 
 describe("finding files", () => {
   test("a folder gives each HTML and Markdown file once, without dependencies and dot folders", async () => {
@@ -18,8 +19,10 @@ describe("finding files", () => {
   test("a wrong path is refused by name", async () => {
     const folder = folderWith({ "a.txt": "" });
     await expect(findFiles([`${folder}/gone`])).rejects.toThrow(`${folder}/gone does not exist`);
-    await expect(findFiles([`${folder}/a.txt`])).rejects.toThrow("not named as an HTML or Markdown file");
-    await expect(findFiles([folder])).rejects.toThrow("holds no HTML or Markdown files");
+    await expect(findFiles([`${folder}/a.txt`])).rejects.toThrow(
+      "not named as an HTML, Markdown or reStructuredText file",
+    );
+    await expect(findFiles([folder])).rejects.toThrow("holds no HTML, Markdown or reStructuredText files");
     await expect(checkFiles([folder], { root: `${folder}/a.txt` })).rejects.toThrow("is not a folder");
   });
 
@@ -97,7 +100,7 @@ describe("links on disk", () => {
     ["http://[", "invalid-url"],
     ["//", "invalid-url"],
     ["mailto:a@b.test", "unsupported"],
-    ["https://{{ host }}/a", "unsupported"],
+    ["https://{{ host }}/a", "not-judged"],
   ])("in HTML, %s is %s", async (href, expected) => {
     expect((await judge("guide/page.html", `<a href="${href}">`)).slice(0, expected.length)).toBe(expected);
   });
@@ -116,8 +119,9 @@ describe("links on disk", () => {
     expect(await judge("page.html", "<img src=map.png><base href=/pictures/>")).toMatch(/^ok/);
   });
 
-  test("without a root, a root-relative link is skipped with the cause", async () => {
-    expect(await judge("page.html", "<a href=/gone>", false)).toMatch(/^unsupported: .*--root/);
+  test("without a root, a root-relative link starts at the site", async () => {
+    expect(await judge("page.html", "<a href=/gone>", false)).toBe("not-found: There is no file gone.");
+    expect(await judge("guide/page.html", "<a href=/a%20b%25.html>", false)).toMatch(/^ok/);
   });
 });
 

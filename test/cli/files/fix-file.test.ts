@@ -61,8 +61,8 @@ const documents = fc.constantFrom("a.html" as const, "a.md" as const).chain((nam
     })),
 );
 
-test("only the link's bytes change, in any place, encoding and line end", () => {
-  fc.assert(
+test("only the link's bytes change, in any place, encoding and line end", async () => {
+  await fc.assert(
     fc.property(documents, ({ name, withUrl }) => {
       expect(Buffer.from(fix(name, withUrl(OLD), [OLD, NEW]).after).toString("latin1")).toBe(
         withUrl(NEW).toString("latin1"),
@@ -72,9 +72,9 @@ test("only the link's bytes change, in any place, encoding and line end", () => 
   );
 });
 
-test("any new URL reads back as itself, and a second run changes nothing", () => {
+test("any new URL reads back as itself, and a second run changes nothing", async () => {
   const tails = fc.string({ unit: fc.constantFrom(..."a/?#&;=,.'\"()[]<>*_~|`\\ $é!:", "&amp;", "&copy", "</style>") });
-  fc.assert(
+  await fc.assert(
     fc.property(documents, tails, ({ name, withUrl }, tail) => {
       const pair: [string, string] = [OLD, `https://new.test/${tail}`];
       const urlsIn = (bytes: Uint8Array) => {

@@ -1,0 +1,223 @@
+import { field, textField } from "../../config/fields.ts";
+import { ATTRIBUTE_ID, type Dialect, maskTemplates } from "../../formats/dialect.ts";
+import { type Heading, hasPlaceholder, type Scan } from "../../formats/scan.ts";
+import type { FileTree } from "../../tree/file-tree.ts";
+import { dirname, isInside, join, shownPath } from "../../tree/paths.ts";
+import { doubtTemplatedHeading, headingIds, withoutEmojiNames } from "../ids.ts";
+import { Routes, resolvePath } from "../routes.ts";
+import { type Destination, type Link, missing, type Site, type Sources, toFile, unknown } from "../site.ts";
+import { Content, type Page } from "./content.ts";
+import { readSettings, type Settings } from "./settings.ts";
+
+const SHORTCODE = /\{\{[<%]\s*([\w/-]+)/g;
+const REF =
+  /^\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?([^"`#]*?)(?:#([^"`\s]*))?["`]?(?:\s+lang="([\w-]+)")?\s*[>%]\}\}\/?(?:#(.*))?$/;
+/** Hugo's own, and those of common themes, which add no ids. */
+const PLAIN_SHORTCODES =
+  /^(ref|relref|figure|highlight|param|youtube|vimeo|gist|qr|details|x|instagram|alert|note|hint|notice|callout|warning|caution|tabs?|tabpane|pageinfo|mermaid|badge|button|cards?|icon|glossary_tooltip)$/;
+const TERM = /^(?![:#>|-] ?|\s)(.+)(?=(?:\r?\n\S.*){0,3}?\r?\n(?:\r?\n)?: )/gm;
+
+export function hugo(folder: string, { tree }: Sources): Site | undefined {
+  const settings = readSettings(tree, folder);
+  return settings && new Hugo(tree, settings);
+}
+
+class Hugo implements Site {
+  readonly name = "Hugo";
+  readonly config: string;
+  readonly address: string | undefined;
+  readonly dialect: Dialect;
+  readonly templates: string[];
+  readonly routes: Routes;
+  private readonly tree: FileTree;
+  private readonly settings: Settings;
+  private readonly folders: string[];
+  /** The text of the template that renders links or images, `unknown` if a theme may have one, or empty. */
+  private readonly hooks: Record<"link" | "image", string>;
+  private readonly shortcodes = new Map<string, string | undefined>();
+  private loaded: Content | undefined;
+
+  constructor(tree: FileTree, settings: Settings) {
+    [this.tree, this.settings, this.config] = [tree, settings, settings.config];
+    this.address = textField(settings.fields, "baseURL");
+    this.templates = settings.mountsOf("layouts").map(({ folder }) => folder);
+    this.folders = [...settings.mountsOf("content"), ...settings.mountsOf("static")].map(({ folder }) => folder);
+    this.hooks = { link: this.hookFor("link"), image: this.hookFor("image") };
+    this.routes = new Routes(tree, () => this.publish());
+    this.dialect = {
+      rewrite: (draft) => {
+        draft.replace(/\{\{<\s*([\w-]+)\b[^\n]*?(?<!\/)>\}\}/g, ({ 0: tag, 1: name = "" }) =>
+          this.holdsCode(name) ? `{{\0${tag.slice(3)}` : tag,
+        );
+        draft.replace(/\{\{\0\s*([\w-]+)(?:[^\0]*?\{\{<\s*\/\s*\1\s*>\}\})?/g, ([block]) =>
+          block.endsWith("}}") ? block.replace(/[^\r\n]/g, " ") : block,
+        );
+        maskTemplates(draft);
+      },
+      anchorPatterns: [ATTRIBUTE_ID],
+      directives: [
+        {
+          pattern:
+            /\{\{[<%]\s*(?:include|readfile|read-file|include-md)\s+(?:(?:file|page|path)=)?"(?<target>[^"\n]+)"/dg,
+          names: "include",
+          element: "include",
+        },
+        { pattern: /\{\{<\s*figure\s[^>]*?\bsrc="(?<target>[^"\n]+)"/dg, names: "address", element: "img" },
+      ],
+    };
+  }
+
+  private get content(): Content {
+    this.loaded ??= new Content(this.tree, this.settings);
+    return this.loaded;
+  }
+
+  owns(file: string): boolean {
+    return [...this.folders, ...this.templates].some((folder) => isInside(file, folder));
+  }
+
+  follow({ written, path, names, isHtml, isAsset, file, page }: Link): Destination | undefined {
+    const from = this.content.pageOf(file) ?? this.content.pageOf(page);
+    if (!from || names === "definition") return undefined;
+    if (names === "include") return this.findIncluded(path, from);
+    if (hasPlaceholder(written)) {
+      const [, name, inner, language, outer] = REF.exec(written) ?? [];
+      if (name === undefined) return undefined;
+      const found = name === "" ? from : this.content.find(name, from, language);
+      if (found) return toFile(found.file, outer ?? inner ?? "");
+      const section = this.routes.find(resolvePath(`${name}/`, "/"));
+      return section?.kind === "made" || section?.kind === "unknown"
+        ? section
+        : missing(name, `Hugo has no page ${name}.`, this.sourcesOf(name, from));
+    }
+    const hook = this.hooks[isAsset ? "image" : "link"];
+    if (isHtml || path === "" || hook === "") return undefined;
+    const found = this.content.find(path, from);
+    if (found && this.routes.publishes(found.file)) return toFile(found.file);
+    const assets = this.settings.mountsOf("assets").map((mount) => join(mount.folder, path.slice(mount.path.length)));
+    const resource = this.content.resourceOf(path, from) ?? assets.find((asset) => this.tree.isFile(asset));
+    if (resource) return toFile(resource);
+    if (hook.includes(`"${written}"`))
+      return unknown(`The render hook gives the address ${written} a meaning of its own.`);
+    return undefined;
+  }
+
+  idsOf({ headings, footnotes }: Scan, page: string): string[] {
+    const parser = field(this.settings.fields, "markup", "goldmark", "parser");
+    const type = textField(parser, "autoIDType") ?? textField(parser, "autoHeadingIDType");
+    const shown = field(this.settings.fields, "enableEmoji") === true ? withoutEmojiNames : String;
+    const terms = field(parser, "autoDefinitionTermID") === true ? this.termsOf(page) : [];
+    const ids = headingIds([...headings, ...terms], (text) => slugOf(shown(text), type) || "heading");
+    return [...ids, "TableOfContents", ...footnotes.flatMap((_, index) => [`fn:${index + 1}`, `fnref:${index + 1}`])];
+  }
+
+  findAnchor(fragment: string, page: string, scan: Scan): Destination | undefined {
+    const used = new Set(Array.from(this.tree.textOf(page).matchAll(SHORTCODE), ({ 1: name = "" }) => name));
+    const maker = used.values().find((name) => this.mayMakeIds(name));
+    if (maker) return unknown(`The shortcode ${maker} may make the id.`);
+    if (scan.headings.length === 0 && /^(layout|type)\s*[:=]/m.test(this.tree.textOf(page)))
+      return unknown("The page's layout may make the id.");
+    return doubtTemplatedHeading(fragment, scan);
+  }
+
+  private publish(): void {
+    const { routes, settings, tree } = this;
+    this.content.publish(routes);
+    for (const { folder, path } of settings.mountsOf("static")) routes.addCopies(path, folder);
+    // These are published if a template asks for them.
+    for (const { folder, path } of settings.mountsOf("assets")) routes.addCopies(path, folder);
+    for (const { folder, path } of settings.mountsOf("content")) {
+      routes.addSources(path, folder);
+      if (path === "" || tree.isFile(folder) || tree.namesIn(folder).length > 0) continue;
+      routes.addDoubt(
+        (route) => `${route}/`.includes(`${path}/`),
+        `${shownPath(folder)} is mounted, but is not there.`,
+      );
+    }
+    const imported =
+      JSON.stringify(field(settings.fields, "module", "imports") ?? "").match(/(?<="target":"content)[^"]*/g) ?? [];
+    routes.addDoubt(
+      (route) => imported.some((path) => route.includes(join(`/${path}`))),
+      "A module that is not on disk supplies these pages.",
+    );
+    routes.addDoubt(
+      (route) => settings.lacksModules && /\.(css|js|ico|woff2?)$/.test(route),
+      "The theme may supply it.",
+    );
+  }
+
+  private findIncluded(path: string, from: Page): Destination {
+    const places = [dirname(from.file), ...this.settings.roots, ...this.folders].flatMap((top) => [
+      join(top, path),
+      join(top, "includes", path),
+    ]);
+    const file = this.content.find(path, from)?.file ?? places.find((place) => this.tree.isFile(place));
+    if (file) return toFile(file);
+    const isOurs = this.templateOf("include")?.includes("GetPage") && path.endsWith(".md");
+    return isOurs
+      ? missing(path, `Hugo has no page ${path}.`, this.sourcesOf(path, from))
+      : unknown("A shortcode looks for the file by rules of its own.");
+  }
+
+  private sourcesOf(name: string, from: Page): string[] {
+    const file = /\.\w+$/.test(name) ? name : `${join(name)}.md`;
+    return [dirname(from.file), ...this.folders.slice(0, 1)].map((top) => join(top, file));
+  }
+
+  private termsOf(page: string): Heading[] {
+    return Array.from(this.tree.textOf(page).matchAll(TERM), ({ 1: line = "" }) => {
+      const text = line.replace(/\]\([^)]*\)|<[^>]*>/g, "").replace(/(?<!\w)_(.+?)_(?!\w)/g, "$1");
+      return { text, wholeText: text, customId: null, depth: 0 };
+    });
+  }
+
+  private hookFor(kind: "link" | "image"): string {
+    const { fields, languages, lacksModules } = this.settings;
+    const files = this.templates.flatMap((folder) =>
+      ["_markup", "_default/_markup"].map((place) => `${folder}/${place}/render-${kind}.html`),
+    );
+    const own = files.map((file) => this.tree.textOf(file)).find(Boolean);
+    if (own) return /GetPage|Resources|resources\.|[rR]ef |partial|\.md/.test(own) ? own : "";
+    const hook = field(fields, "markup", "goldmark", "renderHooks", kind);
+    const use = textField(hook, "useEmbedded") ?? "auto";
+    const isEmbedded = field(hook, "enableDefault") === true || (use === "auto" ? languages.size > 1 : use !== "never");
+    return isEmbedded || lacksModules ? "unknown" : "";
+  }
+
+  private templateOf(shortcode: string): string | undefined {
+    return this.shortcodes.getOrInsertComputed(shortcode, () =>
+      this.templates
+        .flatMap((folder) =>
+          ["_shortcodes", "shortcodes"].flatMap((place) =>
+            ["html", "md"].map((type) => `${folder}/${place}/${shortcode}.${type}`),
+          ),
+        )
+        .map((file) => this.tree.textOf(file).replace(/\{\{-?\s*\/\*[\s\S]*?\*\/\s*-?\}\}/g, " "))
+        .find(Boolean),
+    );
+  }
+
+  private holdsCode(shortcode: string): boolean {
+    const template = this.templateOf(shortcode);
+    if (template === undefined) return /^(highlight|code|mermaid|katex)$/.test(shortcode);
+    return /highlight|<pre|<code/i.test(template) && !/markdownify|RenderString/.test(template);
+  }
+
+  private mayMakeIds(shortcode: string): boolean {
+    const template = this.templateOf(shortcode);
+    if (template === undefined) return !PLAIN_SHORTCODES.test(shortcode);
+    // What `include` brings in is read.
+    if (shortcode === "include") return false;
+    return (
+      /\bid=["']?[^"'\s>]*\{\{|<h\d|^\s*#+ |"#+ |^: |\\n: |\.Content\b|RenderShortcodes|readFile/m.test(template) &&
+      !this.holdsCode(shortcode)
+    );
+  }
+}
+
+function slugOf(text: string, type = "github"): string {
+  const lower = text.trim().toLowerCase();
+  if (type === "blackfriday") return lower.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+  const letters = type === "github-ascii" ? lower.normalize("NFD").replace(/[^\0-\x7f]/g, "") : lower;
+  return letters.replace(/[^\p{L}\p{Nd}_ -]/gu, "").replaceAll(" ", "-");
+}

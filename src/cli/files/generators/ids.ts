@@ -1,0 +1,79 @@
+/** What several generators do alike when they make ids, and what they leave to code that we don't run. */
+
+import { isInFence } from "../formats/fences.ts";
+import type { Heading, Scan } from "../formats/scan.ts";
+import { type Destination, unknown } from "./site.ts";
+
+/** Each heading's custom id, or else its slug, with a number from the second use on. */
+export function headingIds(headings: Heading[], slugOf: (text: string) => string, separator = "-"): string[] {
+  const taken = new Set<string>();
+  const counts = new Map<string, number>();
+  return headings.map(({ customId, text }) => {
+    const slug = customId ?? slugOf(text);
+    let id = slug;
+    while (customId === null && taken.has(id)) {
+      counts.set(slug, (counts.get(slug) ?? 0) + 1);
+      id = `${slug}${separator}${counts.get(slug)}`;
+    }
+    taken.add(id);
+    return id;
+  });
+}
+
+/** The headings as a renderer sees them to which `{#id}` is only text. */
+export function withoutCustomIds(headings: Heading[]): Heading[] {
+  return headings.map((heading) => ({ ...heading, text: heading.wholeText, customId: null }));
+}
+
+export function withoutEmojiNames(text: string): string {
+  return text.replace(/(?<!\w):[a-z+][\w+-]*:(?!\w)/g, "");
+}
+
+/** Only the letters and digits, in which all ways to make an id agree. */
+export function squashed(text: string): string {
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** For a project that makes its ids with a function of its own. */
+export function doubtCustomSlug(fragment: string, { headings }: Scan): Destination | undefined {
+  const wanted = squashed(fragment.replace(/[-_]\d+$/, ""));
+  const isClose = headings.some(({ text }) => [wanted, squashed(fragment)].includes(squashed(text)));
+  return isClose ? unknown("The project makes its heading ids with code of its own.") : undefined;
+}
+
+/** A heading with a template in it could have any id that starts and ends as it does. */
+export function doubtTemplatedHeading(fragment: string, { headings }: Scan): Destination | undefined {
+  const wanted = squashed(fragment);
+  const fits = ({ text }: Heading): boolean =>
+    text.includes("{{") &&
+    wanted.startsWith(squashed(text.slice(0, text.indexOf("{{")))) &&
+    wanted.endsWith(squashed(text.slice(text.lastIndexOf("}}"))));
+  return headings.some(fits) ? unknown("A template fills in the heading.") : undefined;
+}
+
+const PLAIN_COMPONENTS =
+  /^(Badge|Tabs?|TabItem|Admonition|CodeBlock|Link|Details|Image|ThemedImage|Head|Callout|Steps?)$/;
+
+/** A component may make ids out of what it is given, or make a whole page that has no headings in its source. */
+export function doubtComponents(fragment: string, text: string, { headings }: Scan): Destination | undefined {
+  const tags = [...text.matchAll(/(?<=^[ \t]*)<([A-Z]\w+)|\s(?::id|v-for|v-html)=|\sid=\{/gm)];
+  const own = tags.filter(({ 1: name = "", index }) => !PLAIN_COMPONENTS.test(name) && !isInFence(text, index));
+  if (own.length === 0) return undefined;
+  // Not from the links to it, which may be all that is left of the heading.
+  const isNamed = (): boolean =>
+    squashed(text.replace(/\[[^\]]*\]\([^)]*\)|#[\w-]+/g, "")).includes(squashed(fragment));
+  const isOpen = headings.length <= 1 || own.some(({ 1: name }) => !name) || isNamed();
+  return isOpen ? unknown("A component on the page may make the id.") : undefined;
+}
+
+/** Whether a config or script has this name in a string, as it would if it made a page of that name. */
+export function mentions(code: string, name: string): boolean {
+  return name !== "" && new RegExp(`["'\`/]${RegExp.escape(name)}(\\.\\w+)?["'\`/]`).test(code);
+}
+
+export function firstStepOf(route: string): string {
+  return route.split("/").find(Boolean) ?? "";
+}

@@ -1,0 +1,130 @@
+import { field, fieldsOf, readFields, textField } from "../config/fields.ts";
+import { openFences } from "../formats/dialect.ts";
+import type { LinkPattern } from "../formats/scan.ts";
+import { below, isInside, join } from "../tree/paths.ts";
+import { headingIds } from "./ids.ts";
+import { Routes, resolvePath } from "./routes.ts";
+import { made, type Site, type Sources, toFirstFile, toPage, toRoute, unknown } from "./site.ts";
+
+const INCLUDE: LinkPattern = {
+  pattern: /(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+(?<target>[^\s:}]+)[^}]*\}\}/dg,
+  names: "include",
+  element: "include",
+};
+/** Preprocessors that make neither links nor ids. */
+const HARMLESS =
+  /^(links|index|mermaid|katex|toc|open-on-gh|pagetoc|plantuml|svgbob|graphviz|alerts|emojicodes|last-changed)$/;
+
+export function mdbook(folder: string, sources: Sources): Site | undefined {
+  const { tree } = sources;
+  const config = tree.firstFile(folder, ["book.toml"]);
+  if (!config) return undefined;
+  const settings = readFields(tree, config);
+  const src = join(folder, textField(settings, "book", "src") ?? "src");
+  const summary = `${src}/SUMMARY.md`;
+  const html = field(settings, "output", "html");
+  const redirects = fieldsOf(field(html, "redirect"));
+  const preprocessors = Object.keys(fieldsOf(settings.preprocessor)).filter((name) => !HARMLESS.test(name));
+  const doubt =
+    preprocessors.length > 0 ? unknown(`The preprocessor ${preprocessors.join(" or ")} may supply it.`) : undefined;
+
+  const routes = new Routes(tree, () => {
+    const chapters = sources
+      .scanOf(summary)
+      .references.map(({ written }) => resolvePath(written.replaceAll("%20", " "), summary));
+    const pages = chapters.filter((file) => isInside(file, src) && tree.isFile(file));
+    for (const file of pages)
+      routes.addPage(
+        below(file, src)
+          .replace(/\/readme\.md$/i, "/index.md")
+          .replace(/\.\w+$/, ".html"),
+        file,
+      );
+    if (pages[0]) routes.addPage("/", pages[0]);
+    routes.addCopies("", src, (file) => !file.endsWith(".md"));
+    routes.addSources("", src);
+    routes.addMade("/print.html", "/404.html", "/toc.html", "/favicon.png", "/favicon.svg");
+    for (const [from, to] of Object.entries(redirects)) routes.addRedirect(resolvePath(from, "/"), String(to));
+  });
+
+  const site: Site = {
+    name: "mdBook",
+    config,
+    address: textField(html, "site-url"),
+    owns: (file) => isInside(file, src),
+    templates: [join(folder, textField(html, "theme") ?? "theme")],
+    dialect: {
+      directives: [INCLUDE],
+      // These hold Markdown in what would be code.
+      rewrite: "admonish" in fieldsOf(settings.preprocessor) ? (draft) => openFences(draft, /^admonish/) : undefined,
+    },
+    routes,
+    follow({ path, names, file, page, written }) {
+      if (names === "include") return toFirstFile(tree, resolvePath(path, file));
+      if (names === "definition") return doubt && /[`:]|^[A-Z]|\w\.\w/.test(written) ? doubt : undefined;
+      if (page === summary) return toFirstFile(tree, resolvePath(path, summary));
+      if (path === "" || written.includes("{{")) return undefined;
+      const target = resolvePath(path, page);
+      // Books are often published side by side, as Rust's are.
+      if (
+        !path.startsWith("/") &&
+        !isInside(target, src) &&
+        !tree.isFile(target) &&
+        /\.\.\/[^./][^/]*(\/|$)/.test(path) &&
+        !/\.\.\/[^/]+\.\w+$/.test(path)
+      ) {
+        return unknown("It leads out of the book, to whatever is published beside it.");
+      }
+      if (doubt && !/\/|\.(md|html|png|svg|jpe?g|gif)$/.test(path) && !tree.isFile(target)) return doubt;
+      if (!path.endsWith(".md")) return undefined;
+      if (path.startsWith("/")) return toRoute(path.replace(/\.md$/, ".html"));
+      const route = below(target, src).replace(/\.md$/, ".html");
+      if (isInside(target, src) && (routes.findBuilt(route) || routes.publishes(target))) return toRoute(route);
+      return toPage(sources, site, target);
+    },
+    idsOf({ headings, footnotes }, page) {
+      // Version 0.5 turned on smart punctuation, put all letters in lower case, and gave terms an id.
+      const terms = [...tree.textOf(page).matchAll(/^(\S.*)\r?\n(?:\r?\n)?[ ]{0,3}:[ \t]/gm)].map(({ 1: term = "" }) =>
+        slugOf(term),
+      );
+      const isSmart = field(html, "smart-punctuation") ?? field(html, "curly-quotes");
+      return [
+        ...(isSmart === false
+          ? []
+          : headingIds(headings, (text) => slugOf(text.replace(/(?<=\s)-{2,3}(?=\s)|(?<=\w)-{2,3}(?=\w)/g, "")))),
+        ...(isSmart === true ? [] : headingIds(headings, slugOf)),
+        ...headingIds(
+          headings.filter(({ text }) => /[^\0-\x7f]/.test(text)),
+          (text) => idOf(text.replace(/[A-Z]/g, (letter) => letter.toLowerCase())),
+        ),
+        ...terms,
+        ...footnotes.flatMap((name) => [name, `footnote-${name}`]),
+      ];
+    },
+    findAnchor(fragment, page) {
+      if (`${routes.routeOf(page)}#${fragment}` in redirects) return made(fragment);
+      // A preprocessor's ids are told from a heading's by their form, or by their standing in the source.
+      const isGiven = (): boolean =>
+        new RegExp(`(?<![#\\w-])${RegExp.escape(fragment.replace(/^[a-z]+-/, ""))}[\\]"]`).test(tree.textOf(page));
+      return doubt &&
+        (fragment !== slugOf(fragment) ||
+          fragment.startsWith("admonition") ||
+          isGiven() ||
+          /\{\{\s*#?(?!include|rustdoc|playground)\w/.test(tree.textOf(page)))
+        ? doubt
+        : undefined;
+    },
+  };
+  return site;
+}
+
+function slugOf(text: string): string {
+  return idOf(text.toLowerCase());
+}
+
+function idOf(text: string): string {
+  return text
+    .trim()
+    .replace(/\s/g, "-")
+    .replace(/[^\p{Alphabetic}\p{N}_-]/gu, "");
+}

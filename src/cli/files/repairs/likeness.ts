@@ -1,0 +1,30 @@
+import leven from "leven";
+
+/** Whether `written` looks like a slip of the finger for `known`. Another number is no slip: `step-3` is not `step-2`. */
+export function isMisspelling(written: string, known: string): boolean {
+  const most = Math.min(2, Math.floor(Math.max(written.length, known.length) / 4));
+  if (Math.abs(written.length - known.length) > most || written.replace(/\D/g, "") !== known.replace(/\D/g, ""))
+    return false;
+  return leven(written, known, { maxDistance: most + 1 }) <= most;
+}
+
+/** Whether one id is the other with words added, as `rates` and `rates-and-fees` are. */
+export function sharesWords(one: string, other: string): boolean {
+  const [fewer, more] = [one, other]
+    .map(
+      (id) =>
+        new Set(
+          id
+            .toLowerCase()
+            .split(/[-_.]+/)
+            .filter(Boolean),
+        ),
+    )
+    .sort((a, b) => a.size - b.size);
+  return Boolean(fewer && more && fewer.size > 0 && fewer.size * 3 >= more.size && fewer.isSubsetOf(more));
+}
+
+export function closestTo(written: string, candidates: string[]): string | undefined {
+  const distances = candidates.map((candidate) => leven(written, candidate));
+  return candidates[distances.indexOf(Math.min(...distances))];
+}

@@ -1,0 +1,163 @@
+import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { decoderFor, encodingOf } from "../../../rules/extraction/decode.ts";
+import { FileError, fileErrorFor } from "../file-error.ts";
+import { absolutePath, basename, dirname, isInside, shownPath, upFrom } from "./paths.ts";
+
+/** `special` is a pipe, socket or device, which must never be read. */
+type Entry = "file" | "folder" | "special";
+/** `hidden` is a folder that we have no permission to list. */
+type Listing = Map<string, Entry> | "hidden" | null;
+
+/** Files that are to be seen otherwise than they are on disk: with these bytes, or not at all. */
+export type Overlay = Map<string, (() => Uint8Array) | null>;
+
+/**
+ * The files, as one run sees them. Each folder is listed once and names are looked up in the listing, so letter case
+ * counts on every system, as it does on a web server. Reading is synchronous, which is several times faster.
+ */
+export class FileTree {
+  private readonly listings = new Map<string, Listing>();
+  private readonly texts = new Map<string, string>();
+  private readonly overlay: Overlay;
+  private readonly overlaidByFolder: Map<string, string[]>;
+  private readonly symbolicLinks = new Set<string>();
+
+  constructor(overlay: Overlay = new Map()) {
+    this.overlay = overlay;
+    const paths = new Set(overlay.keys().flatMap((file) => upFrom(file)));
+    this.overlaidByFolder = Map.groupBy(
+      paths.values().filter((path) => path !== "/"),
+      dirname,
+    );
+  }
+
+  kindOf(path: string): Entry | "hidden" | null {
+    const slash = path.lastIndexOf("/");
+    if (slash < 0 || slash === path.length - 1) return "folder";
+    const listing = this.listingOf(path.slice(0, slash) || "/");
+    if (listing !== "hidden") return listing?.get(path.slice(slash + 1)) ?? null;
+    // A folder may let us through without letting us look.
+    try {
+      return statSync(path).isDirectory() ? "folder" : "file";
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === "ENOENT" ? null : "hidden";
+    }
+  }
+
+  isFile(path: string): boolean {
+    return this.kindOf(path) === "file";
+  }
+
+  isFolder(path: string): boolean {
+    return this.kindOf(path) === "folder";
+  }
+
+  namesIn(folder: string): string[] {
+    const listing = this.listingOf(folder);
+    return listing instanceof Map ? [...listing.keys()] : [];
+  }
+
+  /** The first of these names that is a file in the folder. */
+  firstFile(folder: string, names: readonly string[]): string | undefined {
+    return names.map((name) => `${folder}/${name}`).find((path) => this.isFile(path));
+  }
+
+  /** In the order of their names, without `node_modules` and names that start with a dot. */
+  filesUnder(folder: string, isWanted: (path: string, isFolder: boolean) => boolean = () => true): string[] {
+    const files: string[] = [];
+    const walk = (parent: string, entered: string[]): void => {
+      const listing = this.listingOf(parent);
+      if (!(listing instanceof Map)) return;
+      for (const [name, entry] of listing) {
+        const path = parent === "/" ? `/${name}` : `${parent}/${name}`;
+        if (name.startsWith(".") || name === "node_modules" || !isWanted(path, entry === "folder")) continue;
+        if (entry === "file") files.push(path);
+        else if (!this.symbolicLinks.has(path)) walk(path, entered);
+        else {
+          const real = this.realPathOf(path);
+          const above = [...entered, this.realPathOf(parent)];
+          if (!above.some((known) => isInside(known, real))) walk(path, above);
+        }
+      }
+    };
+    walk(folder, []);
+    return files;
+  }
+
+  /** The path with its symbolic links followed. */
+  realPathOf(path: string): string {
+    if (this.symbolicLinks.size === 0 || !upFrom(path).some((step) => this.symbolicLinks.has(step))) return path;
+    return this.overlay.has(path) ? path : absolutePath(realpathSync.native(path));
+  }
+
+  /** The top folder of the git repository that holds the path. */
+  repositoryOf(path: string): string | undefined {
+    return upFrom(path).find((folder) => ![null, "hidden"].includes(this.kindOf(`${folder}/.git`)));
+  }
+
+  /** Throws a `FileError` if the file can't be read. */
+  bytesOf(file: string): Uint8Array {
+    if (this.kindOf(file) === "special") throw new FileError(`${shownPath(file)} is not a regular file.`);
+    try {
+      return this.overlay.get(file)?.() ?? readFileSync(file);
+    } catch (error) {
+      return fileErrorFor(shownPath(file), "read")(error as NodeJS.ErrnoException);
+    }
+  }
+
+  /** For configs, templates and front matter. Empty if there is no such file or it can't be read. */
+  textOf(file: string): string {
+    return this.texts.getOrInsertComputed(file, () => {
+      try {
+        const bytes = this.isFile(file) ? this.bytesOf(file) : new Uint8Array();
+        return decoderFor(encodingOf(bytes, "text")).decode(bytes);
+      } catch (error) {
+        if (error instanceof FileError) return "";
+        throw error;
+      }
+    });
+  }
+
+  private listingOf(folder: string): Listing {
+    let listing = this.listings.get(folder);
+    if (listing === undefined) {
+      listing = this.isFolder(folder) ? this.list(folder) : null;
+      this.listings.set(folder, listing);
+    }
+    return listing;
+  }
+
+  private list(folder: string): Listing {
+    const listing = new Map<string, Entry>();
+    try {
+      for (const found of readdirSync(`${folder}/`, { withFileTypes: true })) {
+        const entry = this.entryOf(found, folder);
+        if (entry) listing.set(found.name, entry);
+      }
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") return "hidden";
+    }
+    for (const path of this.overlaidByFolder.get(folder) ?? []) {
+      const name = basename(path);
+      if (this.overlay.get(path)) listing.set(name, "file");
+      else if (this.overlay.has(path) || (this.list(path) as Map<string, Entry>).size === 0) listing.delete(name);
+      else listing.set(name, "folder");
+    }
+    return listing;
+  }
+
+  private entryOf(found: Dirent, folder: string): Entry | null {
+    let target: Pick<Dirent, "isFile" | "isDirectory"> = found;
+    if (found.isSymbolicLink()) {
+      const path = folder === "/" ? `/${found.name}` : `${folder}/${found.name}`;
+      this.symbolicLinks.add(path);
+      try {
+        target = statSync(path);
+      } catch {
+        return null;
+      }
+    }
+    if (target.isFile()) return "file";
+    return target.isDirectory() ? "folder" : "special";
+  }
+}
