@@ -128,7 +128,7 @@ describe.concurrent("the exit code", () => {
   test.each([
     [[], "Name a page"],
     [["README.md"], "README.md does not exist."],
-    [["docs/**/*.md"], "matches no HTML or Markdown files."],
+    [["docs/**/*.md"], "matches no HTML, Markdown or reStructuredText files."],
     [["ftp://a.test/"], "neither a valid web address nor a path."],
     [["a.test", "--output", "."], "is a folder."],
     [["a.test", "--depth", "deep"], "status, content"],
