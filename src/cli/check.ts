@@ -9,6 +9,9 @@ import { oneOf, repeated } from "./option-values.ts";
 export interface CheckOptions extends Settings, ConnectionOptions {
   urls?: string[];
   site?: boolean;
+  stdinPath?: string;
+  since?: string;
+  preCommit?: boolean;
   format?: FormatName | "text";
   output?: string;
   verbose?: boolean;
@@ -19,9 +22,12 @@ export interface CheckOptions extends Settings, ConnectionOptions {
 const formats = ["text" as const, ...FORMAT_NAMES];
 
 export const checkCommand = new Command("check")
-  .description("check the links on pages, in HTML and Markdown files, or in a list")
-  .argument("[targets...]", "web pages, files, folders or globs")
+  .description("check the links on pages, in documents, or in a list")
+  .argument("[targets...]", "web pages, files, folders or globs; - reads a document from stdin")
   .option("--urls <file>", "check the URLs in this list; - reads stdin", repeated)
+  .option("--stdin-path <path>", "judge the document on stdin as if it were saved here")
+  .option("--since <revision>", "report only what has changed since this commit or branch")
+  .option("--pre-commit", "check the named files, and what their commit breaks in others")
   .option("--site", "crawl the whole site from each page")
   .option(
     "--max-pages <number>",

@@ -1,7 +1,7 @@
 /** Parsers of option values, for commander. Each says what it wants when it refuses. */
 
 import { InvalidArgumentError } from "commander";
-import { hostOf } from "../rules/address/address.ts";
+import { fromTyped, hostOf, parseAddress } from "../rules/address/address.ts";
 import { looksLikeRegExp } from "../rules/address/excludes.ts";
 import { isLoopback } from "../rules/address/guard.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
@@ -33,6 +33,12 @@ export function repeated(text: string, earlier: string[] = []): string[] {
 /** For an option that may be repeated, or hold several values with commas between. */
 export function listOf<Value>(parse: (text: string) => Value): (text: string, earlier?: Value[]) => Value[] {
   return (text, earlier = []) => [...earlier, ...text.split(",").map(parse)];
+}
+
+export function webAddress(text: string): string {
+  const address = parseAddress(fromTyped(text));
+  if (!address) throw new InvalidArgumentError("Give a web address, such as https://example.org/docs/.");
+  return address.href;
 }
 
 /** `host` or `host:port`, also out of a pasted URL. */

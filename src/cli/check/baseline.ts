@@ -81,6 +81,19 @@ function nextPlaces(known: Baseline, { links, failOn }: RunReport, filesRead: st
   return next;
 }
 
+/**
+ * What the baseline holds beyond the places that a change left as they were, which must not excuse its new ones.
+ * Nor may a mere list of URLs, where all that is reported is known to be new.
+ */
+export function leftForChange(baseline: Baseline, unchanged: PlacedLink[], isAllNew: boolean): Baseline {
+  const places = structuredClone(baseline.places);
+  for (const { url, sources } of unchanged) {
+    const pages = places.get(url);
+    for (const { page } of sources) pages?.set(page, Math.max(0, (pages.get(page) ?? 0) - 1));
+  }
+  return { ...baseline, places, urls: isAllNew ? new Set() : baseline.urls };
+}
+
 /** Excuses each failing link whose places are all known. One with further places is reported with those alone. */
 export function applyBaseline(baseline: Baseline, report: RunReport): RunReport {
   const excused = new Set<string>();

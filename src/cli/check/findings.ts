@@ -1,21 +1,26 @@
 import type { LinkView } from "../../contract/checks.ts";
-import { type Place, type ReportedLink, type Summary, WORST_FIRST } from "../../contract/formats/report.ts";
+import { type ReportedLink, type Summary, WORST_FIRST } from "../../contract/formats/report.ts";
 import { REASONS, type Reason } from "../../rules/verdict/reasons.ts";
-import type { LocalLink } from "../files/types.ts";
+import type { FilesCheck, LocalLink } from "../files/types.ts";
 
 /** A link and where it stands. */
 export type PlacedLink = Pick<ReportedLink, "url" | "sources" | "sourceCount">;
 
+/** With what the files were taken for, and what in them was not judged, if any were read. */
+export type RunSummary = Summary & Partial<Pick<FilesCheck, "generators" | "notJudged">>;
+
 /** All that one run of the command found, over any number of checks and files. */
 export interface Findings {
-  summary: Summary;
+  summary: RunSummary;
   /** Worst first. */
   links: ReportedLink[];
 }
 
 /** The catalogue speaks of sites. */
-const ON_DISK: Partial<Record<Reason, Pick<LinkView, "message" | "advice">>> = {
+const ON_DISK: Partial<Record<LocalLink["reason"], Pick<LinkView, "message" | "advice">>> = {
   "not-found": { message: "The link leads to no file.", advice: "Correct the path, or remove the link." },
+  "not-judged": { message: "It is not judged.", advice: "Check the built site." },
+  excluded: { message: "It is left out on purpose.", advice: "Nothing to do." },
 };
 const STARTED_AT = new Date().toISOString();
 
@@ -42,7 +47,7 @@ export function judged(link: PlacedLink, reason: Reason, evidence: string | null
 
 export function judgedOnDisk(link: LocalLink): ReportedLink {
   const reason = link.reason === "not-judged" ? "unsupported" : link.reason;
-  return { ...judged(link, reason, link.evidence), ...ON_DISK[reason] };
+  return { ...judged(link, reason, link.evidence), ...ON_DISK[link.reason] };
 }
 
 export function skippedOffline(link: PlacedLink): ReportedLink {
@@ -50,7 +55,10 @@ export function skippedOffline(link: PlacedLink): ReportedLink {
 }
 
 /** The link as it stands in some of its places: a list of one, or of none if no place is kept. */
-export function atPlaces<Link extends PlacedLink>(link: Link, isKept: (place: Place) => boolean): Link[] {
+export function atPlaces<Link extends PlacedLink>(
+  link: Link,
+  isKept: (place: Link["sources"][number]) => boolean,
+): Link[] {
   const sources = link.sources.filter(isKept);
   if (sources.length === link.sources.length) return [link];
   return sources.length === 0 ? [] : [{ ...link, sources, sourceCount: sources.length }];
@@ -67,7 +75,7 @@ export function mergeBy<Link extends PlacedLink>(links: Link[], keyOf: (link: Li
 }
 
 /** An address may be broken in one place and skipped in another, and is then reported as both. */
-export function toFindings(links: ReportedLink[], pending: number, about: Omit<Summary, "counts">): Findings {
+export function toFindings(links: ReportedLink[], pending: number, about: Omit<RunSummary, "counts">): Findings {
   const rank = (link: LinkView): number => WORST_FIRST.indexOf(link.verdict);
   const sorted = links.toSorted((a, b) => rank(a) - rank(b));
   const merged = mergeBy(sorted, ({ reason, url }) => `${reason} ${url}`);

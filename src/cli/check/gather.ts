@@ -13,7 +13,7 @@ const SILENT_HOSTS_OF_AN_OUTAGE = 3;
 export function gather(inputs: Inputs, { checks, links }: Outcome, target: string | null): Findings {
   const failed = checks.filter((check) => check.error !== null);
   const errors = [
-    ...inputs.unread,
+    ...inputs.unread.map(({ message }) => message),
     ...failed.map((check) => (checks.length > 1 && check.target ? `${check.target}: ${check.error}` : check.error)),
   ];
   const pending = checks.reduce((sum, { counts }) => sum + counts.pending, 0);
@@ -23,9 +23,21 @@ export function gather(inputs: Inputs, { checks, links }: Outcome, target: strin
     error: errors.join(" ") || null,
     cutShort: checks.find(({ cutShort }) => cutShort !== null)?.cutShort ?? null,
     leftOut: 0,
+    ...(inputs.files.length > 0 && { generators: inputs.generators, notJudged: inputs.notJudged }),
   });
   if (describeShortfall(findings.summary) === null) findings.summary.error = findOwnFault(links);
   return findings;
+}
+
+/** What the files were taken for, and which could not be read for their format. */
+export function describeReading({ generators, notJudged }: Inputs): string[] {
+  const passedOver = notJudged.filter(({ files }) => files.length > 0);
+  return [
+    ...generators.map(
+      ({ name, config, files }) => `Read ${plural(files, "file")} as ${name}${config ? ` (${config})` : ""}.`,
+    ),
+    ...passedOver.map(({ why, files }) => `Not judged: ${plural(files.length, "file")}, such as ${files[0]}. ${why}`),
+  ];
 }
 
 function findOwnFault(links: LinkView[]): string | null {

@@ -1,47 +1,46 @@
 import { existsSync } from "node:fs";
 import type { Place, ReportedLink } from "../../contract/formats/report.ts";
 import { fromTyped, parseAddress } from "../../rules/address/address.ts";
-import { checkFiles } from "../files/check-files.ts";
 import { fileKind } from "../files/file-kind.ts";
+import type { ChangeCheck } from "./changes.ts";
 import { atPlaces, judged, judgedOnDisk, mergeBy, type PlacedLink, skippedOffline } from "./findings.ts";
-import { isLeftOut, matchesAny } from "./patterns.ts";
-import type { Settings } from "./settings.ts";
+import { isLeftOut } from "./patterns.ts";
+import { type ReadOptions, readFiles } from "./read-files.ts";
 import { readUrlList } from "./url-list.ts";
 
 /** What the user named, read as far as it can be without a request. */
-export interface Inputs {
+export interface Inputs extends Omit<ChangeCheck, "local" | "web"> {
   pages: string[];
-  files: string[];
   isOfFilesAlone: boolean;
   /** The web links of lists and files. */
   listed: PlacedLink[];
   judged: ReportedLink[];
-  /** A sentence for each file that could not be read. */
-  unread: string[];
 }
 
-export async function readInputs(targets: string[], lists: string[], settings: Settings): Promise<Inputs> {
-  const { root, offline, excludeFile = [] } = settings;
-  const paths = targets.filter((target) => !isPage(target));
-  const isExcludedFile = (file: string): boolean => matchesAny(excludeFile, file);
-  const { files, unread, local, web } = await checkFiles(paths, { root, isExcludedFile });
+export async function readInputs(targets: string[], options: ReadOptions): Promise<Inputs> {
+  const { offline, urls: lists = [], preCommit } = options;
+  const pages = preCommit ? [] : targets.filter(isPage);
+  const { local, web, repairs, ...read } = await readFiles(
+    targets.filter((target) => !pages.includes(target)),
+    options,
+  );
   const fromLists = (await Promise.all(lists.map(readUrlList))).flat();
   const all = mergeBy<PlacedLink>([...web, ...fromLists], ({ url }) => url);
-  const isExcluded = (link: PlacedLink, { written }: Place): boolean => isLeftOut(settings, link.url, written);
+  const isExcluded = ({ url }: { url: string }, { written }: Place): boolean => isLeftOut(options, url, written);
   const wanted = <Link extends PlacedLink>(link: Link): Link[] => atPlaces(link, (place) => !isExcluded(link, place));
   const excluded = [...local, ...all].flatMap((link) => atPlaces(link, (place) => isExcluded(link, place)));
   const listed = all.flatMap(wanted);
   return {
-    pages: [...new Set(targets.filter(isPage).map(fromTyped))],
-    files,
-    isOfFilesAlone: paths.length === targets.length && lists.length === 0,
+    ...read,
+    repairs: repairs.filter((repair) => !isExcluded(repair, repair.source)),
+    pages: [...new Set(pages.map(fromTyped))],
+    isOfFilesAlone: pages.length + lists.length === 0,
     listed: offline ? [] : listed,
     judged: [
       ...local.flatMap(wanted).map(judgedOnDisk),
       ...excluded.map((link) => judged(link, "excluded")),
       ...(offline ? listed.map(skippedOffline) : []),
     ],
-    unread: unread.map(({ message }) => message),
   };
 }
 

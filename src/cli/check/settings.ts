@@ -4,7 +4,7 @@ import { CRAWL } from "../../rules/limits.ts";
 import { VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { DEPTHS } from "../../rules/verdict/result.ts";
 import type { CheckTerms } from "../api-client.ts";
-import { duration, listOf, oneOf, repeated, wholeNumber } from "../option-values.ts";
+import { duration, listOf, oneOf, repeated, webAddress, wholeNumber } from "../option-values.ts";
 import { type StatusRange, statusRange } from "./accept.ts";
 import { type Filter, type Pattern, patternList } from "./patterns.ts";
 
@@ -14,6 +14,7 @@ export const CONFIG_FILE = "doorknock.toml";
 export interface Settings extends Omit<CheckTerms, "exclude">, Filter {
   offline?: boolean;
   root?: string;
+  baseUrl?: string;
   excludeFile?: Pattern[];
   accept?: StatusRange[];
   failOn?: Verdict[];
@@ -22,6 +23,7 @@ export interface Settings extends Omit<CheckTerms, "exclude">, Filter {
 
 /** Both are read with these, so that a value means the same in either. */
 export const PARSERS = {
+  baseUrl: webAddress,
   depth: oneOf(DEPTHS),
   maxAge: duration,
   maxPages: wholeNumber(1, CRAWL.mostPages),
@@ -38,6 +40,11 @@ export function addSharedOptions(command: Command): Command {
   return command
     .option("--offline", "judge the links between files, and skip web links")
     .option("--root <folder>", "the folder that / stands for in files")
+    .option(
+      "--base-url <url>",
+      "the address at which the files, or a local server's site, are published",
+      PARSERS.baseUrl,
+    )
     .option("--depth <depth>", "status (the default), or content to read each page too", PARSERS.depth)
     .option("--max-age <time>", "reuse ok answers up to this old: 0, 30m, 12h (default: 1d)", PARSERS.maxAge)
     .option("--exclude <pattern>", "skip links that match this text with *, or regular expression", PARSERS.exclude)

@@ -11,7 +11,7 @@ import {
 } from "../../contract/formats/report.ts";
 import { parseAddress } from "../../rules/address/address.ts";
 import { isLoopback } from "../../rules/address/guard.ts";
-import type { Verdict } from "../../rules/verdict/reasons.ts";
+import { REASONS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { plural } from "../../rules/wording.ts";
 import { type Colors, plain } from "../terminal.ts";
 
@@ -115,5 +115,7 @@ function describeSkip(link: ReportedLink): string {
   const host = link.reason === "private-address" ? parseAddress(link.url)?.host : undefined;
   if (host !== undefined && isLoopback(host))
     return `It is on this machine. To check it, add --allow-host ${new URL(link.url).host}`;
-  return link.reason === "unsupported" ? (link.evidence ?? link.message) : describeFinding(link);
+  // The catalogue's words for these add nothing to the evidence.
+  const isGeneral = link.reason === "excluded" || link.message === REASONS.unsupported.message;
+  return isGeneral ? (link.evidence ?? link.message) : describeFinding(link);
 }

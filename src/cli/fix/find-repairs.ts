@@ -6,9 +6,8 @@ import { runChecks } from "../check/run-checks.ts";
 import type { Outcome } from "../check/web-links.ts";
 import type { FixOptions } from "../fix.ts";
 import { interrupted } from "../interrupt.ts";
+import { WEB_KINDS } from "./kinds.ts";
 
-/** Where a link has several suggestions, the living page beats its twin, and both beat a copy. */
-const BEST_FIRST: Suggestion["kind"][] = ["moved", "rewritten", "https", "archive"];
 const MOST_ROUNDS = 4;
 
 export interface Repairs {
@@ -20,7 +19,7 @@ export interface Repairs {
 }
 
 export async function findRepairs(client: ApiClient, listed: PlacedLink[], options: FixOptions): Promise<Repairs> {
-  const kinds = BEST_FIRST.filter((kind) => options.only?.includes(kind) ?? true);
+  const kinds = WEB_KINDS.filter((kind) => options.only?.includes(kind) ?? true);
   const terms = { ...options, suggest: SUGGESTED_ON_REQUEST.filter((kind) => kinds.includes(kind)) };
   const outcome = await runChecks(client, { pages: [], listed }, terms);
   const byUrl = chooseRepairs(outcome.links, kinds);

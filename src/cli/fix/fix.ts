@@ -1,19 +1,22 @@
-import { describeShortfall } from "../../contract/formats/report.ts";
+import { describeShortfall, type Place } from "../../contract/formats/report.ts";
 import type { Obstacle } from "../../contract/repairs.ts";
 import { plural } from "../../rules/wording.ts";
 import { loadSettings } from "../check/config.ts";
-import { gather } from "../check/gather.ts";
+import { describeReading, gather } from "../check/gather.ts";
 import { type Inputs, isPage, readInputs } from "../check/inputs.ts";
+import { STDIN } from "../check/read-files.ts";
 import { judgeUnasked } from "../check/web-links.ts";
 import { withService } from "../connection.ts";
 import { EXIT } from "../exit-codes.ts";
 import { FileError } from "../files/file-error.ts";
 import { type Fix, planFix, writeFix } from "../files/fix-file.ts";
 import { Project } from "../files/project.ts";
+import type { LocalRepair } from "../files/types.ts";
 import type { FixOptions } from "../fix.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { colorsFor, plainLines, say } from "../terminal.ts";
 import { findRepairs, type Repairs } from "./find-repairs.ts";
+import { type FixKind, WEB_KINDS } from "./kinds.ts";
 
 /** With these, another run may find a repair that this one did not. */
 const DOUBTS: Obstacle[] = ["archive-silent", "our-fault"];
@@ -22,8 +25,12 @@ const DOUBTS: Obstacle[] = ["archive-silent", "our-fault"];
 export async function fix(paths: string[], given: FixOptions): Promise<number> {
   const page = paths.find(isPage);
   if (page) throw new Error(`${page} is a web page, and only files can be fixed. Try: doorknock check --suggest https`);
+  if (paths.includes(STDIN)) throw new Error("Only files can be fixed, not a document on stdin.");
   const options = await loadSettings(given);
-  const inputs = await readInputs(paths, [], options);
+  const isWanted = (kind: FixKind): boolean => options.only?.includes(kind) ?? true;
+  const offline = options.offline || !WEB_KINDS.some(isWanted);
+  const inputs = await readInputs(paths, { ...options, offline, isThorough: true });
+  for (const line of describeReading(inputs)) say(line);
   const unasked = judgeUnasked(inputs, options);
   const repairs: Repairs = unasked
     ? { outcome: unasked, byUrl: new Map(), heldBack: new Set() }
@@ -31,11 +38,13 @@ export async function fix(paths: string[], given: FixOptions): Promise<number> {
   if (interrupted.aborted) throw new Error("Cancelled. No file was changed.");
 
   const replacements = new Map([...repairs.byUrl].map(([from, { url }]) => [from, url]));
-  const { fixes, faults } = await fixFiles(filesHolding(replacements, inputs), replacements, options);
+  const local = inputs.repairs.filter(({ kind }) => isWanted(kind));
+  const { fixes, faults } = await fixFiles(inputs, replacements, local, options);
   const { summary, links } = gather(inputs, repairs.outcome, null);
-  const unrepaired = links.filter(
-    ({ url, verdict }) => verdict === "broken" && !repairs.byUrl.has(url) && !repairs.heldBack.has(url),
-  );
+  const mendable = new Set<Place>(inputs.repairs.map(({ source }) => source));
+  const unrepaired = links
+    .filter(({ url, verdict }) => verdict === "broken" && !repairs.byUrl.has(url) && !repairs.heldBack.has(url))
+    .filter(({ sources }) => sources.some((place) => !mendable.has(place)));
   for (const remark of describeFixes(fixes, repairs, options)) say(remark);
   if (unrepaired.length > 0)
     say(`No repair is known for ${plural(unrepaired.length, "broken link")}. See: doorknock check`);
@@ -46,29 +55,26 @@ export async function fix(paths: string[], given: FixOptions): Promise<number> {
   return shortfalls.length > 0 ? EXIT.notChecked : EXIT.clean;
 }
 
-/** Spares the others a second reading. A link with more places than it lists could stand in any file. */
-function filesHolding(replacements: Map<string, string>, { files, listed }: Inputs): string[] {
-  const links = listed.filter(({ url }) => replacements.has(url));
-  if (links.some(({ sources, sourceCount }) => sourceCount > sources.length)) return files;
-  const holding = new Set(links.flatMap(({ sources }) => sources.map(({ page }) => page)));
-  return files.filter((file) => holding.has(file));
-}
-
 type Made = Pick<Fix, "changes" | "leftAlone">;
 
 /** One file that cannot be changed does not keep the others from it. */
 async function fixFiles(
-  files: string[],
+  inputs: Inputs,
   replacements: Map<string, string>,
-  { write }: FixOptions,
+  local: LocalRepair[],
+  { write, root, baseUrl }: FixOptions,
 ): Promise<{ fixes: Made[]; faults: string[] }> {
   const fixes: Made[] = [];
   const faults: string[] = [];
-  const project = new Project();
+  const project = new Project({ root, baseUrl });
+  const localByFile = Map.groupBy(local, ({ source }) => source.page);
+  const replaced = inputs.listed.filter(({ url }) => replacements.has(url));
+  const holding = new Set(replaced.flatMap(({ sources }) => sources.map(({ page }) => page)));
+  const files = inputs.files.filter((file) => holding.has(file) || localByFile.has(file));
   catchInterrupts();
   for (const [index, file] of files.entries()) {
     try {
-      const planned = await planFix(file, replacements, [], project);
+      const planned = await planFix(file, replacements, localByFile.get(file), project);
       if (interrupted.aborted) {
         faults.push(`Cancelled, with ${plural(files.length - index, "file")} still to do.`);
         break;
