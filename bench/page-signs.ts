@@ -1,23 +1,35 @@
+// Scores the page rules on saved pages: `node bench/page-signs.ts FOLDER [--list]`.
+// FOLDER has error pages in `dead/SITE/` and working pages in `live/SITE/`, each under its path on its site.
 import { globSync, readFileSync } from "node:fs";
-import { findDeadPageSign } from "../src/rules/page-signs.ts";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { Body } from "../src/probe/body.ts";
+import { readBody } from "../src/probe/readers.ts";
+import { verdictOf } from "../src/rules/verdict/result.ts";
 import { findWall } from "../src/rules/verdict/walls.ts";
 
-// Runs the content rules over the HTML files under the folders given. They are live pages, so any sign is false.
-const HEAD_LENGTH = 256 * 1024;
-const files = process.argv.slice(2).flatMap((folder) => globSync(`${folder}/**/*.html`));
-const headers = new Headers();
-const timesMs: number[] = [];
-let alarms = 0;
+const { values, positionals } = parseArgs({ options: { list: { type: "boolean" } }, allowPositionals: true });
+const [folder = "."] = positionals;
 
-for (const file of files) {
-  const bodyStart = readFileSync(file, "utf8").slice(0, HEAD_LENGTH);
-  const startMs = performance.now();
-  const sign =
-    findWall({ status: 200, headers, bodyStart }) ?? findDeadPageSign(bodyStart, "https://example.com/a")?.evidence;
-  timesMs.push(performance.now() - startMs);
-  if (sign) console.log(`${++alarms}. ${file}: ${sign}`);
+async function judge(file: string, url: string): Promise<{ verdict: string; evidence?: string }> {
+  const body = new Body(new Blob([readFileSync(file)]).stream(), new AbortController().signal);
+  const { reading, start = "" } = await readBody("signs", body, { url, contentType: "text/html; charset=utf-8" });
+  const wall = findWall({ status: 200, headers: new Headers(), bodyStart: start });
+  const sign = wall ? { reason: "bot-wall", evidence: wall } : reading?.deadSign;
+  return { verdict: sign ? verdictOf(sign) : "ok", evidence: sign?.evidence };
 }
 
-timesMs.sort((a, b) => a - b);
-const percentile = (share: number): string | undefined => timesMs[Math.floor(share * (files.length - 1))]?.toFixed(2);
-console.table([{ pages: files.length, alarms, medianMs: percentile(0.5), p99Ms: percentile(0.99) }]);
+const rows: Record<string, Record<string, number>> = {};
+for (const kind of ["dead", "live"]) {
+  const row = { pages: 0, broken: 0, blocked: 0, ok: 0 };
+  for (const file of globSync("*/**/*.{html,htm}", { cwd: join(folder, kind) }).sort()) {
+    // An error page is met at the address of a page that is gone, and never at its own.
+    const path = kind === "dead" ? "notes/winter-timetable" : file.slice(file.indexOf("/") + 1);
+    const { verdict, evidence = "" } = await judge(join(folder, kind, file), `https://site.test/${encodeURI(path)}`);
+    row.pages++;
+    row[verdict]++;
+    if (values.list && verdict !== (kind === "dead" ? "broken" : "ok")) console.log(`${kind}/${file}\t${evidence}`);
+  }
+  rows[kind] = row;
+}
+console.table(rows);
