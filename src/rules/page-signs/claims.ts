@@ -85,8 +85,10 @@ function findPassage(blocks: Block[], start: Block | undefined): Block[] {
   return end < 0 ? passage : passage.slice(0, end);
 }
 
+/** With less text than this, a `<pre>` is an ornament. */
+const CODE_SAMPLE_PROSE = 600;
 const AUTHORED_MARKUP =
-  /<(?:pre|time)>|\b(?:byline|author|username|question|answers?|reply|replies|comments?|postbody|post-?meta|posted-on)\b|schema\.org\/(?:QAPage|Question|DiscussionForumPosting)/i;
+  /<time>|\b(?:byline|author|username|question|answers?|reply|replies|comments?|postbody|post-?meta|posted-on)\b|schema\.org\/(?:QAPage|Question|DiscussionForumPosting)/i;
 const AUTHORED_TEXT =
   /\b(?:[Pp]osted|[Aa]sked|[Pp]ublished|[Ww]ritten) (?:by|on|in|\d)|^[Bb]y \p{Lu}|\b(?:I(?: am|.m)? (?:get|getting|got|keep|see|tried)|(?:do|can) I|[Aa]ny ideas?|[Aa]nyone|[Pp]lease help)\b/u;
 
@@ -95,8 +97,12 @@ export function isAuthored(page: Outline, { passage }: Opening): boolean {
   if (page.metas.has("article:published_time")) return true;
   if (/"@type"\s*:\s*"(?:QAPage|DiscussionForumPosting|BlogPosting|NewsArticle|TechArticle)"/.test(page.code))
     return true;
-  return passage.some(
-    (block) => AUTHORED_MARKUP.test(block.markup) || (block.proseLength > 0 && AUTHORED_TEXT.test(block.text)),
+  const hasCode = page.proseLength > CODE_SAMPLE_PROSE && passage.some((block) => block.markup.includes("<pre>"));
+  return (
+    hasCode ||
+    passage.some(
+      (block) => AUTHORED_MARKUP.test(block.markup) || (block.proseLength > 0 && AUTHORED_TEXT.test(block.text)),
+    )
   );
 }
 

@@ -8,22 +8,12 @@ import {
   type Opening,
   readOpening,
 } from "./claims.ts";
-import { BORROWED_NOT_FOUND_WORDS, NOT_FOUND_WORDS } from "./not-found-words.ts";
+import { findLostPhrase, readLooseOpening, weighClues } from "./clues.ts";
+import { findMark, mayHaveMark } from "./marks.ts";
+import { notFoundGrammar as grammar } from "./not-found-words.ts";
 import type { Outline } from "./outline.ts";
-import { compileGrammar, type Statement, splitTitle } from "./statements.ts";
+import { type Statement, splitTitle } from "./statements.ts";
 import { compilePhrases, toWords } from "./words.ts";
-
-const grammar = compileGrammar(NOT_FOUND_WORDS, BORROWED_NOT_FOUND_WORDS);
-
-/** Classes that a system puts on the body of its "not found" page, and never derives from a page's name. */
-const BODY_CLASSES = {
-  error404: "WordPress",
-  "template-404": "Shopify",
-  "cms-noroute-index": "Magento",
-  "cms-index-noroute": "Magento",
-};
-const STATUS_METAS = ["prerender-status-code", "render:status_code"];
-const MARKS = new RegExp([...Object.keys(BODY_CLASSES), ...STATUS_METAS].join("|"), "i");
 
 /** How much prose a page may hold and still be an error page. The clearer the sign, the more. */
 const MOST_PROSE = { number: 15, bare: 60, notice: 300, short: 700, apologetic: 2000, confirmed: 4000 };
@@ -52,15 +42,16 @@ const findSearchWord = compilePhrases(
 
 /** The cheap test: false means that `findErrorSign` would find nothing in a page of some length. */
 export function mayBeErrorPage(html: string, labels: string): boolean {
-  return grammar.findClaim(labels) !== undefined || MARKS.test(html);
+  return (grammar.findClaim(labels) ?? findLostPhrase(labels)) !== undefined || mayHaveMark(html);
 }
 
 /** The evidence that a page stands in for a missing one, or null. */
 export function findErrorSign(page: Outline, url: URL): string | null {
   if (page.proseLength > MOST_PROSE.confirmed) return null;
-  const mark = findMark(page);
-  if (mark) return mark;
+  return findMark(page, url) ?? findStatement(page, url) ?? findClues(page, url);
+}
 
+function findStatement(page: Outline, url: URL): string | null {
   const opening = readOpening(page, url, readStatement);
   const { claims } = opening;
   if (claims.length === 0 || hasAnotherPurpose(page, url, opening)) return null;
@@ -74,11 +65,11 @@ function readStatement(text: string): Statement | null {
   return statement?.claim === "404" && statement.hasSubject && !/error/i.test(text) ? null : statement;
 }
 
-function findMark(page: Outline): string | null {
-  const theme = Object.entries(BODY_CLASSES).find(([name]) => page.bodyClasses.includes(name));
-  if (theme) return `The body has the class "${theme[0]}", which ${theme[1]} gives to a missing page.`;
-  const meta = STATUS_METAS.find((name) => /^(?:404|410)$/.test(page.metas.get(name) ?? ""));
-  return meta ? `The "${meta}" meta tag says that the page is missing.` : null;
+function findClues(page: Outline, url: URL): string | null {
+  const opening = readLooseOpening(page, url);
+  if (hasAnotherPurpose(page, url, opening) || opening.passage.some((block) => PASSING_CAUSE.test(block.text)))
+    return null;
+  return weighClues(page, opening);
 }
 
 /** The most prose that a page can hold for this claim to be believed: -1 if it never is. */
@@ -138,7 +129,9 @@ function isUnusedView(page: Outline, url: URL, { claims, passage: [start] }: Ope
   if (page.isAppShell) return true;
   const first = page.blocks.find((block) => block.level === start?.level && !isSiteName(block, url));
   if (!first || first === start || first.level === 0 || start?.isInBanner) return false;
-  return !page.title.includes(first.text) && !speaksToLostReader(first.text);
+  // A lesser heading with nothing under it belongs to a widget.
+  const isView = first.level === 1 || (page.blocks[page.blocks.indexOf(first) + 1]?.proseLength ?? 0) > 0;
+  return isView && !page.title.includes(first.text) && !speaksToLostReader(first.text);
 }
 
 function isSearch(page: Outline, url: URL, claims: Claim[]): boolean {

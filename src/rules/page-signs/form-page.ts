@@ -33,7 +33,7 @@ const MOST_WORDS = 7;
 
 /** The sign that a login or a consent form is shown in place of the page. A link to the form itself is sound. */
 export function findFormSign(page: Outline, html: string, url: URL): Finding | null {
-  if (isDoorway(url)) return null;
+  if (isDoorway(url) || /log[-_]?in|sign[-_]?(?:in|up)|regist/i.test(url.pathname)) return null;
   const heading = page.blocks.find((block) => block.level > 0 && !isSiteName(block, url));
   const titles = splitTitle(page.title).map(toWords);
   const form = FORMS.find(({ markup, mostProse, findName }) => {

@@ -1,7 +1,7 @@
-import type { Vocabulary } from "./statements.ts";
+import { compileGrammar, type Vocabulary } from "./statements.ts";
 
 /** How pages say that they are missing. To add a language, add an entry here and a heading to the tests. */
-export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
+const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
   English: {
     claims: `404, not found, not be found, cannot be found, can't be found, couldn't be found, wasn't found,
       can't find, cannot find, couldn't find, not find, didn't find, unable to find, can't seem to find,
@@ -10,7 +10,7 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
       page is missing, page missing, gone missing, has been removed, has been deleted, isn't here, page is gone,
       page unavailable, nothing here, nothing found, nothing was found, 410 gone`,
     subjects: "page, webpage, url, article, post, product, content, listing, video, story, blog",
-    appeals: `sorry, oops, ooops, whoops, uh oh, oh no, unfortunately, apologies, you requested,
+    appeals: `sorry, oops, ooops, opps, whoops, uh oh, oh no, unfortunately, apologies, you requested,
       you're looking for, you are looking for, you were looking for,
       requested page, requested url, you tried, you were trying, you are trying, homepage, home page, go home,
       back home, back to home, return home, go to home, return to home, take me home, go back, mistyped`,
@@ -192,4 +192,4 @@ export const NOT_FOUND_WORDS: Record<string, Vocabulary> = {
   },
 };
 
-export const BORROWED_NOT_FOUND_WORDS = "404 error http oops ups ops sorry not found";
+export const notFoundGrammar = compileGrammar(NOT_FOUND_WORDS, "404 error http oops ups ops sorry not found");

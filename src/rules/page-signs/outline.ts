@@ -12,6 +12,8 @@ export interface Block {
   isInBanner: boolean;
   /** Wholly inside links. */
   isLink: boolean;
+  /** A picture made of characters, which is no prose. */
+  isDrawing: boolean;
   /** The names, classes and types of the elements that opened since the block before. */
   markup: string;
 }
@@ -23,6 +25,9 @@ export interface Outline {
   /** The content's own text: that of `<main>`, where there is one. */
   proseLength: number;
   bodyClasses: string[];
+  canonical: string;
+  /** The classes and ids of what is shown, and the addresses and descriptions of its pictures. */
+  names: string;
   /** By lower-case name or property. */
   metas: Map<string, string>;
   /** The text of scripts, the addresses of scripts and frames, and the names of the root's attributes. */
@@ -47,6 +52,7 @@ const ELEMENT_NODE = 1;
 const TEXT_NODE = 3;
 /** Only the start of a block or title is ever read, so no search of it can be made slow. */
 const KEPT_LENGTH = 600;
+const SHORTEST_DRAWING = 40;
 const INLINE = /^(?:a|abbr|b|big|code|em|font|i|mark|q|s|small|span|strong|sub|sup|time|tt|u|wbr)$/;
 const UNSEEN = /^(?:aside|dialog|footer|nav|noscript|select|style|svg|template|textarea)$/;
 const FURNITURE_ROLE = /^(?:navigation|contentinfo|complementary|dialog|menu)$/;
@@ -64,6 +70,8 @@ export function readOutline(html: string): Outline {
     blocks: [],
     proseLength: 0,
     bodyClasses: [],
+    canonical: "",
+    names: "",
     metas: new Map(),
     code: "",
     isAppShell: false,
@@ -74,7 +82,13 @@ export function readOutline(html: string): Outline {
   function endBlock(): void {
     const text = collapse(block.text);
     if (!text) return;
-    page.blocks.push({ ...block, text: text.slice(0, KEPT_LENGTH) });
+    const isDrawing = isDrawn(text);
+    page.blocks.push({
+      ...block,
+      text: text.slice(0, KEPT_LENGTH),
+      isDrawing,
+      proseLength: isDrawing ? 0 : block.proseLength,
+    });
     block = startBlock();
   }
 
@@ -107,6 +121,7 @@ export function readOutline(html: string): Outline {
       stack.push([null, place]);
     }
     block.markup += ` <${name}> ${attributes.class ?? ""} ${attributes.id ?? ""} ${attributes.itemtype ?? ""}`;
+    page.names += namesOf(name, attributes);
     pushChildren(node, enter(place, name, attributes));
   }
   endBlock();
@@ -121,7 +136,28 @@ export function sumProse(blocks: Block[]): number {
 }
 
 function startBlock(): Block {
-  return { text: "", level: 0, proseLength: 0, isInMain: false, isInBanner: false, isLink: true, markup: "" };
+  return {
+    text: "",
+    level: 0,
+    proseLength: 0,
+    isInMain: false,
+    isInBanner: false,
+    isLink: true,
+    isDrawing: false,
+    markup: "",
+  };
+}
+
+function isDrawn(text: string): boolean {
+  if (text.length < SHORTEST_DRAWING) return false;
+  const letters = text.match(/[\p{L}\p{N}]/gu) ?? [];
+  return letters.length < text.length / 4 || new Set(letters).size <= 6;
+}
+
+function namesOf(name: string, { class: classes = "", id = "", src = "", alt = "" }: Attributes): string {
+  const picture = name === "img" && !src.startsWith("data:") ? `${src.slice(src.lastIndexOf("/") + 1)} ${alt}` : "";
+  // A heading's id is made of its words, and is no second sign.
+  return `${classes} ${/^h\d$/.test(name) ? "" : id} ${picture} `;
 }
 
 function addText(block: Block, text: string, place: Place): void {
@@ -149,6 +185,7 @@ function noteFacts(page: Outline, node: TreeNode, name: string, attributes: Attr
   if (name === "title") page.title ||= collapse(node.textContent).slice(0, KEPT_LENGTH);
   if (name === "html") page.code += ` ${Object.keys(attributes).join(" ")}`;
   if (name === "body") page.bodyClasses = attributes.class?.split(/\s+/) ?? [];
+  if (name === "link" && attributes.rel === "canonical") page.canonical ||= attributes.href ?? "";
   if (name === "meta") {
     page.metas.set((attributes.name ?? attributes.property ?? "").toLowerCase(), attributes.content?.trim() ?? "");
   }
