@@ -166,6 +166,21 @@ test.each([
     themed("Harbour", `<div id="onetrust-consent-sdk"><h2>Privacy</h2>${PROSE}</div><h1>Page not found</h1>`),
   ],
   ["a footer of plain boxes", themed("Harbour", `<h1>Page not found</h1><div class="footer-widgets">${PROSE}</div>`)],
+  ["its own words", themed("Harbour", '<h1>Oops, you are off the beaten path</h1><a href="/">Take me home</a>')],
+  ["a Chinese idiom", themed("港口", '<h1>哎呀，页面被外星人带走了</h1><a href="/">返回首页</a>')],
+  ["a number beside a sidebar", page("404", `<div><h2>Harbour</h2>${LINE.repeat(7)}</div><h1>404</h1>`)],
+  [
+    "a number with a picture for its nought",
+    themed("Harbour", "<h1>4<img src=buoy.png>4</h1><p>Oops, wrong turn.</p>"),
+  ],
+  ["a drawing", page("404", `<pre>${"| || |  / _ \\  | || |\n".repeat(40)}</pre>`)],
+  ["a picture", themed("Harbour", '<img src="/img/404.svg"><p><a href="/">Back to home</a></p>')],
+  ["a canonical address", page("Harbour", "<h1>Man overboard</h1>", '<link rel="canonical" href="/404.html">')],
+  ["Gatsby", page("Harbour", '<h1>Man overboard</h1><script>window.pagePath="/404.html";</script>')],
+  ["a blog that dates it", both("404 Not Found", "<time>1 May</time><p>The tide took it.</p>")],
+  ["a page named for its apology", both("Desculpe", "<p>Erro 404, a página não pode ser encontrada.</p>")],
+  ["one line", "<p>Harbour page not found.</p>"],
+  ["a picture alone", '<img src="/images/404.png">'],
 ])("finds the error page of %s", (_, html) => {
   expect(reasonOf(html)).toBe("error-page");
 });
@@ -273,6 +288,14 @@ test.each([
   ["a list of messages", both("Messages", "<ul><li>Sorry, page not found<li>Access denied</ul>")],
   ["maintenance", both("Page unavailable", "<p>We are down for maintenance.</p>")],
   ["a members' page", both("Sorry, this page isn't available", "<p>Log in to see it.</p>")],
+  ["a tale", both("Lost at sea", '<p>The boat drifted. The coast vanished.</p><a href="/">Back to home</a>')],
+  ["a note on black holes", both("黑洞", '<p>光在黑洞里消失。太空很大。</p><a href="/">返回首页</a>')],
+  ["an empty list", themed("Harbour", "<h1>Oops, nothing here yet</h1>")],
+  ["a page that has moved", themed("Harbour", '<h1>This page has moved</h1><a href="/new">Go on</a>')],
+  ["a picture in an album", themed("Album", '<img src="404.jpg"><p><a href="/">Back to home</a></p>'), "/album/404"],
+  ["a class", both("Lookup", '<h2 class="NotFound">Thrown when the page is not found</h2>'), "/api/NotFoundError"],
+  ["news whose number is 404", page("Tides", LINE, '<link rel="canonical" href="/news/404/">')],
+  ["a menu that links to the error page", themed("Harbour", '<h1>Tides</h1><a href="/404.html">404</a>')],
   ["an empty page", ""],
 ])("%s is alive", (_, html, path) => {
   expect(reasonOf(html, path)).toBeNull();

@@ -5,8 +5,16 @@
 import { NameList } from "./name-list.ts";
 import { findControl, findHeadingScript } from "./script-habits.ts";
 
-const [SPACE, BANG, DOUBLE, HASH, SINGLE, DASH, SLASH] = [0x20, 0x21, 0x22, 0x23, 0x27, 0x2d, 0x2f];
-const [LESS, EQUALS, GREATER] = [0x3c, 0x3d, 0x3e];
+const SPACE = 0x20;
+const BANG = 0x21;
+const DOUBLE = 0x22;
+const HASH = 0x23;
+const SINGLE = 0x27;
+const DASH = 0x2d;
+const SLASH = 0x2f;
+const LESS = 0x3c;
+const EQUALS = 0x3d;
+const GREATER = 0x3e;
 const [A, H2, H3] = ["a", "h2", "h3"].map(keyOf);
 const [SCRIPT, STYLE, TEXTAREA] = ["script", "style", "textarea"].map(keyOf);
 const [ID, NAME, HREF, DATA] = ["id", "name", "href", "data-"].map(keyOf);

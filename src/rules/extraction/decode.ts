@@ -1,10 +1,11 @@
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { getEncoding } from "encoding-sniffer/sniffer";
+import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
 
 const PIECE_BYTES = 16 * 1024;
 /** The standard looks at 1,024 bytes, but browsers also obey a meta tag that stands below a long style sheet. */
 export const DECLARATION_BYTES = 256 * 1024;
 const BOM_BYTES = 3;
+const SNIFF_BYTES = 256;
 
 /** How far each kind of document is searched for its encoding, and what it has if it declares none. */
 const SNIFFING = {
@@ -17,7 +18,12 @@ const SNIFFING = {
 /** The encoding of a document that starts with these bytes: by its BOM, its header or its meta tag. */
 export function encodingOf(start: Uint8Array, kind: keyof typeof SNIFFING, contentType?: string | null): string {
   const transportLayerEncodingLabel = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType ?? "")?.[1];
-  return getEncoding(start, { ...SNIFFING[kind], transportLayerEncodingLabel });
+  const sniffer = new Sniffer({ ...SNIFFING[kind], transportLayerEncodingLabel });
+  // Given all at once, it reads on long after the matter is settled.
+  for (let at = 0; at < start.length && (at === 0 || sniffer.resultType > ResultType.META_TAG); at += SNIFF_BYTES) {
+    sniffer.write(start.subarray(at, at + SNIFF_BYTES));
+  }
+  return sniffer.encoding;
 }
 
 /** A WHATWG decoder that is the same on workerd and on every build of Node. */

@@ -67,7 +67,7 @@ function findLead(blocks: Block[]): Block[] {
   const lead: Block[] = [];
   const hasMain = blocks.some((block) => block.isInMain);
   for (const block of blocks) {
-    const isContent = block.level > 0 || (block.proseLength > 0 && (block.isInMain || !hasMain));
+    const isContent = block.level > 0 || (block.proseLength > 1 && (block.isInMain || !hasMain));
     if (isContent) lead.push(block);
     const leadIn = sumProse(lead.filter((each) => !each.isInBanner));
     if (leadIn > LEAD_IN_LENGTH || lead.length > 2 * PASSAGE_BLOCKS) break;
@@ -87,23 +87,22 @@ function findPassage(blocks: Block[], start: Block | undefined): Block[] {
 
 /** With less text than this, a `<pre>` is an ornament. */
 const CODE_SAMPLE_PROSE = 600;
-const AUTHORED_MARKUP =
-  /<time>|\b(?:byline|author|username|question|answers?|reply|replies|comments?|postbody|post-?meta|posted-on)\b|schema\.org\/(?:QAPage|Question|DiscussionForumPosting)/i;
+const POST_MARKUP = /<time>|\b(?:byline|author|username|comments?|post-?meta|posted-on)\b/i;
+const POST_DATA = /"@type"\s*:\s*"(?:QAPage|DiscussionForumPosting|BlogPosting|NewsArticle|TechArticle)"/;
+const QUESTION_MARKUP =
+  /\b(?:question|answers?|reply|replies|postbody)\b|schema\.org\/(?:QAPage|Question|DiscussionForumPosting)/i;
 const AUTHORED_TEXT =
   /\b(?:[Pp]osted|[Aa]sked|[Pp]ublished|[Ww]ritten) (?:by|on|in|\d)|^[Bb]y \p{Lu}|\b(?:I(?: am|.m)? (?:get|getting|got|keep|see|tried)|(?:do|can) I|[Aa]ny ideas?|[Aa]nyone|[Pp]lease help)\b/u;
 
 /** Whether somebody wrote the opening as a post or a question, which may have any words for its title. */
 export function isAuthored(page: Outline, { passage }: Opening): boolean {
-  if (page.metas.has("article:published_time")) return true;
-  if (/"@type"\s*:\s*"(?:QAPage|DiscussionForumPosting|BlogPosting|NewsArticle|TechArticle)"/.test(page.code))
-    return true;
+  if (passage.some((block) => block.proseLength > 0 && AUTHORED_TEXT.test(block.text))) return true;
+  if (passage.some((block) => QUESTION_MARKUP.test(block.markup))) return true;
+  // Blog themes give their error page the date and byline of a post.
+  if (page.proseLength <= LEAD_IN_LENGTH && /^\W*404\b/.test(page.title)) return false;
   const hasCode = page.proseLength > CODE_SAMPLE_PROSE && passage.some((block) => block.markup.includes("<pre>"));
-  return (
-    hasCode ||
-    passage.some(
-      (block) => AUTHORED_MARKUP.test(block.markup) || (block.proseLength > 0 && AUTHORED_TEXT.test(block.text)),
-    )
-  );
+  const isPost = page.metas.has("article:published_time") || POST_DATA.test(page.code);
+  return hasCode || isPost || passage.some((block) => POST_MARKUP.test(block.markup));
 }
 
 /** Whether the address names the claim as its topic, as /blog/page-not-found does and /en/404.html does not. */

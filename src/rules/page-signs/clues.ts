@@ -12,7 +12,8 @@ import { compilePhrases, toWords } from "./words.ts";
 export const findLostPhrase = compilePhrases(LOST_PHRASES);
 const findWayHome = compilePhrases(WAYS_HOME);
 const findOutcry = compilePhrases(
-  "oops, ooops, oooops, opps, oups, ups, whoops, woops, uh oh, oh no, oh dear, oh snap, yikes, sorry, hoppla, 哎呀, 糟糕, 抱歉, 啊哦",
+  `oops, ooops, oooops, opps, oups, ups, whoops, woops, uh oh, oh no, oh dear, oh snap, yikes, sorry, hoppla, leider, désolé,
+  lo sentimos, desculpe, spiacenti, oeps, przepraszamy, извините, упс, 哎呀, 糟糕, 抱歉, 对不起, 啊哦, 申し訳, 죄송`,
 );
 
 /** The points that a page needs, by the most prose that it may then hold. */
@@ -21,12 +22,16 @@ const NEEDED = [
   { mostProse: 700, points: 4 },
   { mostProse: 2500, points: 6 },
 ];
+const BARE_PROSE = 30;
+const LAST_LINKS = 5;
 const LINE_LENGTH = 160;
 /** Also as drawn, with a picture for its nought. */
 const NUMBER = /^ (?:(?:error|err|http|code) )?(?:404|4 [0o] 4|4 4)(?: error)? $/;
 /** In a class, an id or a picture's name. Not in `post-404`, a colour or a hash. */
 const ERROR_NAME =
-  /(?:error|err|page|section|title|text|img|image|bg|body|wrap|container|content)[-_]{0,2}404(?!\d)|(?<![\w#.-])404(?:[-_.]?[a-z]{3}|\s)|not[-_]?found|four[-_]?(?:oh|o|zero)[-_]?four|error[-_]?page|page[-_]?error/i;
+  /(?:error|err|page|section|title|text|img|btn|bg|body|wrap|container|content)[-_]{0,2}404(?!\d)|(?<![\w#.-])404(?:[-_.]?[a-z]{3}|\s)|not[-_]?found|four[-_]?(?:oh|o|zero)[-_]?four/i;
+/** Of a page for any error. */
+const VAGUE_ERROR_NAME = /error[-_]?page|page[-_]?error/i;
 
 type Clue = [name: string, points: number];
 
@@ -43,15 +48,20 @@ export function readLooseOpening(page: Outline, url: URL): Opening {
 /** The evidence, when the clues add up. */
 export function weighClues(page: Outline, opening: Opening): string | null {
   const needed = NEEDED.find(({ mostProse }) => page.proseLength <= mostProse)?.points;
-  if (needed === undefined || isAboutSomething(opening)) return null;
+  if (needed === undefined || isAboutSomething(page, opening)) return null;
   const lines = opening.passage.filter(({ text }) => text.length <= LINE_LENGTH).map(({ text }) => toWords(text));
+  const links = page.blocks
+    .filter(({ isLink }) => isLink)
+    .slice(-LAST_LINKS)
+    .map(({ text }) => toWords(text));
   const telling: Clue[] = [
     ["its wording", weighWording(opening.claims, page.metas.get("og:title") ?? "")],
-    ["the names in its markup", ERROR_NAME.test(page.names) ? 2 : 0],
+    ["the names in its markup", ERROR_NAME.test(page.names) ? 2 : VAGUE_ERROR_NAME.test(page.names) ? 1 : 0],
   ];
   const supporting: Clue[] = [
+    ["its bareness", isBare(page, opening) ? 1 : 0],
     ["an apology", [toWords(page.title), ...lines].some(findOutcry) ? 1 : 0],
-    ["a way back", lines.some(findWayHome) ? 1 : 0],
+    ["a way back", [...lines, ...links].some(findWayHome) ? 1 : 0],
     ["a drawing in characters", page.blocks.some((block) => block.isDrawing) ? 1 : 0],
     ["a ban on indexing", /noindex/i.test(page.metas.get("robots") ?? "") ? 1 : 0],
   ];
@@ -66,13 +76,20 @@ function readLoosely(text: string): Statement | null {
   return claim ? { claim, hasSubject: !!grammar.findSubject(words), hasAppeal: !!grammar.findAppeal(words) } : null;
 }
 
-/** A page with a name of its own may quote a message, and a plain sentence with the number in it is about that. */
-function isAboutSomething({ claims, isNamed }: Opening): boolean {
+/** "Nothing here yet" is an empty list, a named page may quote a message, and a plain sentence may be about the number. */
+function isAboutSomething(page: Outline, { claims, isNamed }: Opening): boolean {
   const sentences = claims.filter(({ place }) => place === "opening text").map(({ text }) => toWords(text));
-  if (isNamed && sentences.length === claims.length) return true;
+  if (claims.some(({ text }) => /\bnothing\b.{0,20}\byet\b/i.test(text))) return true;
+  if (isNamed && !grammar.findAppeal(toWords(page.title)) && sentences.length === claims.length) return true;
   return sentences.some(
     (words) => / 404 /.test(words) && words.length > 32 && !isToReader(words) && !grammar.read(words),
   );
+}
+
+/** A title alone is not enough, since an app's shell is bare too. */
+function isBare(page: Outline, { claims }: Opening): boolean {
+  const isShown = claims.some(({ place }) => place !== "title") || (claims.length === 0 && page.blocks.length === 0);
+  return isShown && page.proseLength <= BARE_PROSE;
 }
 
 function weighWording(claims: Claim[], socialTitle: string): number {
@@ -86,7 +103,9 @@ function weighWording(claims: Claim[], socialTitle: string): number {
   // Whatever is really called 404 has that in its title too.
   const isHeadedByNumber =
     inTitle.length === 0 && claims.some(({ text, isLeading }) => isLeading && text.trim() === "404");
-  return first + second + third + (isHeadedByNumber ? 1 : 0);
+  // Faint phrases do not add up: a story about a journey has many.
+  const further = first < 2 ? 0 : second + (third < 2 ? 0 : third);
+  return first + further + (isHeadedByNumber ? 1 : 0);
 }
 
 function weigh(text: string): number {
@@ -95,6 +114,8 @@ function weigh(text: string): number {
   const claim = grammar.findClaim(words);
   // "Room 404", and "Page 404" after page 403.
   if (claim === "404" && !/error/i.test(text)) return findLostPhrase(words) || findOutcry(words) ? 2 : 1;
+  // "404 Not Found", and then anything.
+  if (claim && /^ (?:error )?404 /.test(words) && claim !== "404") return 3;
   if (!claim && !findLostPhrase(words)) return 0;
   if (grammar.findSubject(words)) return isToReader(words) ? 3 : 2;
   return isToReader(words) || grammar.read(words) ? 2 : 1;

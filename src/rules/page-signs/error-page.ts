@@ -9,7 +9,7 @@ import {
   readOpening,
 } from "./claims.ts";
 import { findLostPhrase, readLooseOpening, weighClues } from "./clues.ts";
-import { findMark, mayHaveMark } from "./marks.ts";
+import { findMark, isErrorPath, mayHaveMark } from "./marks.ts";
 import { notFoundGrammar as grammar } from "./not-found-words.ts";
 import type { Outline } from "./outline.ts";
 import { type Statement, splitTitle } from "./statements.ts";
@@ -66,6 +66,8 @@ function readStatement(text: string): Statement | null {
 }
 
 function findClues(page: Outline, url: URL): string | null {
+  // The reference page of `NotFoundError`, or the 404th picture of an album.
+  if (/404|not[-_]?found|error/i.test(url.href) && !isErrorPath(url.pathname)) return null;
   const opening = readLooseOpening(page, url);
   if (hasAnotherPurpose(page, url, opening) || opening.passage.some((block) => PASSING_CAUSE.test(block.text)))
     return null;
@@ -129,8 +131,9 @@ function isUnusedView(page: Outline, url: URL, { claims, passage: [start] }: Ope
   if (page.isAppShell) return true;
   const first = page.blocks.find((block) => block.level === start?.level && !isSiteName(block, url));
   if (!first || first === start || first.level === 0 || start?.isInBanner) return false;
-  // A lesser heading with nothing under it belongs to a widget.
-  const isView = first.level === 1 || (page.blocks[page.blocks.indexOf(first) + 1]?.proseLength ?? 0) > 0;
+  // A heading with nothing under it names the site or a widget, unless each stands in a part of its own.
+  const hasText = (page.blocks[page.blocks.indexOf(first) + 1]?.proseLength ?? 0) > 0;
+  const isView = hasText || (first.level === 1 && /<section>|\b(?:view|route|screen)\b/.test(start?.markup ?? ""));
   return isView && !page.title.includes(first.text) && !speaksToLostReader(first.text);
 }
 

@@ -13,14 +13,14 @@ export const LOST_PHRASES = `
   nothing to see, nothing is here, nothing at this, nothing lives, no page, isn't a page, unknown page, missing page,
   not the page, not the web page, not the droids, isn't the page, not here, no longer here, not what you, ate this page,
   ate the page, this is awkward, this is embarrassing, that's embarrassing, we have a problem, never existed,
-  doesn't live here, non existent, nonexistent, does not compute, four oh four, error page, has moved, been moved,
+  doesn't live here, non existent, nonexistent, does not compute, four oh four, error page, not available, being removed, name changed,
   verirrt, verlaufen, sackgasse, ins leere, verschwunden, hier gibt es nichts, hier ist nichts,
   vous êtes perdu, perdue, égaré, égarée, disparu, rien ici, fausse route,
   te has perdido, te perdiste, estás perdido, se perdió, nada aquí, nada por aquí, enlace roto,
   se perdeu, está perdido, nada aqui, link quebrado, ti sei perso, smarrita, verdwaald, zgubiłeś, zabłądziłeś,
   заблудились, потерялась, ничего нет, kayboldun, tersesat,
   走丢, 走失, 丢失, 丢了, 迷路, 迷失, 失踪, 失联, 消失, 飞走, 跑路, 外星人, 火星, 太空, 黑洞, 荒原, 荒岛, 异次元, 开小差,
-  什么都没有, 什么也没有, 啥也没有, 空空如也, 被删除, 已删除, 已失效, 出错了, 吃掉, 偷走, 人去楼空, 查无此, 无法访问, 不知所踪,
+  什么都没有, 什么也没有, 啥也没有, 空空如也, 被删除, 已删除, 已失效, 出错, 吃掉, 偷走, 人去楼空, 查无此, 无法访问, 不知所踪,
   迷子, 行方不明, 削除された, 길을 잃, 사라졌, 잘못된 경로, 없는 페이지`;
 
 /** The text of a link or a line that shows a reader the way out. */

@@ -19,6 +19,7 @@ const METAS = {
 const ROUTES = {
   Gatsby: /\bpagePath\s?=\s?"\/(?:[a-z]{2}\/)?404(?:\.html|\/)?"/,
   "Next.js": /"page":"\/404"|"statusCode":404\b.{0,200}"page":"\/_error"/,
+  Tencent: /\/404\/search_children\.js/,
   Nuxt: /\broutePath:"(?:\/|\\u002F)404"/,
 };
 /** `/404.html`, `/en/404/`, and the same under a site's own folder. `/news/404/` may be the 404th piece of news. */
@@ -34,6 +35,10 @@ export function mayHaveMark(html: string): boolean {
   return SKIMMED.test(html);
 }
 
+export function isErrorPath(path: string): boolean {
+  return ERROR_PATH.test(path);
+}
+
 export function findMark(page: Outline, url: URL): string | null {
   const theme = Object.entries(BODY_CLASSES).find(([name]) => page.bodyClasses.includes(name));
   if (theme) return `The body has the class "${theme[0]}", which ${theme[1]} gives to a missing page.`;
@@ -42,6 +47,6 @@ export function findMark(page: Outline, url: URL): string | null {
   const route = Object.entries(ROUTES).find(([, pattern]) => pattern.test(page.code));
   if (route) return `The page is the one that ${route[0]} builds for missing pages.`;
   const ownPaths = [page.canonical, page.metas.get("og:url")].map((own) => own && URL.parse(own, url.href)?.pathname);
-  const isErrorPath = !/404|not-found/.test(url.href) && ownPaths.some((path) => path && ERROR_PATH.test(path));
-  return isErrorPath ? "The page gives the site's error page as its own address." : null;
+  const isElsewhere = !/404|not-found/.test(url.href) && ownPaths.some((path) => path && isErrorPath(path));
+  return isElsewhere ? "The page gives the site's error page as its own address." : null;
 }

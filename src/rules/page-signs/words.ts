@@ -24,5 +24,7 @@ export function compilePhrases(list: string): (words: string) => string | undefi
   const entries = list.split(",").map((entry) => entry.trim());
   const phrases = entries.filter(Boolean).map((entry) => ({ entry, words: toWords(entry) }));
   phrases.sort((a, b) => b.words.length - a.words.length);
-  return (words) => phrases.find((phrase) => words.includes(phrase.words))?.entry;
+  // Most text has none of them, which one search can tell.
+  const any = new RegExp(` (?:${phrases.map(({ words }) => words.trim()).join("|")}) `);
+  return (words) => (any.test(words) ? phrases.find((phrase) => words.includes(phrase.words))?.entry : undefined);
 }

@@ -16,7 +16,11 @@ export function findNearestAnchor(
   const wanted = lettersOf(missing);
   if (wanted === "") return null;
   let best: { name: string | null; distance: number } = { name: null, distance: wanted.length * MOST_CHANGE };
-  for (const id of [...respellingsOf(missing).filter(isAnchor), ...names]) {
+  // Comparing is slow, and a page may have thousands of ids. One that is near has the same start or the same end.
+  const words = wordsOf(missing.toLowerCase());
+  const ends = [words[0]?.slice(0, 3) ?? "", words.at(-1)?.slice(-3) ?? ""];
+  const likely = names.filter((id) => ends.some((end) => id.toLowerCase().includes(end)));
+  for (const id of [...respellingsOf(missing).filter(isAnchor), ...likely]) {
     const name = id.replace(/^user-content-/, "");
     const distance = distanceBetween(wanted, lettersOf(name), best.distance);
     if (distance < best.distance || (distance === best.distance && best.name === null)) best = { name, distance };
@@ -26,7 +30,7 @@ export function findNearestAnchor(
 
 /** What a change of site generator makes of a heading's id. */
 function respellingsOf(name: string): string[] {
-  const words = name.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = wordsOf(name);
   const joined = [name, ...["-", "_", ""].map((gap) => words.join(gap)), name.replace(/[-_]\d$/, "")];
   return joined.flatMap((each) => [each, each.toLowerCase()]);
 }
@@ -42,6 +46,10 @@ function distanceBetween(wanted: string, other: string, most: number): number {
   if (isPart && (long.startsWith(short) || long.endsWith(short)))
     return (wanted.length * MOST_CHANGE * gap) / long.length;
   return gap > most ? Number.POSITIVE_INFINITY : leven(wanted, other, { maxDistance: Math.floor(most) + 1 });
+}
+
+function wordsOf(name: string): string[] {
+  return name.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
 function lettersOf(name: string): string {
