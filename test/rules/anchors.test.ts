@@ -51,6 +51,15 @@ test("a link named for an act is a control only on a page with a script", () => 
   expect([has(menu + SCRIPT, "menu"), has(menu, "menu"), has(SCRIPT, "menu")]).toEqual([true, false, false]);
 });
 
+test.each([
+  ['<a href="#cookiesPopup">', "cookiesPopup", true],
+  ['<a class="tab--link" href="#rates">', "rates", true],
+  ['<a href="#cookies">', "cookies", false],
+  ['<a class="table-link" href="#rates">', "rates", false],
+])("beside a script, %s makes #%s a control: %s", (link, name, wanted) =>
+  expect(has(link + SCRIPT, name)).toBe(wanted),
+);
+
 test("an id is read in the page's encoding, with its entities", () => {
   expect(has('<p id="a&amp;b&eacute;">', "a&bé")).toBe(true);
   expect(has(Buffer.from("<p id=café>", "latin1"), "café", { encoding: "windows-1252" })).toBe(true);

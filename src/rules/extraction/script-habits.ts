@@ -9,7 +9,7 @@ const CONTROL_MARKUP = new RegExp(
     "hx-\\w+",
     "aria-(?:controls|expanded|haspopup)",
     "role\\s*=\\s*[\"']?(?:button|tab|menuitem|switch)",
-    "data-(?:[\\w-]{1,20}-)?(?:toggle|dismiss|target|action|modal|popup|slide|tab|filter|open|close)",
+    "data-(?:[\\w-]{1,20}-)?(?:toggle|dismiss|target|action|modal|popup|slide|tab|filter|open|close|js)",
     "class\\s*=\\s*[\"']?[^\"']{0,200}\\b(?:js-\\w+|toggler?|trigger)",
   ].join("|")})\\b`,
   "i",
@@ -17,6 +17,14 @@ const CONTROL_MARKUP = new RegExp(
 /** Names for an act, where a section would have a topic. */
 const CONTROL_NAME =
   /^(?:(?:open|close|show|hide|toggle)(?:[-_]?(?:menu|nav|search|modal|all|more))?|(?:mobile|main)?[-_]?(?:menu|nav)|cancel|dismiss|back|next|prev(?:ious)?|more|search|share|print|login|logout|modal|popup|submit|reset|void|none|null|nogo|noop)$/i;
+
+/** Parts of an interface, in a longer fragment. Alone, `#modal` and `#cookies` are also topics. */
+const WIDGET_NAME =
+  /modal.|.modal|pop-?up|-pop-|lightbox|offcanvas|disqus|sidr-|^cmp|cookie[-_]?(?:settings|pref)|nav-mobile|to-?top$|.-widget$/i;
+/** The same as a word of a link's class or id. */
+const WIDGET_WORD =
+  /(?<![a-z])(?:modal|popup|dialog|lightbox|drawer|m?burger|hamburger|mobile|responsive|tab|signin|control)(?![a-z])/;
+const OWN_NAMES = /\s(?:class|id)\s*=\s*["']?([^"'>]*)/gi;
 
 /** Libraries that draw a page's text from Markdown or from an API's description. */
 const DRAWS_HEADINGS =
@@ -29,7 +37,11 @@ export function findControl(tag: string): { name: string; isCertain: boolean } |
   const name = IN_PAGE_LINK.exec(tag)?.[1];
   if (name === undefined) return null;
   const isCertain = CONTROL_MARKUP.test(tag);
-  return isCertain || CONTROL_NAME.test(name) ? { name, isCertain } : null;
+  const names = Array.from(tag.matchAll(OWN_NAMES), (match) => match[1]).join(" ");
+  const words = names.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
+  return isCertain || CONTROL_NAME.test(name) || WIDGET_NAME.test(name) || WIDGET_WORD.test(words)
+    ? { name, isCertain }
+    : null;
 }
 
 /** What the library that a `<script` tag loads adds to the page. */
