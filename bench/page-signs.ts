@@ -1,6 +1,6 @@
 // Scores the page rules on saved pages: `node bench/page-signs.ts FOLDER [--list]`.
 // FOLDER has error pages in `dead/SITE/` and working pages in `live/SITE/`, each under its path on its site.
-import { globSync, readFileSync } from "node:fs";
+import { globSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Body } from "../src/probe/body.ts";
@@ -23,6 +23,7 @@ const rows: Record<string, Record<string, number>> = {};
 for (const kind of ["dead", "live"]) {
   const row = { pages: 0, broken: 0, blocked: 0, ok: 0 };
   for (const file of globSync("*/**/*.{html,htm}", { cwd: join(folder, kind) }).sort()) {
+    if (!statSync(join(folder, kind, file)).isFile()) continue;
     // An error page is met at the address of a page that is gone, and never at its own.
     const path = kind === "dead" ? "notes/winter-timetable" : file.slice(file.indexOf("/") + 1);
     const { verdict, evidence = "" } = await judge(join(folder, kind, file), `https://site.test/${encodeURI(path)}`);

@@ -32,7 +32,7 @@ export class AnchorScanner {
   /** Names that the page's scripts or data hold, or that its controls pass to a script. */
   readonly scripted = new NameList(512 * 1024);
   /** Names that are controls only on a page with a script. */
-  readonly #likelyControls = new Set<string>();
+  readonly #likelyControls = new NameList(16 * 1024);
   readonly #has = { script: false, bareHeading: false, headingIds: false, headings: false, endlessTag: false };
   /** The start of the end tag, or `--`, while in an element or comment whose text is not markup. */
   #closer: string | null = null;
@@ -46,11 +46,12 @@ export class AnchorScanner {
     return !(this.ids.isFull || this.scripted.isFull || endlessTag || headings || (headingIds && bareHeading));
   }
 
-  get controls(): string[] {
-    return this.#has.script ? [...this.#likelyControls] : [];
+  get controls(): Uint8Array {
+    return this.#has.script ? this.#likelyControls.bytes : new Uint8Array();
   }
 
   write(chunk: Uint8Array): void {
+    if (!this.isReliable) return;
     const bytes = new Uint8Array(this.#rest.length + chunk.length);
     bytes.set(this.#rest);
     bytes.set(chunk, this.#rest.length);
@@ -146,7 +147,7 @@ export class AnchorScanner {
   #noteControl(tag: string): void {
     const control = findControl(tag);
     if (control?.isCertain) this.scripted.addText(control.name);
-    else if (control) this.#likelyControls.add(control.name);
+    else if (control) this.#likelyControls.addText(control.name);
   }
 
   #noteScript(tag: string): void {

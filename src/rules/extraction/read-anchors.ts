@@ -25,6 +25,6 @@ export class AnchorReader {
     if (!isReliable) return null;
     const decoder = decoderFor(this.#encoding);
     const names = decodeHTMLAttribute(decoder.decode(ids.bytes));
-    return toAnchors(names, [decoder.decode(scripted.bytes), ...controls].join("\n"));
+    return toAnchors(names, decoder.decode(scripted.bytes) + decoder.decode(controls));
   }
 }
