@@ -29,7 +29,7 @@ export async function checkSince(ref: string, paths: string[], options: FilesOpt
   const added = findNewPlaces(before, now);
   const narrowed = keepPlaces(now, (place) => added.has(place));
   const left = [
-    plural(countBroken(now) - countBroken(narrowed), "broken link"),
+    plural(brokenIn(now).length - brokenIn(narrowed).length, "broken link"),
     plural(now.web.length - narrowed.web.length, "web link"),
   ];
   say(`Left out, as unchanged since ${ref}: ${left.join(" and ")}.`);
@@ -51,9 +51,10 @@ export async function checkCommit(
   const ref = since ?? process.env.PRE_COMMIT_FROM_REF ?? "HEAD";
   const isFirstCommit = ref === "HEAD" && commitOf(ref) === null;
   let isKept = ({ page }: FileSource): boolean => documents.has(page);
-  if (!isFirstCommit && countBroken(now) > 0) {
+  const faulty = new Set(brokenIn(now).flatMap(({ sources }) => sources.map(({ page }) => page)));
+  if (!isFirstCommit && (since || !faulty.isSubsetOf(documents))) {
     const revision = findBase(ref);
-    const before = await checkBefore(revision, paths, options);
+    const before = await checkBefore(revision, paths, options, new Set(now.files).difference(faulty.union(documents)));
     const added = findNewPlaces(before, now);
     const changed = new Set(gitFields(".", "diff", "--name-only", "--relative", revision, "--"));
     const unchanged = new Set(before.files).difference(changed);
@@ -64,11 +65,18 @@ export async function checkCommit(
 }
 
 /** git has no earlier state of a file that it ignores, such as a built page, so all its links count as new. */
-async function checkBefore(revision: string, paths: string[], options: FilesOptions): Promise<FilesCheck> {
+async function checkBefore(
+  revision: string,
+  paths: string[],
+  options: FilesOptions,
+  needless = new Set<string>(),
+): Promise<FilesCheck> {
   const ignored = gitFields(".", "ls-files", "--others", "--ignored", "--exclude-standard", "--directory");
   const names = new Set(ignored.map((path) => absolutePath(path)));
   const isExcludedFile = (path: string): boolean =>
-    Boolean(options.isExcludedFile?.(path)) || upFrom(absolutePath(path)).some((name) => names.has(name));
+    needless.has(path) ||
+    Boolean(options.isExcludedFile?.(path)) ||
+    upFrom(absolutePath(path)).some((name) => names.has(name));
   return checkFiles(paths, { ...options, stdin: undefined, mayBeEmpty: true, revision, isExcludedFile });
 }
 
@@ -124,6 +132,6 @@ function keepPlaces(check: FilesCheck, isKept: (place: FileSource) => boolean): 
   return { ...check, local, web: check.web.flatMap(keep), unchanged };
 }
 
-function countBroken({ local }: FilesCheck): number {
-  return local.filter((link) => judgedOnDisk(link).verdict === "broken").length;
+function brokenIn({ local }: FilesCheck): LocalLink[] {
+  return local.filter((link) => judgedOnDisk(link).verdict === "broken");
 }
