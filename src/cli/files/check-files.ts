@@ -1,4 +1,3 @@
-import { detached } from "../../rules/extraction/decode.ts";
 import { cleanUrl } from "../../rules/extraction/resolve.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { FileError } from "./file-error.ts";
@@ -43,7 +42,8 @@ export async function checkFiles(paths: readonly string[], options: FilesOptions
     for (const reference of reading.references) {
       if (cleanUrl(reference.written) === null) continue;
       const outcome = judge.judgeReference(reference, file);
-      const source: FileSource = Object.assign(reference.source, { written: reference.written });
+      const { page, line, element, label } = reference.source;
+      const source: FileSource = { page, line, element, label, written: reference.written };
       const { url } = outcome;
       const judgement = reference.isIgnored ? IGNORED : outcome.judgement;
       if (!judgement) {
@@ -55,13 +55,16 @@ export async function checkFiles(paths: readonly string[], options: FilesOptions
         continue;
       }
       const key = `${judgement.reason} ${url}`;
-      const link = local.getOrInsertComputed(key, () => ({ ...unused(url), ...judgement }));
+      const link = local.getOrInsertComputed(key, () => Object.assign(unused(url), judgement));
       addUse(
         link,
         reference,
         judgement.reason === "ok" && link.sources.length >= LIMITS.sourcesPerLink ? undefined : source,
       );
-      const repair = isBroken(outcome) && !reference.isIgnored ? repairer.repair(outcome) : undefined;
+      const repair =
+        isBroken(outcome) && !reference.isIgnored && options.revision === undefined
+          ? repairer.repair(outcome)
+          : undefined;
       if (repair) source.didYouMean = repair.to;
       if (repair?.kind) check.repairs.push({ kind: repair.kind, url, source, to: repair.to });
     }
@@ -81,7 +84,7 @@ export async function checkFiles(paths: readonly string[], options: FilesOptions
 }
 
 function unused(url: string): FileLink {
-  return { url: detached(url), role: "asset", sources: [], sourceCount: 0 };
+  return { url, role: "asset", sources: [], sourceCount: 0 };
 }
 
 function addUse(link: FileLink, { role }: LocalReference, source: FileSource | undefined): void {

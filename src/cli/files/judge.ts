@@ -5,7 +5,7 @@ import type { Link, Site } from "./generators/site.ts";
 import { linkOf } from "./links.ts";
 import { type End, Locator } from "./locator.ts";
 import type { Project } from "./project.ts";
-import { shownPath, upFrom } from "./tree/paths.ts";
+import { dirname, shownPath, upFrom } from "./tree/paths.ts";
 import type { Judgement } from "./types.ts";
 
 /** What becomes of one use of a link. Without a judgement, its `url` is on the web. */
@@ -16,13 +16,16 @@ export interface Outcome {
   end: End;
 }
 
+const BROKEN = new Set<Judgement["reason"] | undefined>(["not-found", "missing-fragment", "invalid-url"]);
+
 export function isBroken({ judgement }: Outcome): boolean {
-  return ["not-found", "missing-fragment", "invalid-url"].includes(judgement?.reason ?? "");
+  return BROKEN.has(judgement?.reason);
 }
 
 export class Judge {
   readonly locator: Locator;
   private readonly project: Project;
+  private readonly outcomes = new Map<string, Outcome>();
   private readonly anchors = new Map<string, Set<string>>();
   private readonly templateIds = new Map<Site, Set<string>>();
 
@@ -31,15 +34,13 @@ export class Judge {
     this.locator = new Locator(project, sites);
   }
 
-  /** A link in an included file is good if it works on the file's own page or on one that includes it. */
   judgeReference(reference: LocalReference, file: string): Outcome {
-    const own = this.judge(linkOf(reference, file, file));
-    if (!isBroken(own)) return own;
-    const elsewhere = this.project.includersOf(file).map((page) => this.judge(linkOf(reference, file, page)));
-    return (
-      elsewhere.find((outcome) => !isBroken(outcome)) ??
-      (this.project.siteOf(file).routes.publishes(file) ? own : (elsewhere[0] ?? own))
-    );
+    const key = this.keyOf(reference, file);
+    const known = key === undefined ? undefined : this.outcomes.get(key);
+    if (known) return known;
+    const outcome = this.judgeOnPages(reference, file);
+    if (key !== undefined && !isBroken(outcome)) this.outcomes.set(key, outcome);
+    return outcome;
   }
 
   judge(link: Link): Outcome {
@@ -85,6 +86,31 @@ export class Judge {
     });
   }
 
+  /** What decides where a link leads, if that is less than its page: menus and web links repeat on every page. */
+  private keyOf({ written, names = "address" }: LocalReference, file: string): string | undefined {
+    const { base, encoding } = this.project.scanOf(file);
+    if (names !== "address" || base !== null || encoding !== "UTF-8") return undefined;
+    if (written.startsWith("https://")) return written;
+    return fileKind(file) === "html" && this.project.siteOf(file).config === null && !/^\s*[#?]/.test(written)
+      ? `${dirname(file)}\0${written}`
+      : undefined;
+  }
+
+  /** A link in an included file is good if it works on the file's own page or on one that includes it. */
+  private judgeOnPages(reference: LocalReference, file: string): Outcome {
+    const own = this.judge(linkOf(reference, file, file));
+    if (!isBroken(own) && own.judgement?.reason !== "not-judged") return own;
+    const isPage = this.project.siteOf(file).routes.publishes(file);
+    if (isPage && !isBroken(own)) return own;
+    let first: Outcome | undefined;
+    for (const page of this.project.includersOf(file)) {
+      const outcome = this.judge(linkOf(reference, file, page));
+      if (!isBroken(outcome)) return outcome;
+      first ??= outcome;
+    }
+    return isPage ? own : (first ?? own);
+  }
+
   /** Nothing if the fragment is fine, or if a missing one would prove nothing. */
   private judgeFragment(page: string, fragment: string): Judgement | undefined {
     const { project } = this;
@@ -128,7 +154,7 @@ export class Judge {
     const empty = submodules
       .map((path) => `${repository}/${path.trim()}`)
       .filter((folder) => tree.namesIn(folder).length === 0);
-    const holder = files.flatMap((file) => [...upFrom(file)]).find((folder) => empty.includes(folder));
+    const holder = files.flatMap((file) => upFrom(file)).find((folder) => empty.includes(folder));
     return holder && `The submodule ${shownPath(holder)} is not checked out.`;
   }
 }

@@ -14,6 +14,7 @@ export function linkOf(
 
 export function partsOf(address: string): Pick<Link, "path" | "fragment"> {
   const [, path = "", fragment = ""] = /^([^?#]*)[^#]*#?(.*)/s.exec(address.trim()) ?? [];
+  if (!/[%\\\t\r\n]/.test(address)) return { path, fragment };
   return {
     path: percentDecoded(path.replaceAll("\\", "/").replace(/[\t\r\n]/g, "")),
     fragment: percentDecoded(fragment),

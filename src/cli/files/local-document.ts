@@ -1,4 +1,3 @@
-import { decoderFor, encodingOf } from "../../rules/extraction/decode.ts";
 import { cleanUrl, resolveUrl } from "../../rules/extraction/resolve.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { FileError } from "./file-error.ts";
@@ -10,6 +9,7 @@ import { markIgnored } from "./formats/ignore-comments.ts";
 import { scanMarkdown } from "./formats/markdown.ts";
 import { scanRst } from "./formats/rst.ts";
 import { hasPlaceholder, type LocalReference, placeReferences, type Scan } from "./formats/scan.ts";
+import { type Decoded, decoded } from "./tree/file-tree.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** Markdown is parsed into a tree, which takes many times the text's size. */
@@ -21,30 +21,31 @@ export interface Format {
   dialect?: Dialect;
 }
 
-export interface LocalDocument extends Scan {
+/** A document with all that is needed to change it. */
+export interface LocalDocument extends Scan, Decoded {
   /** As it is shown. */
   path: string;
   format: Format;
   bytes: Uint8Array;
-  encoding: string;
-  /** With its BOM, if it has one. */
-  text: string;
 }
 
-/** Throws a `FileError` if the file is too large or too deep. */
 export function parseLocalDocument(
   path: string,
   bytes: Uint8Array,
   format: Format = { kind: fileKind(path) ?? "html" },
 ): LocalDocument {
+  const content = decoded(bytes, format.kind === "html" ? "markup" : "text");
+  return { ...scanDocument(path, content, format), ...content, path, format, bytes };
+}
+
+/** Throws a `FileError` if the file is too large or too deep. */
+export function scanDocument(path: string, { text, byteLength }: Decoded, format: Format): Scan {
   const mostBytes = MOST_BYTES[format.kind];
-  if (bytes.length > mostBytes) throw new FileError(`${path} is over the limit of ${mostBytes / MEGABYTE} MB.`);
-  const encoding = encodingOf(bytes, format.kind === "html" ? "markup" : "text");
-  const text = decoderFor(encoding, { ignoreBOM: true }).decode(bytes);
+  if (byteLength > mostBytes) throw new FileError(`${path} is over the limit of ${mostBytes / MEGABYTE} MB.`);
   try {
     const scan = scanText(text, path, format);
     markIgnored(scan.references, text);
-    return Object.assign(scan, { path, format, bytes, encoding, text });
+    return scan;
   } catch (error) {
     if (error instanceof RangeError) throw new FileError(`${path} is nested too deeply to read.`, { cause: error });
     throw error;

@@ -8,7 +8,7 @@ import { type Destination, type Link, made, missing, type Site, toFile, toRoute,
 import { partsOf } from "./links.ts";
 import { webUrlOf } from "./local-document.ts";
 import type { Project } from "./project.ts";
-import { absolutePath, isInside } from "./tree/paths.ts";
+import { absolutePath, isInside, shownPath } from "./tree/paths.ts";
 
 const MOST_REDIRECTS = 10;
 /** What generators put into a new project's config. */
@@ -24,7 +24,8 @@ export type End =
 /** Where a site is published. */
 interface Base {
   /** Unknown if the config gives only a path. */
-  origin: string | undefined;
+  origin?: string;
+  host?: string;
   /** Decoded, and with a slash at each end. */
   path: string;
 }
@@ -48,30 +49,32 @@ export class Locator {
     if (link.names === "address" && (base !== null || /^\s*([a-z][a-z\d+.-]*:|[/\\]{2})/i.test(link.written))) {
       return this.browse(link.written, link, 0);
     }
-    if (/%2f/i.test(link.written.split(/[?#]/, 1)[0] ?? "") && link.names === "address") {
+    if (link.names === "address" && /^[^?#]*%2f/i.test(link.written)) {
       return { kind: "invalid", evidence: "Its percent-encoding gives no name that a file can have." };
     }
-    const isTemplated = hasPlaceholder(link.written);
-    const own = isTemplated && site.config === null ? undefined : site.follow?.(link);
-    if (own && !(isTemplated && own.kind === "missing" && own.name.includes("{")))
-      return this.arrive(site, own, link, 0);
+    const defined =
+      link.names === "definition"
+        ? this.project.pageOf(link.page).definitions.get(definitionKey(link.written))
+        : undefined;
+    if (defined === "") return made(link.written);
+    if (defined) return this.locate({ ...link, ...partsOf(defined), written: defined, names: "address" });
+    const own = site.follow?.(link);
+    // Where a generator has taken a template for a name, it has found nothing.
+    const isTemplate = own?.kind === "missing" && hasPlaceholder(own.name);
+    if (own && !isTemplate) return this.arrive(site, own, link, 0);
     if (link.names !== "definition") return this.browse(link.written, link, 0);
-    const address = this.project.pageOf(link.page).definitions.get(definitionKey(link.written));
-    if (address === undefined) return missing(`[${link.written}]`, `Nothing defines the reference "${link.written}".`);
-    return address
-      ? this.locate({ ...link, ...partsOf(address), written: address, names: "address" })
-      : made(link.written);
+    return missing(`[${link.written}]`, `Nothing defines the reference "${link.written}".`);
   }
 
   /** The site that a web address lies in, and its route there. */
-  ownRouteOf(url: string, first: Site): { site: Site; route: string } | undefined {
-    const candidates = this.sites.filter((site) => url.includes(this.baseOf(site).origin?.replace(/^\w+:/, "") ?? ""));
+  private ownRouteOf(url: string, first: Site): { site: Site; route: string } | undefined {
+    const candidates = this.sites.filter((site) => url.includes(this.baseOf(site).host ?? ""));
     if (candidates.length === 0) return undefined;
     const { host, pathname } = new URL(url);
     const path = percentDecoded(pathname);
     const site = [...candidates.filter((one) => one === first), ...candidates].find((one) => {
       const base = this.baseOf(one);
-      return base.origin?.endsWith(`//${host}`) && `${path}/`.startsWith(base.path);
+      return base.host === host && `${path}/`.startsWith(base.path);
     });
     return site && { site, route: path.slice(this.baseOf(site).path.length - 1) || "/" };
   }
@@ -82,7 +85,7 @@ export class Locator {
       const url = URL.parse(given ?? site.address ?? "/", "https://localhost");
       const isKnown = url && (given === undefined ? !SAMPLE_HOST.test(url.hostname) : URL.canParse(given));
       return {
-        origin: isKnown ? url.origin : undefined,
+        ...(isKnown && { origin: url.origin, host: url.host }),
         path: percentDecoded(url?.pathname ?? "/").replace(/\/?$/, "/"),
       };
     });
@@ -183,6 +186,9 @@ export class Locator {
     }
     const inRoot = options.root !== undefined && absolutePath(options.root) + route;
     if (inRoot && tree.isFile(inRoot)) return toFile(inRoot);
-    return found ?? missing(route, `${site.name} publishes nothing at ${route}.`, site.routes.sourcesOf(route));
+    const files = site.routes.sourcesOf(route);
+    // One page that is gone is one finding, however the links to it are spelled.
+    const name = files[0] && !tree.isFile(files[0]) && fileKind(files[0]) ? shownPath(files[0]) : route;
+    return found ?? missing(name, `${site.name} publishes nothing at ${route}.`, files);
   }
 }

@@ -7,15 +7,19 @@ import { github, PLAIN_MDX } from "./generators/github.ts";
 import { Recogniser } from "./generators/recognise.ts";
 import type { Site, Sources } from "./generators/site.ts";
 import { linkOf } from "./links.ts";
-import { type Format, type LocalDocument, parseLocalDocument } from "./local-document.ts";
+import { type Format, scanDocument } from "./local-document.ts";
 import { FileTree, type Overlay } from "./tree/file-tree.ts";
 import { overlayOf } from "./tree/git.ts";
 import { Gitignore } from "./tree/gitignore.ts";
 import { absolutePath, dirname, isInside, shownPath } from "./tree/paths.ts";
 import type { FilesOptions } from "./types.ts";
 
+/** Other included files are samples of code. */
+const TEXT_PART = /\.(txt|inc)$|\/[^.]+$/;
+
 /** What is kept of a document for the length of a run. */
-export interface Reading extends Scan, Pick<LocalDocument, "encoding"> {
+export interface Reading extends Scan {
+  encoding: string;
   /** Why it could not be read. */
   fault?: string;
   /** Where the page sends its reader at once, and whether a script takes the fragment along. */
@@ -86,21 +90,9 @@ export class Project implements Sources {
   }
 
   scanOf(file: string, includer = file): Reading {
-    const format = this.formatOf(file, includer);
     const isAsUsual = includer === file || (this.kindOf(file) !== null && this.siteOf(file) === this.siteOf(includer));
-    return this.readings.getOrInsertComputed(isAsUsual ? file : `${file}\0${this.siteOf(includer).config}`, () => {
-      try {
-        const { text, bytes: _, ...document } = parseLocalDocument(shownPath(file), this.tree.bytesOf(file), format);
-        const refresh = format.kind === "html" && document.references.find(({ syntax }) => syntax === "refresh");
-        const isAtOnce = refresh && /content=["']?\s*[0-5]\s*[;,][^<>]*$/i.test(text.slice(0, refresh.start));
-        return isAtOnce
-          ? { ...document, redirect: { address: refresh.written, keepsFragment: /\.hash\b/.test(text) } }
-          : document;
-      } catch (error) {
-        if (!(error instanceof FileError)) throw error;
-        return { ...emptyScan(), encoding: "UTF-8", fault: error.message };
-      }
-    });
+    const key = isAsUsual ? file : `${file}\0${this.siteOf(includer).config}`;
+    return this.readings.get(key) ?? this.readings.getOrInsert(key, this.read(file, this.formatOf(file, includer)));
   }
 
   pageOf(page: string): Scan {
@@ -121,31 +113,53 @@ export class Project implements Sources {
 
   /** The pages that show this file as a part of themselves. */
   includersOf(file: string): string[] {
-    return this.recogniser.sitesAround(dirname(file)).flatMap((site) => {
-      const byPart = this.includers.getOrInsertComputed(site, () => {
-        const pages = site.routes
-          .pages()
-          .filter((page) => this.kindOf(page) && /include|8<|import\s|\{!|readfile/.test(this.tree.textOf(page)));
-        const found = new Map<string, string[]>();
-        for (const page of pages) for (const part of this.partsOf(page)) found.getOrInsert(part, []).push(page);
-        return found;
-      });
-      return byPart.get(file) ?? [];
-    });
+    return this.recogniser
+      .sitesAround(dirname(file))
+      .flatMap((site) => this.includers.getOrInsertComputed(site, () => this.includersIn(site)).get(file) ?? []);
+  }
+
+  private includersIn({ routes, dialect }: Site): Map<string, string[]> {
+    // A look at the text spares a run on one file the parsing of all others.
+    const mayInclude = (page: string): boolean =>
+      this.readings.has(page) ||
+      (dialect?.directives?.some(({ pattern }) => this.tree.textOf(page).search(pattern) >= 0) ??
+        this.tree.textOf(page).includes("include"));
+    const includers = new Map<string, string[]>();
+    for (const page of routes.pages().filter((file) => this.kindOf(file) && mayInclude(file))) {
+      for (const part of this.partsOf(page)) includers.getOrInsert(part, []).push(page);
+    }
+    return includers;
   }
 
   /** The documents that a page includes, at any depth. */
-  partsOf(page: string): string[] {
+  private partsOf(page: string): string[] {
     const site = this.siteOf(page);
     const parts = new Set([page, ...(site.appended ?? []).filter((file) => this.tree.isFile(file))]);
     for (const file of parts) {
       for (const reference of this.scanOf(file, page).references) {
         const found = reference.names === "include" ? site.follow?.(linkOf(reference, file, page)) : undefined;
-        // Most other files are samples of code.
-        if (found?.kind === "file" && (fileKind(found.file) || /\.(txt|inc)$|\/[^.]+$/.test(found.file)))
-          parts.add(found.file);
+        if (found?.kind === "file" && (fileKind(found.file) || TEXT_PART.test(found.file))) parts.add(found.file);
       }
     }
     return [...parts].slice(1);
   }
+
+  private read(file: string, format: Format): Reading {
+    try {
+      const content = this.tree.take(file, format.kind === "html" ? "markup" : "text");
+      const scan = scanDocument(shownPath(file), content, format);
+      const redirect = format.kind === "html" ? redirectIn(scan, content.text) : undefined;
+      return Object.assign(scan, { encoding: content.encoding, redirect });
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      return { ...emptyScan(), encoding: "UTF-8", fault: error.message };
+    }
+  }
+}
+
+/** A page that waits longer than a few seconds is meant to be read. */
+function redirectIn({ references }: Scan, text: string): Reading["redirect"] {
+  const refresh = references.find(({ syntax }) => syntax === "refresh");
+  if (!refresh || !/content=["']?\s*[0-5]\s*[;,][^<>]*$/i.test(text.slice(0, refresh.start))) return undefined;
+  return { address: refresh.written, keepsFragment: /\.hash\b/.test(text) };
 }

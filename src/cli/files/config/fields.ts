@@ -60,7 +60,9 @@ export function field(value: unknown, ...keys: string[]): unknown {
   let found = value;
   for (const key of keys) {
     const fields = fieldsOf(found);
-    found = fields[key] ?? Object.entries(fields).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
+    const isKey = (name: string): boolean => name.length === key.length && name.toLowerCase() === key.toLowerCase();
+    found = fields[key] ?? fields[Object.keys(fields).find(isKey) ?? key];
+    if (found === undefined) break;
   }
   return found;
 }
@@ -72,7 +74,8 @@ export function textField(value: unknown, ...keys: string[]): string | undefined
 
 /** A single value counts as a list of one. */
 export function listField(value: unknown, ...keys: string[]): unknown[] {
-  return [field(value, ...keys) ?? []].flat();
+  const found = field(value, ...keys) ?? [];
+  return Array.isArray(found) ? found : [found];
 }
 
 export function textsField(value: unknown, ...keys: string[]): string[] {

@@ -1,6 +1,7 @@
 /** How a generator's Markdown differs from GitHub's, and the parts that several generators share. */
 
 import type { Draft } from "./draft.ts";
+import { isInFence } from "./fences.ts";
 import type { LinkPattern, Scan } from "./scan.ts";
 
 export interface Dialect {
@@ -30,8 +31,11 @@ export function allowSpacesInDestinations(draft: Draft): void {
 }
 
 /** Makes the HTML blocks that start with such a tag part of a paragraph, so that Markdown in them is read. */
-export function openHtmlBlocks(draft: Draft, tag: string): void {
-  draft.replace(new RegExp(String.raw`^([ \t]*)(?=${tag})`, "gm"), ([indent]) => `${indent}.`);
+export function openHtmlBlocks(draft: Draft, tagStart: RegExp): void {
+  draft.replace(tagStart, ({ 0: tag, index, input }) => {
+    const isFirst = /(^|\n)[ \t]*$/.test(input.slice(Math.max(0, index - 40), index));
+    return isFirst ? `.${tag}` : tag;
+  });
 }
 
 /** For dialects that have no indented code. Lists lose their nesting, which no link depends on. */
@@ -40,7 +44,7 @@ export function removeIndentation(draft: Draft): void {
 }
 
 const BRACES = String.raw`\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}`;
-const JSX_VALUE = new RegExp(String.raw`(?<=\s[\w-]+)=${BRACES}`, "g");
+const JSX_VALUE = new RegExp(String.raw`=(?<=\s[\w-]+=)${BRACES}`, "g");
 /** A string, perhaps inside one of the calls that leave its meaning alone. */
 const JSX_STRING =
   /^(=\{\s*(?:(?:useBaseUrl|withBase|require)\(\s*)?)(["'`])([^"'`$\n]*)\2(?:\s*\)(?:\.default)?)?\s*\}$/;
@@ -58,11 +62,12 @@ export function rewriteMdx(draft: Draft): void {
     if (text !== undefined) return `${"=".padEnd(call.length)}"${text}"`.padEnd(value.length);
     return value.includes("```") ? value : '=""';
   });
-  draft.replace(/(?<=<[A-Z][\w.]*\s(?:[^<>]{0,500}\s)?)to(?==)/g, "href");
-  draft.replace(/(?<=<)[A-Z][\w.]*(?=\s(?:[^<>]{0,500}\s)?href=)|(?<=<\/)Link(?=>)/g, "a");
-  draft.replace(/(?<=<)[A-Z]\w*(?=\s(?:[^<>]{0,500}\s)?src=)/g, ([name]) => (/Im(g|age)/.test(name) ? "img" : name));
+  draft.replace(/to(?==)(?<=<[A-Z][\w.]*\s(?:[^<>]{0,500}\s)?to)/g, "href");
+  draft.replace(/<[A-Z][\w.]*(?=\s(?:[^<>]{0,500}\s)?href=)/g, "<a");
+  draft.replace(/<\/Link>/g, "</a>");
+  draft.replace(/<(?:Img|\w*Image)(?=\s)/g, "<img");
   removeIndentation(draft);
-  openHtmlBlocks(draft, "</?(?!(?:pre|script|style)\\b)[A-Za-z]");
+  openHtmlBlocks(draft, /<\/?(?!(?:pre|script|style)\b)[A-Za-z]/g);
 }
 
 /** `import Part from "./part.mdx"` */
@@ -95,3 +100,16 @@ export const TEMPLATE: Dialect = {
   rewrite: (draft) =>
     draft.replace(/\{\{[\s\S]{0,2000}?\}\}|\{%[\s\S]{0,2000}?%\}/g, ([tag]) => `{{${"x".repeat(tag.length - 4)}}}`),
 };
+
+/** For generators that give each term of a definition list an id. A term is kept as a heading of depth 0. */
+export function addTerms(scan: Scan, text: string): void {
+  if (!text.includes("\n: ")) return;
+  for (const { 1: line = "", index } of text.matchAll(
+    /^(?![:#>|-]|\s)(.+)(?=(?:\r?\n[^\s:].*){0,3}\r?\n(?:\r?\n)?: )/gm,
+  )) {
+    const term = line
+      .replace(/`[^`]*`|\]\([^)]*\)|\]\[[^\]]*\]|<[^>]*>|&\w+;/g, (part) => (part.startsWith("`") ? part : ""))
+      .replace(/(?<!\w)_(.+?)_(?!\w)/g, "$1");
+    if (!isInFence(text, index)) scan.headings.push({ text: term, wholeText: term, customId: null, depth: 0 });
+  }
+}

@@ -15,6 +15,7 @@ export class Draft {
 
   /** `pattern` is global. What a replacement keeps at either end of a match, or all if the length holds, keeps its place. */
   replace(pattern: RegExp, replacement: string | ((match: RegExpExecArray) => string)): void {
+    if (this.text.search(pattern) < 0) return;
     const shifts: Shift[] = [];
     let text = "";
     let kept = 0;

@@ -15,6 +15,13 @@ export function frontMatterReader(...names: string[]): (text: string) => Fields 
     const [, fence, fields = ""] = PREAMBLE.exec(text) ?? [];
     if (fence === "+++") return parseFields(fields, "toml");
     if (!fence) return parseFields(/^\{\s*"[\s\S]*?^\}/my.exec(text)?.[0] ?? "", "yaml");
-    return parseFields(fields.match(wanted)?.join("\n") ?? "", "yaml");
+    return parseFields(
+      fields
+        .match(wanted)
+        ?.filter((entry) => !/: *\[\]\s*$/.test(entry))
+        .join("\n")
+        .replace(/^\]/gm, " ]") ?? "",
+      "yaml",
+    );
   };
 }

@@ -8,7 +8,8 @@ export function scanHtml(text: string, page: string): Scan {
   const scanner = new HtmlScanner(
     { page, isXhtml: /\.xhtml$/i.test(page) },
     {
-      onReference: (reference) => scan.references.push(reference),
+      onReference: (reference) =>
+        scan.references.push(Object.assign(reference, { written: detached(reference.written) })),
       onAnchor: (name) => scan.anchors.add(detached(name)),
       onBase: (href) => {
         scan.base = cleanUrl(href);

@@ -24,6 +24,7 @@ const TOO_DEEP = /^(?:[ \t]{0,3}(?:>|[-+*] |\d{1,9}[.)] )){1000}/m;
 
 /** satteri lets a bare URL run on into a table's next cell, unless a space stands between them. */
 export function endUrlsWithTheirCells(draft: Draft): void {
+  if (!draft.text.includes("|")) return;
   draft.replace(/:\/\/[^\s|]{1,2000}(?<!\\)(?=\|)/g, ({ 0: url, index, input }) => {
     const block =
       input

@@ -1,23 +1,32 @@
-import { asLabel } from "../../../rules/extraction/html-scanner.ts";
 import type { Dialect } from "./dialect.ts";
 import { countUpTo, Draft } from "./draft.ts";
 import { PREAMBLE } from "./front-matter.ts";
 import { scanHtml } from "./html.ts";
 import { endUrlsWithTheirCells, MarkdownTree, NODE, type Span } from "./markdown-tree.ts";
 import { withoutMaths } from "./maths.ts";
-import { definitionKey, emptyScan, type LocalReference, placeReferences, referenceAt, type Scan } from "./scan.ts";
+import {
+  definitionKey,
+  emptyScan,
+  type LocalReference,
+  labelOf,
+  placeReferences,
+  referenceAt,
+  type Scan,
+} from "./scan.ts";
 import { findUndefinedReferences } from "./undefined-references.ts";
 
 /** Inline tags between which a bare URL is a sample, or the text of another link. */
 const QUOTING_TAG = /^<(\/?)(a|code|kbd|samp|tt|pre)[\s>]/i;
 /** HTML without these has neither a link nor an anchor, and need not be scanned. */
-const HAS_ATTRIBUTES = /=|<style/i;
+const HAS_ATTRIBUTES = /\s(?:\S*href|src|srcset|id|name|poster|data|action|cite|background|content)\s*=|url\(|<style/i;
 /** `## Title {#name .class}`, as most site generators allow. */
 const ATTRIBUTES = /\s*\{:?\s*(?:[#.][^\s{}]|[\w-]+=)[^{}]*\}\s*$/;
 const HOLDS_BLOCKS = new Set<number>([NODE.root, NODE.blockquote, NODE.listItem, NODE.footnoteDefinition]);
 const DESTINATION = /[\s>]*(?:<((?:\\.|[^\\>\n])*)>|(\S+))/dy;
 /** What a dialect puts in place of text that the parser must not see. */
 const MASK = /\{\{|\u2800/;
+
+const MOST_LABEL_NODES = 20;
 
 type Place = Pick<LocalReference, "start" | "end" | "syntax">;
 
@@ -51,9 +60,9 @@ class MarkdownScanner {
   private readonly definitions = new Map<string, number>();
   /** The first use of each definition. One that is never used is no link. */
   private readonly uses = new Map<string, number>();
-  private readonly blocksWithHtml = new Set<number>();
   /** Code, HTML and links: the nodes in which no other syntax counts. */
   private readonly literals: number[] = [];
+  private siblings: { parent: number; nodes: number[] } | undefined;
   private literalSpans: { at: number; end: number }[] | undefined;
 
   constructor(text: string, page: string) {
@@ -69,7 +78,6 @@ class MarkdownScanner {
       const definition = this.definitions.get(key);
       if (definition) this.addDestination(definition, use);
     }
-    for (const block of this.blocksWithHtml) this.addHtml(tree.childrenOf(block));
 
     const isProse = (offset: number): boolean => this.isProse(offset);
     found.references.push(...findUndefinedReferences(text, page, found.definitions, isProse));
@@ -115,8 +123,7 @@ class MarkdownScanner {
       case NODE.html:
         this.literals.push(node);
         if (!HAS_ATTRIBUTES.test(tree.valueOf(node))) break;
-        if (HOLDS_BLOCKS.has(tree.typeOf(tree.parentOf(node)))) this.addHtml([node]);
-        else this.blocksWithHtml.add(tree.parentOf(node));
+        this.addHtml(this.withLinkText(node));
         break;
       case NODE.code:
       case NODE.inlineCode:
@@ -201,9 +208,26 @@ class MarkdownScanner {
   private add(node: number, { start, end, syntax }: Place, use: number): void {
     const { tree, page } = this;
     const isImage = tree.typeOf(use) === NODE.image || tree.typeOf(use) === NODE.imageReference;
-    const source = { page, line: 0, element: isImage ? "img" : "a", label: asLabel(tree.textOf(use, "with images")) };
+    const source = { page, line: 0, element: isImage ? "img" : "a", label: labelOf(tree.textOf(use, "with images")) };
     const role = isImage ? "asset" : "content";
     this.found.references.push({ written: tree.valueOf(node), start, end, syntax, quote: null, role, source });
+  }
+
+  /** An inline `<a href>` with the nodes up to its end tag, which are its label. Any other HTML stands alone. */
+  private withLinkText(node: number): number[] {
+    const { tree } = this;
+    const parent = tree.parentOf(node);
+    if (HOLDS_BLOCKS.has(tree.typeOf(parent)) || !/^<a\s[^>]*href/i.test(tree.valueOf(node))) return [node];
+    const siblings = this.siblings?.parent === parent ? this.siblings.nodes : tree.childrenOf(parent);
+    this.siblings = { parent, nodes: siblings };
+    const following = siblings.slice(siblings.indexOf(node), siblings.indexOf(node) + MOST_LABEL_NODES);
+    const end = following.findIndex(
+      (one, index) =>
+        index > 0 &&
+        tree.typeOf(one) === NODE.html &&
+        (/^<\/a/i.test(tree.valueOf(one)) || HAS_ATTRIBUTES.test(tree.valueOf(one))),
+    );
+    return end < 0 ? following : following.slice(0, end);
   }
 
   /** Scans the HTML among `nodes` in a copy of their text where all other markup is blank, so that offsets hold. */

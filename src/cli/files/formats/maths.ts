@@ -14,8 +14,9 @@ export function withoutMaths(
   text: string,
   isProse: (offset: number) => boolean,
 ): LocalReference[] {
-  const mayBeMaths = ({ written }: LocalReference): boolean => !/^https?:|^#[\w-]|\.(md|html|png)\b/.test(written);
-  if (!references.some(mayBeMaths) || !/\$|\\[([b]/.test(text)) return references;
+  const mayBeMaths = ({ written }: LocalReference): boolean =>
+    !/^(https?:|\.{0,2}\/|#)|\.(md|html|png)\b/.test(written);
+  if (!references.some(mayBeMaths) || !(text.includes("$") || text.includes("\\"))) return references;
   const formulas = [...text.matchAll(MATHS)]
     .filter(({ index }) => isProse(index))
     .map((match) => ({ at: match.index, end: match.index + match[0].length, isDisplayed: match[1] !== undefined }));

@@ -194,7 +194,7 @@ class RstScanner {
   }
 
   private addSection(title: string): void {
-    const text = title.replace(/:[\w:.+-]+:(?=`)|\s*<[^<>]+>(?=`)|(?<=`)__?|[`*]|\\(?=.)/g, "");
+    const text = title.replace(/:[\w:.+-]+:`~(?:\w+\.)*|:[\w:.+-]+:(?=`)|\s*<[^<>]+>(?=`)|(?<=`)__?|[`*]|\\(?=.)/g, "");
     this.found.headings.push({ text, wholeText: text, customId: null, depth: 1 });
     this.found.definitions.set(definitionKey(text), "");
   }

@@ -1,7 +1,7 @@
 import { definitionKey, type LocalReference, referenceAt } from "./scan.ts";
 
 /** `[text][label]` or `[text][]`, where it is no index into something, as in `rows[i][j]`. */
-const REFERENCE = /(?<![\w\])\\])\[(?<label>(?:`[^`\n]*`|[^[\]`]){1,300})\]\[(?<target>[^[\]\n]{0,200})\](?![[(])/dg;
+const REFERENCE = /\[(?<![\w\])\\]\[)(?<label>(?:`[^`\n]*`|[^[\]`]){1,300})\]\[(?<target>[^[\]\n]{0,200})\](?![[(])/dg;
 
 /** The references without a definition that are plainly meant as links. A lone `[word]` never is. */
 export function findUndefinedReferences(

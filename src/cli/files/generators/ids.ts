@@ -29,6 +29,11 @@ export function withoutEmojiNames(text: string): string {
   return text.replace(/(?<!\w):[a-z+][\w+-]*:(?!\w)/g, "");
 }
 
+/** Smart punctuation makes a dash of `--`, which no id keeps. An option such as `--force` is most likely code. */
+export function withoutSmartDashes(text: string): string {
+  return text.replace(/(?<=\s)-{2,3}(?=\s)|(?<=\w)-{2,3}(?=\w)/g, "");
+}
+
 /** Only the letters and digits, in which all ways to make an id agree. */
 export function squashed(text: string): string {
   return text

@@ -1,4 +1,3 @@
-import { matchesGlob } from "node:path";
 import { percentDecoded } from "../../../rules/verdict/fragments.ts";
 import { type Fields, field, fieldsOf, listField, readFields, textField, textsField } from "../config/fields.ts";
 import {
@@ -8,9 +7,11 @@ import {
   maskTemplates,
   openHtmlBlocks,
 } from "../formats/dialect.ts";
+import type { Draft } from "../formats/draft.ts";
 import { frontMatterReader, hasFrontMatter } from "../formats/front-matter.ts";
 import { hasPlaceholder, type Scan } from "../formats/scan.ts";
 import type { FileTree } from "../tree/file-tree.ts";
+import { globPattern } from "../tree/globs.ts";
 import { basename, below, dirname, extname, isInside, join, withoutExtension } from "../tree/paths.ts";
 import { doubtTemplatedHeading, firstStepOf, headingIds, mentions } from "./ids.ts";
 import { Routes, resolvePath, routeFrom } from "./routes.ts";
@@ -54,9 +55,12 @@ const DIALECT: Dialect = {
     draft.replace(/\{%-?\s*(?:end)?raw\s*-?%\}(?=`{3})|(?<=`{3})\{%-?\s*endraw\s*-?%\}/g, "");
     maskTemplates(draft);
     allowSpacesInDestinations(draft);
-    openHtmlBlocks(draft, String.raw`<\w+\s[^>]*\bmarkdown=["']?[1bs]`);
+    // Attributes on the line below a heading are the heading's.
+    draft.replace(/\r?\n(?=\{:)(?<=^#.*\r?\n)/gm, " ");
+    nameHeadingsInHtml(draft);
+    openHtmlBlocks(draft, /<\w+\s[^>]*\bmarkdown=["']?[1bs]/g);
     // For kramdown, a definition may follow a paragraph without a blank line.
-    draft.replace(/(?<=\S[ \t]*\r?\n)(?=\[[^\]\n^]+\]:[ \t])/g, "\n");
+    draft.replace(/\n\[[^\]\n^]+\]:[ \t]/g, ([start]) => `\n${start}`);
   },
   anchorPatterns: [ATTRIBUTE_ID],
   directives: [
@@ -103,6 +107,8 @@ class Jekyll implements Site {
   private readonly settings: Fields;
   private readonly root: string;
   private readonly plugins: string;
+  private readonly included: string[];
+  private readonly excluded: RegExp;
   private readonly collections: Map<string, Fields>;
 
   constructor(config: string, sources: Sources) {
@@ -125,6 +131,8 @@ class Jekyll implements Site {
       ? Object.fromEntries(textsField(settings, "collections").map((name) => [name, {}]))
       : fieldsOf(settings.collections);
     this.collections = new Map(Object.entries(named).map(([name, own]) => [name, fieldsOf(own)]));
+    this.included = textsField(settings, "include").map((path) => path.replace(/\/$/, ""));
+    this.excluded = globPattern([...ALWAYS_EXCLUDED, ...textsField(settings, "exclude")], "* crosses folders");
     this.routes = new Routes(tree, () => this.publish());
   }
 
@@ -167,15 +175,10 @@ class Jekyll implements Site {
             .toLowerCase()
             .replace(/[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}\- \t]/gu, "")
             .replace(/[ \t]/g, "-")
-        : text
-            .replace(/^[^a-z]+|[^a-z\d -]/gi, "")
-            .replaceAll(" ", "-")
-            .toLowerCase() || "section";
-    return [
-      ...headingIds(headings, slugOf),
-      "markdown-toc",
-      ...footnotes.flatMap((name) => [`fn:${name}`, `fnref:${name}`]),
-    ];
+        : kramdownId(text);
+    // Only the newest Ruby takes a zero-width joiner for part of a word.
+    const ids = headingIds(headings, slugOf).flatMap((id) => [id, id.replace(/\p{Join_Control}/gu, "")]);
+    return [...ids, "markdown-toc", ...footnotes.flatMap((name) => [`fn:${name}`, `fnref:${name}`])];
   }
 
   findAnchor(fragment: string, page: string, scan: Scan): Destination | undefined {
@@ -228,11 +231,15 @@ class Jekyll implements Site {
       if (!MAY_HAVE_FRONT_MATTER.test(file)) continue;
       const isPost = /\/_(posts|drafts)\//.test(below(file, root));
       if (hasFrontMatter(tree.textOf(file))) rendered.add(file);
-      else if (!MARKDOWN.test(file) || !(isPost || plugins.includes("jekyll-optional-front-matter"))) continue;
+      else if (
+        !MARKDOWN.test(file) ||
+        !(isPost || (plugins.includes("jekyll-optional-front-matter") && !this.collectionOf(file)))
+      )
+        continue;
       this.addPage(file);
     }
     const isCopied = (file: string): boolean => !rendered.has(file) && isRead(file);
-    routes.addCopies("", root, (file) => isCopied(file) && !this.collectionOf(file));
+    routes.addCopies("", root, (file) => !this.collectionOf(file) && isCopied(file));
     for (const name of this.collections.keys()) routes.addCopies(`/${name}`, this.folderOf(name), isCopied);
     routes.addSources("", root);
     if (plugins.includes("jekyll-feed") || this.hasTheme()) routes.addMadeLike(/^\/feed(\.xml$|\/)/);
@@ -277,7 +284,7 @@ class Jekyll implements Site {
         extension !== ".html" ? "/:path/:basename:output_ext" : isIndex ? "/:path/" : `/:path/:basename${suffix}`;
 
     const [, fileDate, title = name] = /^(\d{2,4}-\d\d?-\d\d?)-(.*)/.exec(name) ?? [];
-    const [year = "", month = "", day = ""] = (textField(fields, "date") ?? fileDate ?? "").split(/\D/);
+    const [year = "", month = "", day = ""] = this.localDate(textField(fields, "date") ?? fileDate ?? "").split(/\D/);
     const categories = [
       ...(path.split("/_")[0]?.split("/") ?? []),
       ...textsField(fields, "category"),
@@ -325,30 +332,20 @@ class Jekyll implements Site {
 
   /** `path` starts at the site's source, without a slash. */
   private isRead(path: string): boolean {
-    const matches = (pattern: string): boolean => {
-      const plain = pattern.replace(/^\.?\/|\/$/g, "");
-      return (
-        isInside(path, plain) ||
-        (plain.includes("*") && matchesGlob(path, plain.startsWith("*") ? `**/${plain}` : plain))
-      );
-    };
-    const included = textsField(this.settings, "include");
-    if (included.some((pattern) => pattern.replace(/\/$/, "") === path)) return true;
+    const { included, excluded } = this;
+    if (included.includes(path)) return true;
     const isSpecial = (step: string): boolean =>
       /^[_.#]|~$/.test(step) &&
       !/^_(posts|drafts)$/.test(step) &&
       !this.collections.has(step.slice(1)) &&
       !included.includes(step);
-    return (
-      !path.split("/").some(isSpecial) && ![...ALWAYS_EXCLUDED, ...textsField(this.settings, "exclude")].some(matches)
-    );
+    return !path.split("/").some(isSpecial) && !excluded.test(path);
   }
 
   private defaultsFor(path: string, type: string): Fields {
     const applies = (entry: unknown): boolean => {
       const scope = textField(entry, "scope", "path")?.replace(/^\.?\/|\/$|^\.$/g, "") ?? "";
-      const isOfPath =
-        scope === "" || isInside(path, scope) || (scope.includes("*") && matchesGlob(path, `${scope}{,/**}`));
+      const isOfPath = scope === "" || globPattern([scope]).test(path);
       return isOfPath && (textField(entry, "scope", "type") ?? type) === type;
     };
     return Object.assign(
@@ -357,6 +354,18 @@ class Jekyll implements Site {
         .filter(applies)
         .map((entry) => fieldsOf(field(entry, "values"))),
     );
+  }
+
+  /** A time with an offset may fall on another day where the site is built. */
+  private localDate(date: string): string {
+    const time = /:\d\d ?(Z|[+-]\d\d:?\d\d)$/.test(date) ? new Date(date) : undefined;
+    if (!time || Number.isNaN(time.getTime())) return date;
+    const zone = textField(this.settings, "timezone") ?? "UTC";
+    try {
+      return time.toTemporalInstant().toZonedDateTimeISO(zone).toString();
+    } catch {
+      return date;
+    }
   }
 
   private collectionOf(file: string): string | undefined {
@@ -370,6 +379,32 @@ class Jekyll implements Site {
   private hasTheme(): boolean {
     return Boolean(this.settings.theme ?? this.settings.remote_theme);
   }
+}
+
+/** kramdown's own rule, which knows only ASCII. */
+function kramdownId(text: string): string {
+  return (
+    text
+      .replace(/^[^a-z]+|[^a-z\d -]/gi, "")
+      .replaceAll(" ", "-")
+      .toLowerCase() || "section"
+  );
+}
+
+/** Inside an HTML element, the parser for GFM leaves a heading's id to kramdown. */
+function nameHeadingsInHtml(draft: Draft): void {
+  const blocks = [
+    ...draft.text.matchAll(/<(div|section|details|article)\s[^>]*\bmarkdown=["']?[1b][\s\S]*?(?:\n<\/\1>|$)/g),
+  ];
+  if (blocks.length === 0) return;
+  const uses = new Map<string, number>();
+  draft.replace(/^#{1,6} +(.*[^}\s])[ \t]*$/gm, ({ 0: line, 1: text = "", index }) => {
+    if (!blocks.some((block) => index > block.index && index <= block.index + block[0].length)) return line;
+    const id = kramdownId(text.replace(/\]\([^)]*\)/g, ""));
+    const count = uses.get(id) ?? 0;
+    uses.set(id, count + 1);
+    return `${line} {#${count === 0 ? id : `${id}-${count}`}}`;
+  });
 }
 
 function slugified(text: string): string {

@@ -1,8 +1,8 @@
 import { field, fieldsOf, readFields, textField } from "../config/fields.ts";
-import { openFences } from "../formats/dialect.ts";
+import { addTerms, openFences } from "../formats/dialect.ts";
 import type { LinkPattern } from "../formats/scan.ts";
 import { below, isInside, join } from "../tree/paths.ts";
-import { headingIds } from "./ids.ts";
+import { headingIds, withoutSmartDashes } from "./ids.ts";
 import { Routes, resolvePath } from "./routes.ts";
 import { made, type Site, type Sources, toFirstFile, toPage, toRoute, unknown } from "./site.ts";
 
@@ -55,13 +55,14 @@ export function mdbook(folder: string, sources: Sources): Site | undefined {
     templates: [join(folder, textField(html, "theme") ?? "theme")],
     dialect: {
       directives: [INCLUDE],
+      complete: addTerms,
       // These hold Markdown in what would be code.
       rewrite: "admonish" in fieldsOf(settings.preprocessor) ? (draft) => openFences(draft, /^admonish/) : undefined,
     },
     routes,
     follow({ path, names, file, page, written }) {
       if (names === "include") return toFirstFile(tree, resolvePath(path, file));
-      if (names === "definition") return doubt && /[`:]|^[A-Z]|\w\.\w/.test(written) ? doubt : undefined;
+      if (names === "definition") return doubt;
       if (page === summary) return toFirstFile(tree, resolvePath(path, summary));
       if (path === "" || written.includes("{{")) return undefined;
       const target = resolvePath(path, page);
@@ -82,22 +83,16 @@ export function mdbook(folder: string, sources: Sources): Site | undefined {
       if (isInside(target, src) && (routes.findBuilt(route) || routes.publishes(target))) return toRoute(route);
       return toPage(sources, site, target);
     },
-    idsOf({ headings, footnotes }, page) {
+    idsOf({ headings, footnotes }) {
       // Version 0.5 turned on smart punctuation, put all letters in lower case, and gave terms an id.
-      const terms = [...tree.textOf(page).matchAll(/^(\S.*)\r?\n(?:\r?\n)?[ ]{0,3}:[ \t]/gm)].map(({ 1: term = "" }) =>
-        slugOf(term),
-      );
       const isSmart = field(html, "smart-punctuation") ?? field(html, "curly-quotes");
       return [
-        ...(isSmart === false
-          ? []
-          : headingIds(headings, (text) => slugOf(text.replace(/(?<=\s)-{2,3}(?=\s)|(?<=\w)-{2,3}(?=\w)/g, "")))),
+        ...(isSmart === false ? [] : headingIds(headings, (text) => slugOf(withoutSmartDashes(text)))),
         ...(isSmart === true ? [] : headingIds(headings, slugOf)),
         ...headingIds(
           headings.filter(({ text }) => /[^\0-\x7f]/.test(text)),
           (text) => idOf(text.replace(/[A-Z]/g, (letter) => letter.toLowerCase())),
         ),
-        ...terms,
         ...footnotes.flatMap((name) => [name, `footnote-${name}`]),
       ];
     },

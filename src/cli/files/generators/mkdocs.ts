@@ -27,6 +27,7 @@ import {
   mentions,
   withoutCustomIds,
   withoutEmojiNames,
+  withoutSmartDashes,
 } from "./ids.ts";
 import { prefixFrom, Routes, resolvePath } from "./routes.ts";
 import {
@@ -117,7 +118,7 @@ class MkDocs implements Site {
         );
         draft.replace(/^#{1,6}(?=[^\s#!])/gm, ([marks]) => `${marks} `);
         allowSpacesInDestinations(draft);
-        openHtmlBlocks(draft, String.raw`<\w+\s[^>]*\bmarkdown\b`);
+        openHtmlBlocks(draft, /<\w+\s[^>]*\bmarkdown\b/g);
       },
       directives: [...(this.extensions.has("pymdownx.snippets") ? SNIPPETS : []), INCLUDE],
       anchorPatterns: this.hasAttributes() ? [ATTRIBUTE_ID] : [],
@@ -136,7 +137,7 @@ class MkDocs implements Site {
       const bases = [...this.snippetFolders, dirname(link.file)];
       return toFirstFile(tree, join(bases[0] ?? "", path), ...bases.map((base) => join(base, path)));
     }
-    if (names === "definition") return this.followReference(link.written);
+    if (names === "definition") return this.followReference(link.written, page);
     if (isHtml || path === "") return undefined;
     const isFromDocs =
       ["links", "nav"].some(
@@ -159,7 +160,7 @@ class MkDocs implements Site {
     const slugOf = slugifier(field(this.extensions.get("toc"), "slugify"), separator);
     const shown = (text: string): string => {
       const plain = this.extensions.has("pymdownx.emoji") ? withoutEmojiNames(text) : text;
-      return this.extensions.has("smarty") ? plain.replace(/-{2,3}/g, "") : plain;
+      return this.extensions.has("smarty") ? withoutSmartDashes(plain) : plain;
     };
     const ids = headingIds(
       this.hasAttributes() ? headings : withoutCustomIds(headings),
@@ -181,6 +182,7 @@ class MkDocs implements Site {
     ) {
       return unknown("A plugin makes the page's ids from the project's code.");
     }
+    if (this.isForHook(fragment, page)) return unknown("A macro or hook writes part of the page.");
     const hasCode = this.plugins.has("macros") || this.scripts() !== "";
     if (
       hasCode &&
@@ -284,10 +286,12 @@ class MkDocs implements Site {
   }
 
   /** With autorefs, `[text][id]` finds a heading or a documented object on any page. */
-  private followReference(label: string): Destination | undefined {
+  private followReference(label: string, from: string): Destination | undefined {
+    if (this.isForHook(label, from)) return unknown("A macro or hook writes part of the page.");
     if (!this.plugins.has("autorefs") && !this.plugins.has("mkdocstrings")) return undefined;
     const name = label.replaceAll("`", "");
-    if (this.plugins.has("mkdocstrings") && /^[\w.]+$/.test(name))
+    const hasInventories = /"(inventories|import)"/.test(JSON.stringify(this.plugins.get("mkdocstrings") ?? ""));
+    if (hasInventories || (this.plugins.has("mkdocstrings") && /^[\w.]+$/.test(name)))
       return unknown("mkdocstrings looks it up in the project's code.");
     this.siteAnchors ??= new Map(
       this.routes.pages().flatMap((page) => {
@@ -297,6 +301,14 @@ class MkDocs implements Site {
     );
     const page = this.siteAnchors.get(name) ?? this.siteAnchors.get(slugifier(undefined, "-")(name));
     return page ? toFile(page, "") : undefined;
+  }
+
+  /** Whether the name stands in a comment, where hooks take their orders. */
+  private isForHook(name: string, page: string): boolean {
+    if (this.scripts() === "") return false;
+    return (this.sources.tree.textOf(page).match(/<!--.*?-->/g) ?? []).some((comment) =>
+      comment.includes(name.replace(/^\W+/, "")),
+    );
   }
 
   private hasAttributes(): boolean {

@@ -32,7 +32,7 @@ export class Recogniser {
   /** The sites that are configured in or above the folder, within its repository, the nearest first. */
   sitesAround(folder: string): Site[] {
     return this.candidates.getOrInsertComputed(folder, () => {
-      const isTop = this.sources.tree.kindOf(`${folder}/.git`) !== null || [...upFrom(folder)].length <= 2;
+      const isTop = this.sources.tree.kindOf(`${folder}/.git`) !== null || upFrom(folder).length <= 2;
       const beside = SITE_FOLDERS.map((name) => `${folder}/${name}`).filter((path) => this.sources.tree.isFolder(path));
       const here = [folder, ...beside].flatMap((path) => this.sitesIn(path));
       return [...new Set([...here, ...(isTop ? [] : this.sitesAround(dirname(folder)))])];

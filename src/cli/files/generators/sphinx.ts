@@ -1,4 +1,3 @@
-import { matchesGlob } from "node:path";
 import { slug } from "github-slugger";
 import { MYST } from "../formats/myst.ts";
 import { docutilsId } from "../formats/rst.ts";
@@ -6,6 +5,7 @@ import { definitionKey, type Scan } from "../formats/scan.ts";
 import { isMisspelling } from "../repairs/likeness.ts";
 import type { FileTree } from "../tree/file-tree.ts";
 import { git } from "../tree/git.ts";
+import { globPattern } from "../tree/globs.ts";
 import { below, dirname, extname, isInside, join, upFrom, withoutExtension } from "../tree/paths.ts";
 import { headingIds, mentions } from "./ids.ts";
 import { Routes, resolvePath } from "./routes.ts";
@@ -46,7 +46,7 @@ class Sphinx implements Site {
   private readonly root: string;
   private readonly code: string;
   private readonly suffixes: string[];
-  private readonly excluded: string[];
+  private readonly excluded: RegExp;
   private index: Record<"label" | "term", Map<string, string>> | undefined;
   private docstrings: string | undefined;
 
@@ -65,7 +65,7 @@ class Sphinx implements Site {
         ...(/myst_nb|nbsphinx/.test(this.code) ? [".ipynb"] : []),
       ]),
     ];
-    this.excluded = this.setting("exclude_patterns").map((pattern) => pattern.replace(/\/$/, ""));
+    this.excluded = globPattern(this.setting("exclude_patterns"));
     this.routes = new Routes(this.tree, () => this.publish());
   }
 
@@ -145,15 +145,10 @@ class Sphinx implements Site {
 
   private publish(): void {
     const { routes, root } = this;
-    const isExcluded = (path: string): boolean =>
-      this.excluded.some((pattern) =>
-        /[*?[]/.test(pattern)
-          ? matchesGlob(below(path, root).slice(1), pattern.replace(/^\*\*(?!\/)/, "**/*"))
-          : path === join(root, pattern),
-      );
     for (const file of this.tree.filesUnder(
       root,
-      (path, isFolder) => (isFolder || this.suffixes.includes(extname(path))) && !isExcluded(path),
+      (path, isFolder) =>
+        (isFolder || this.suffixes.includes(extname(path))) && !this.excluded.test(below(path, root).slice(1)),
     )) {
       const name = withoutExtension(below(file, root));
       routes.addPage(`${name}.html`, file);
@@ -180,7 +175,8 @@ class Sphinx implements Site {
 
   private findPage(name: string, from: string): Destination {
     if (name.includes(":")) return unknown("intersphinx looks it up in another project.");
-    const stem = this.fileAt(name.replace(/\s+/g, " "), from);
+    const stem =
+      this.root + resolvePath(name.replace(/\s+/g, " "), isInside(from, this.root) ? below(from, this.root) : "/");
     const files = [stem, ...this.suffixes.map((suffix) => stem + suffix)];
     const file = files.find((candidate) => this.tree.isFile(candidate) && this.suffixes.includes(extname(candidate)));
     if (file) return toPage(this.sources, this, file);
@@ -235,7 +231,7 @@ class Sphinx implements Site {
 
   /** The labels in the project's Python files, whose docstrings autodoc publishes. */
   private sourceCode(): string {
-    const top = this.tree.repositoryOf(this.root) ?? [...upFrom(this.root)][1] ?? this.root;
+    const top = this.tree.repositoryOf(this.root) ?? upFrom(this.root)[1] ?? this.root;
     this.docstrings ??= (
       git(
         top,

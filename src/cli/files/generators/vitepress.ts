@@ -1,8 +1,8 @@
-import { matchesGlob } from "node:path";
 import { type Fields, fieldsOf, textField, textsField } from "../config/fields.ts";
 import { COMPUTED, choicesOf, objectsIn } from "../config/script.ts";
 import { ATTRIBUTE_ID, type Dialect } from "../formats/dialect.ts";
 import { isInFence } from "../formats/fences.ts";
+import { globPattern } from "../tree/globs.ts";
 import { below, isInside, join } from "../tree/paths.ts";
 import { doubtComponents, doubtCustomSlug, doubtTemplatedHeading, headingIds, withoutEmojiNames } from "./ids.ts";
 import { Routes, resolvePath, rewriteBy } from "./routes.ts";
@@ -46,9 +46,8 @@ export function vitepress(folder: string, { tree }: Sources): Site | undefined {
   const isRoot = (object: Fields): boolean => !("items" in object || "text" in object);
   const setting = (name: string): unknown => objects.find((object) => name in object && isRoot(object))?.[name];
   const src = join(folder, textField(setting("srcDir")) ?? ".");
-  const excluded = textsField(setting("srcExclude"));
-  const isExcluded = (file: string): boolean =>
-    excluded.some((glob) => matchesGlob(below(file, src).slice(1), glob.replace(/^\.?\//, "")));
+  const excluded = globPattern(textsField(setting("srcExclude")));
+  const isExcluded = (file: string): boolean => excluded.test(below(file, src).slice(1));
   const rewrites = setting("rewrites");
   const base = choicesOf(setting("base")).find((choice) => typeof choice === "string");
   const hostname = URL.parse(textField(setting("sitemap"), "hostname") ?? "");
@@ -62,8 +61,8 @@ export function vitepress(folder: string, { tree }: Sources): Site | undefined {
         .map(([from, to]) => rewriteBy(from, String(to), path))
         .find(Boolean);
       const route = `/${rewritten ?? path}`.replace(/\.md$/, ".html");
-      if (isExcluded(file)) continue;
-      routes.addPage(route, file);
+      if (isExcluded(file)) routes.addDraft(route, file);
+      else routes.addPage(route, file);
       if (!route.includes("[")) continue;
       const pattern = new RegExp(
         `^${route
@@ -98,7 +97,8 @@ export function vitepress(folder: string, { tree }: Sources): Site | undefined {
     config: scripts[0] ?? home,
     address: hostname ? hostname.origin + (base ?? hostname.pathname) : base,
     owns: (file) =>
-      isInside(file, src) && (isInside(file, `${src}/public`) || (file.endsWith(".md") && !isExcluded(file))),
+      isInside(file, src) &&
+      (isInside(file, `${src}/public`) || (file.endsWith(".md") && !(isExcluded(file) && /\/[A-Z_]+\.md$/.test(file)))),
     templates: [`${home}/theme`, `${home}/components`],
     dialect: DIALECT,
     routes,

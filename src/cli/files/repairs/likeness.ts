@@ -24,6 +24,12 @@ export function sharesWords(one: string, other: string): boolean {
   return Boolean(fewer && more && fewer.size > 0 && fewer.size * 3 >= more.size && fewer.isSubsetOf(more));
 }
 
+/** Whether one id is the other with words added at its end. A number there is more likely another section. */
+export function sharesStart(one: string, other: string): boolean {
+  const [shorter, longer] = one.length < other.length ? [one, other] : [other, one];
+  return longer.startsWith(shorter) && /^[-_]+\D/.test(longer.slice(shorter.length));
+}
+
 export function closestTo(written: string, candidates: string[]): string | undefined {
   const distances = candidates.map((candidate) => leven(written, candidate));
   return candidates[distances.indexOf(Math.min(...distances))];

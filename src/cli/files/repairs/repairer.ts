@@ -8,13 +8,15 @@ import type { Project } from "../project.ts";
 import { absolutePath, basename, dirname, extname, upFrom, withoutExtension } from "../tree/paths.ts";
 import type { LocalRepair } from "../types.ts";
 import { History } from "./history.ts";
-import { closestTo, isMisspelling, sharesWords } from "./likeness.ts";
+import { closestTo, isMisspelling, sharesStart, sharesWords } from "./likeness.ts";
 import { spellingsOf } from "./spellings.ts";
 
 /** How far back git is asked for renames, in commits. */
 const HISTORY = { quick: 10, thorough: 5000 };
 /** A guess takes time in step with the size of the folder, and nobody reads this many. */
 const MOST_GUESSES = 200;
+/** With more files of one name, such as `index`, the name says nothing. */
+const MOST_NAMESAKES = 8;
 
 /** Without a `kind`, it is only a guess, and is not to be written. */
 interface Repair {
@@ -37,6 +39,7 @@ export class Repairer {
   }
 
   repair({ link, end, url }: Outcome): Repair | undefined {
+    if (!this.project.options.isThorough && this.repairs.size >= MOST_GUESSES) return undefined;
     return this.repairs.getOrInsertComputed(JSON.stringify([link.written, url, dirname(link.page)]), () => {
       if (end.kind === "file") return this.repairFragment(link, end.file, end.fragment);
       return end.kind === "missing" && link.names !== "definition"
@@ -89,11 +92,10 @@ export class Repairer {
   /** The link, written in its own manner so that it leads to the file. */
   private respell(link: Link, file: string): string | undefined {
     const site = this.project.siteOf(link.page);
-    const working = spellingsOf(link, file, site, this.judge.locator.baseOf(site).path).filter((to) => {
+    return spellingsOf(link, file, site, this.judge.locator.baseOf(site).path).find((to) => {
       const end = this.judge.locator.locate(rewritten(link, to));
       return end.kind === "file" && end.file === file;
     });
-    return working[0];
   }
 
   private repairFragment(link: Link, page: string, fragment: string): Repair | undefined {
@@ -109,7 +111,9 @@ export class Repairer {
       respelled.length > 0 ? respelled : ids.filter((id) => isMisspelling(fragment, id) || sharesWords(fragment, id));
     const successors = respelled.length === 1 ? respelled : this.successorsOf(page, fragment);
     // Where git has seen the heading go, only one that came in its place will do.
-    const sure = successors ?? alike;
+    const sure =
+      successors ??
+      (alike.length === 1 ? alike.filter((id) => sharesStart(fragment, id) || isMisspelling(fragment, id)) : []);
     if (sure.length === 1) return repairTo(sure[0], "renamed-heading");
     const alikeAndNew = alike.filter((id) => successors?.includes(id));
     return alikeAndNew.length === 1
@@ -173,7 +177,7 @@ export class Repairer {
       this.byName = Map.groupBy(new Set(files), nameOf);
     }
     const files = this.byName.get(name) ?? [];
-    return files.length > MOST_GUESSES ? [] : files;
+    return files.length > MOST_NAMESAKES ? [] : files;
   }
 
   private historyOf(file: string): History | undefined {

@@ -14,7 +14,7 @@ export function spellingsOf(link: Link, file: string, { routes }: Site, base: st
   const fromFolder = (folder: string, target: string): string =>
     relative(folder, target) + (target.endsWith("/") ? "/" : "");
   const [route, here] = [routes.routeOf(file), routes.routeOf(link.page)];
-  const fromTops = [...upFrom(dirname(file))].map((top) => `/${relative(top, file)}`);
+  const fromTops = upFrom(dirname(file)).map((top) => `/${relative(top, file)}`);
   const absolute = [...(route === undefined ? [] : [base + route.slice(1), route]), ...fromTops];
   const relatives = [
     fromFolder(dirname(link.file), file),

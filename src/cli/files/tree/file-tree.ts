@@ -8,6 +8,18 @@ type Entry = "file" | "folder" | "special";
 /** `hidden` is a folder that we have no permission to list. */
 type Listing = Map<string, Entry> | "hidden" | null;
 
+export interface Decoded {
+  /** With its BOM, if it has one. */
+  text: string;
+  encoding: string;
+  byteLength: number;
+}
+
+export function decoded(bytes: Uint8Array, kind: "text" | "markup"): Decoded {
+  const encoding = encodingOf(bytes, kind);
+  return { text: decoderFor(encoding, { ignoreBOM: true }).decode(bytes), encoding, byteLength: bytes.length };
+}
+
 /** Files that are to be seen otherwise than they are on disk: with these bytes, or not at all. */
 export type Overlay = Map<string, (() => Uint8Array) | null>;
 
@@ -17,7 +29,7 @@ export type Overlay = Map<string, (() => Uint8Array) | null>;
  */
 export class FileTree {
   private readonly listings = new Map<string, Listing>();
-  private readonly texts = new Map<string, string>();
+  private readonly decoded = new Map<string, Decoded>();
   private readonly overlay: Overlay;
   private readonly overlaidByFolder: Map<string, string[]>;
   private readonly symbolicLinks = new Set<string>();
@@ -92,30 +104,35 @@ export class FileTree {
 
   /** The top folder of the git repository that holds the path. */
   repositoryOf(path: string): string | undefined {
-    return upFrom(path).find((folder) => ![null, "hidden"].includes(this.kindOf(`${folder}/.git`)));
-  }
-
-  /** Throws a `FileError` if the file can't be read. */
-  bytesOf(file: string): Uint8Array {
-    if (this.kindOf(file) === "special") throw new FileError(`${shownPath(file)} is not a regular file.`);
-    try {
-      return this.overlay.get(file)?.() ?? readFileSync(file);
-    } catch (error) {
-      return fileErrorFor(shownPath(file), "read")(error as NodeJS.ErrnoException);
-    }
+    return upFrom(path).find((folder) => this.isFolder(`${folder}/.git`) || this.isFile(`${folder}/.git`));
   }
 
   /** For configs, templates and front matter. Empty if there is no such file or it can't be read. */
   textOf(file: string): string {
-    return this.texts.getOrInsertComputed(file, () => {
-      try {
-        const bytes = this.isFile(file) ? this.bytesOf(file) : new Uint8Array();
-        return decoderFor(encodingOf(bytes, "text")).decode(bytes);
-      } catch (error) {
-        if (error instanceof FileError) return "";
-        throw error;
-      }
-    });
+    if (!this.isFile(file)) return "";
+    try {
+      const { text } = this.decoded.getOrInsertComputed(file, () => this.decode(file, "text"));
+      return text.startsWith("\uFEFF") ? text.slice(1) : text;
+    } catch (error) {
+      if (error instanceof FileError) return "";
+      throw error;
+    }
+  }
+
+  /** For a document's one parsing, after which its text is not kept. Throws a `FileError` if it can't be read. */
+  take(file: string, kind: "text" | "markup"): Decoded {
+    const known = kind === "text" ? this.decoded.get(file) : undefined;
+    this.decoded.delete(file);
+    return known ?? this.decode(file, kind);
+  }
+
+  private decode(file: string, kind: "text" | "markup"): Decoded {
+    if (this.kindOf(file) === "special") throw new FileError(`${shownPath(file)} is not a regular file.`);
+    try {
+      return decoded(this.overlay.get(file)?.() ?? readFileSync(file), kind);
+    } catch (error) {
+      return fileErrorFor(shownPath(file), "read")(error as NodeJS.ErrnoException);
+    }
   }
 
   private listingOf(folder: string): Listing {

@@ -2,7 +2,10 @@
 
 import { posix, resolve, sep } from "node:path";
 
-export const { basename, dirname, extname, relative } = posix;
+export const { extname, relative } = posix;
+
+/** An empty step, `.` or `..`. Most paths have none, and normalising every one took a tenth of a run. */
+const UNTIDY = /\/[./]|^\.|.\/$/;
 
 export function absolutePath(path: string): string {
   return resolve(path).replaceAll(sep, "/");
@@ -10,7 +13,17 @@ export function absolutePath(path: string): string {
 
 /** Without a slash at the end. */
 export function join(...parts: string[]): string {
-  return posix.join(...parts).replace(/(?<=.)\/$/, "");
+  const path = parts.join("/");
+  return UNTIDY.test(path) || parts[0] === "" ? posix.join(...parts).replace(/(?<=.)\/$/, "") : path;
+}
+
+export function dirname(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash > 0 && slash < path.length - 1 ? path.slice(0, slash) : posix.dirname(path);
+}
+
+export function basename(path: string): string {
+  return path.endsWith("/") ? posix.basename(path) : path.slice(path.lastIndexOf("/") + 1);
 }
 
 /** Whether `path` is `folder` or lies below it. */
@@ -27,16 +40,17 @@ export function withoutExtension(path: string): string {
   return path.slice(0, path.length - extname(path).length);
 }
 
-/** The folder itself, then each one above it. */
-export function* upFrom(folder: string): Generator<string> {
-  yield folder;
-  const parent = dirname(folder);
-  if (parent !== folder && parent !== ".") yield* upFrom(parent);
+/** The path itself, then each folder above it. */
+export function upFrom(path: string): string[] {
+  const paths = [path];
+  for (let parent = dirname(path); parent !== paths.at(-1) && parent !== "."; parent = dirname(parent))
+    paths.push(parent);
+  return paths;
 }
 
 /** A path as reports and diffs show it: from the working folder if it lies inside. */
 export function shownPath(path: string): string {
-  const here = process.cwd().replaceAll(sep, "/");
+  const here = sep === "/" ? process.cwd() : absolutePath(".");
   const absolute = path.startsWith("/") ? path : absolutePath(path);
   return isInside(absolute, here) ? below(absolute, here).slice(1) || "." : absolute;
 }

@@ -3,11 +3,11 @@ import { frontMatterReader } from "../../formats/front-matter.ts";
 import type { FileTree } from "../../tree/file-tree.ts";
 import { basename, below, dirname, isInside, join, upFrom, withoutExtension } from "../../tree/paths.ts";
 import { type Routes, resolvePath, routeFrom } from "../routes.ts";
-import { toFile } from "../site.ts";
+import { toFile, unknown } from "../site.ts";
 import type { Settings } from "./settings.ts";
 
 const CONTENT = /\.(md|markdown|mdown|html?|adoc|org|rst|pandoc)$/i;
-const FIELDS = ["url", "slug", "aliases", "draft", "headless", "_?build", "cascade"];
+const FIELDS = ["url", "slug", "aliases", "draft", "headless", "_?build", "cascade", "expiryDate"];
 
 export interface Page {
   file: string;
@@ -27,6 +27,7 @@ export class Content {
   private readonly byFile = new Map<string, Page>();
   /** The files that are no pages, by their path in the content folder. */
   private readonly resources = new Map<string, string>();
+  private byName: Map<string, Page[]> | undefined;
   private readonly settings: Settings;
   private readonly taxonomies: string[];
 
@@ -76,7 +77,7 @@ export class Content {
   find(name: string, from: Page, language = from.language): Page | undefined {
     const plain = name
       .replace(CONTENT, "")
-      .replace(new RegExp(`\\.${RegExp.escape(language)}$`), "")
+      .replace(/\.([\w-]+)$/, (suffix, code) => (code === language ? "" : suffix))
       .replace(/(^|\/)_?index$/, "$1.");
     const starts = name.startsWith("/")
       ? ["/"]
@@ -85,9 +86,8 @@ export class Content {
         : [from.folder, "/"];
     const found = starts.map((start) => this.pages.get(language + logicalPath(join(start, plain)))).find(Boolean);
     if (found || name.replace(/\/$/, "").includes("/")) return found;
-    return this.pages
-      .values()
-      .find((page) => page.language === language && basename(page.path) === logicalPath(join(plain)));
+    this.byName ??= Map.groupBy(this.pages.values(), (page) => `${page.language} ${basename(page.path)}`);
+    return this.byName.get(`${language} ${logicalPath(join(plain))}`)?.[0];
   }
 
   /** A file in the page's bundle or section. */
@@ -102,7 +102,9 @@ export class Content {
     for (const page of this.pages.values()) {
       const prefix = languages.get(page.language) ?? "";
       const route = this.routeOf(page, prefix);
-      if (!this.isRendered(page)) {
+      const standing = this.standingOf(page);
+      if (standing === "link") routes.add(route, unknown("Hugo leaves this page to a redirect of the host."));
+      if (standing !== "page") {
         routes.addDraft(route, page.file);
         continue;
       }
@@ -148,19 +150,22 @@ export class Content {
     }
   }
 
-  private isRendered({ fields, path, language }: Page): boolean {
-    const above = [...upFrom(path)].flatMap((folder) => this.pages.get(language + folder) ?? []);
-    if (above.some((page) => page.bundle === "leaf" && page.path !== path && page.path !== "/")) return false;
+  /** A `part` is there to be included, and a `link` has a route that Hugo leaves to the host. */
+  standingOf({ fields, path, language }: Page): "page" | "draft" | "part" | "link" {
+    const above = upFrom(path).flatMap((folder) => this.pages.get(language + folder) ?? []);
+    if (above.some((page) => page.bundle === "leaf" && page.path !== path && page.path !== "/")) return "part";
     const cascades = above
       .flatMap((page) => listField(page.fields, "cascade"))
       .filter((cascade) => !field(cascade, "target") && !field(cascade, "_target"));
     const render = [fields, ...cascades]
       .map((own) => field(own, "build", "render") ?? field(own, "_build", "render"))
       .find((value) => value !== undefined);
-    const isDraft = field(fields, "draft") === true && field(this.settings.fields, "buildDrafts") !== true;
-    return (
-      !isDraft && field(fields, "headless") !== true && [undefined, true, "always"].some((value) => value === render)
-    );
+    const hasExpired = new Date(String(field(fields, "expiryDate"))) < new Date();
+    const isDraft =
+      hasExpired || (field(fields, "draft") === true && field(this.settings.fields, "buildDrafts") !== true);
+    if (isDraft) return "draft";
+    if (field(fields, "headless") === true || render === false || render === "never") return "part";
+    return render === "link" ? "link" : "page";
   }
 
   private routeOf(page: Page, prefix: string): string {
@@ -193,7 +198,8 @@ export class Content {
     );
     const route = routeFrom(prefix, this.urlized(path ?? [...steps.slice(0, -1), slug ?? name].join("/")));
     if (path?.endsWith(".html")) return route;
-    return field(this.settings.fields, "uglyURLs") === true && bundle !== "branch"
+    const ugly = field(this.settings.fields, "uglyURLs");
+    return (ugly === true || field(ugly, steps[0] ?? "") === true) && bundle !== "branch"
       ? `${join(route)}.html`
       : routeFrom(route, "/");
   }

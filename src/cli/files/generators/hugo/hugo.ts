@@ -1,21 +1,21 @@
 import { field, textField } from "../../config/fields.ts";
-import { ATTRIBUTE_ID, type Dialect, maskTemplates } from "../../formats/dialect.ts";
-import { type Heading, hasPlaceholder, type Scan } from "../../formats/scan.ts";
+import { ATTRIBUTE_ID, addTerms, type Dialect, maskTemplates } from "../../formats/dialect.ts";
+import { hasPlaceholder, type Scan } from "../../formats/scan.ts";
 import type { FileTree } from "../../tree/file-tree.ts";
-import { dirname, isInside, join, shownPath } from "../../tree/paths.ts";
-import { doubtTemplatedHeading, headingIds, withoutEmojiNames } from "../ids.ts";
+import { dirname, isInside, join, shownPath, upFrom } from "../../tree/paths.ts";
+import { doubtTemplatedHeading, headingIds, withoutEmojiNames, withoutSmartDashes } from "../ids.ts";
 import { Routes, resolvePath } from "../routes.ts";
 import { type Destination, type Link, missing, type Site, type Sources, toFile, unknown } from "../site.ts";
 import { Content, type Page } from "./content.ts";
-import { readSettings, type Settings } from "./settings.ts";
+import { type Mount, readSettings, type Settings } from "./settings.ts";
 
-const SHORTCODE = /\{\{[<%]\s*([\w/-]+)/g;
+const IN_A_PART = "It stands in a file that is only included, and we cannot tell where.";
+const SHORTCODE = /\{\{[<%]\s*(\w[\w/-]*)/g;
 const REF =
   /^\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?([^"`#]*?)(?:#([^"`\s]*))?["`]?(?:\s+lang="([\w-]+)")?\s*[>%]\}\}\/?(?:#(.*))?$/;
 /** Hugo's own, and those of common themes, which add no ids. */
 const PLAIN_SHORTCODES =
   /^(ref|relref|figure|highlight|param|youtube|vimeo|gist|qr|details|x|instagram|alert|note|hint|notice|callout|warning|caution|tabs?|tabpane|pageinfo|mermaid|badge|button|cards?|icon|glossary_tooltip)$/;
-const TERM = /^(?![:#>|-] ?|\s)(.+)(?=(?:\r?\n\S.*){0,3}?\r?\n(?:\r?\n)?: )/gm;
 
 export function hugo(folder: string, { tree }: Sources): Site | undefined {
   const settings = readSettings(tree, folder);
@@ -31,6 +31,7 @@ class Hugo implements Site {
   readonly routes: Routes;
   private readonly tree: FileTree;
   private readonly settings: Settings;
+  private readonly assets: Mount[];
   private readonly folders: string[];
   /** The text of the template that renders links or images, `unknown` if a theme may have one, or empty. */
   private readonly hooks: Record<"link" | "image", string>;
@@ -42,6 +43,7 @@ class Hugo implements Site {
     this.address = textField(settings.fields, "baseURL");
     this.templates = settings.mountsOf("layouts").map(({ folder }) => folder);
     this.folders = [...settings.mountsOf("content"), ...settings.mountsOf("static")].map(({ folder }) => folder);
+    this.assets = settings.mountsOf("assets");
     this.hooks = { link: this.hookFor("link"), image: this.hookFor("image") };
     this.routes = new Routes(tree, () => this.publish());
     this.dialect = {
@@ -55,10 +57,12 @@ class Hugo implements Site {
         maskTemplates(draft);
       },
       anchorPatterns: [ATTRIBUTE_ID],
+      complete:
+        field(settings.fields, "markup", "goldmark", "parser", "autoDefinitionTermID") === true ? addTerms : undefined,
       directives: [
         {
           pattern:
-            /\{\{[<%]\s*(?:include|readfile|read-file|include-md)\s+(?:(?:file|page|path)=)?"(?<target>[^"\n]+)"/dg,
+            /\{\{[<%]\s*(?:include|readfile|read-file|include-md)\s+(?:(?:file|page|path)=)?"?(?<target>[^"\s=]+)(?=["\s])/dg,
           names: "include",
           element: "include",
         },
@@ -91,28 +95,32 @@ class Hugo implements Site {
         : missing(name, `Hugo has no page ${name}.`, this.sourcesOf(name, from));
     }
     const hook = this.hooks[isAsset ? "image" : "link"];
-    if (isHtml || path === "" || hook === "") return undefined;
+    const asWritten = path !== "" && !path.startsWith("/") && this.isPart(page) ? unknown(IN_A_PART) : undefined;
+    if (isHtml || path === "" || hook === "") return asWritten;
     const found = this.content.find(path, from);
     if (found && this.routes.publishes(found.file)) return toFile(found.file);
-    const assets = this.settings.mountsOf("assets").map((mount) => join(mount.folder, path.slice(mount.path.length)));
-    const resource = this.content.resourceOf(path, from) ?? assets.find((asset) => this.tree.isFile(asset));
+    const resource =
+      this.content.resourceOf(path, from) ??
+      this.assets
+        .map((mount) => join(mount.folder, path.slice(mount.path.length)))
+        .find((file) => this.tree.isFile(file));
     if (resource) return toFile(resource);
-    if (hook.includes(`"${written}"`))
+    if (!path.includes("/") && hook.includes(`"${written}"`))
       return unknown(`The render hook gives the address ${written} a meaning of its own.`);
-    return undefined;
+    return asWritten;
   }
 
-  idsOf({ headings, footnotes }: Scan, page: string): string[] {
+  idsOf({ headings, footnotes }: Scan): string[] {
     const parser = field(this.settings.fields, "markup", "goldmark", "parser");
     const type = textField(parser, "autoIDType") ?? textField(parser, "autoHeadingIDType");
     const shown = field(this.settings.fields, "enableEmoji") === true ? withoutEmojiNames : String;
-    const terms = field(parser, "autoDefinitionTermID") === true ? this.termsOf(page) : [];
-    const ids = headingIds([...headings, ...terms], (text) => slugOf(shown(text), type) || "heading");
+    const ids = headingIds(headings, (text) => slugOf(withoutSmartDashes(shown(text)), type) || "heading");
     return [...ids, "TableOfContents", ...footnotes.flatMap((_, index) => [`fn:${index + 1}`, `fnref:${index + 1}`])];
   }
 
   findAnchor(fragment: string, page: string, scan: Scan): Destination | undefined {
     const used = new Set(Array.from(this.tree.textOf(page).matchAll(SHORTCODE), ({ 1: name = "" }) => name));
+    if (this.isPart(page)) return unknown(IN_A_PART);
     const maker = used.values().find((name) => this.mayMakeIds(name));
     if (maker) return unknown(`The shortcode ${maker} may make the id.`);
     if (scan.headings.length === 0 && /^(layout|type)\s*[:=]/m.test(this.tree.textOf(page)))
@@ -125,12 +133,12 @@ class Hugo implements Site {
     this.content.publish(routes);
     for (const { folder, path } of settings.mountsOf("static")) routes.addCopies(path, folder);
     // These are published if a template asks for them.
-    for (const { folder, path } of settings.mountsOf("assets")) routes.addCopies(path, folder);
+    for (const { folder, path } of this.assets) routes.addCopies(path, folder);
     for (const { folder, path } of settings.mountsOf("content")) {
       routes.addSources(path, folder);
       if (path === "" || tree.isFile(folder) || tree.namesIn(folder).length > 0) continue;
       routes.addDoubt(
-        (route) => `${route}/`.includes(`${path}/`),
+        (route) => `${route}/`.includes(`${path.replace(/(\/_?index)?\.md$/, "")}/`),
         `${shownPath(folder)} is mounted, but is not there.`,
       );
     }
@@ -146,11 +154,17 @@ class Hugo implements Site {
     );
   }
 
+  private isPart(file: string): boolean {
+    const page = this.content.pageOf(file);
+    return page !== undefined && !this.routes.publishes(file) && this.content.standingOf(page) === "part";
+  }
+
   private findIncluded(path: string, from: Page): Destination {
-    const places = [dirname(from.file), ...this.settings.roots, ...this.folders].flatMap((top) => [
-      join(top, path),
-      join(top, "includes", path),
-    ]);
+    const places = [
+      ...upFrom(dirname(from.file)).filter((folder) => this.owns(folder)),
+      ...this.settings.roots,
+      ...this.folders,
+    ].flatMap((top) => [join(top, path), join(top, "includes", path), join(top, "_includes", path)]);
     const file = this.content.find(path, from)?.file ?? places.find((place) => this.tree.isFile(place));
     if (file) return toFile(file);
     const isOurs = this.templateOf("include")?.includes("GetPage") && path.endsWith(".md");
@@ -162,13 +176,6 @@ class Hugo implements Site {
   private sourcesOf(name: string, from: Page): string[] {
     const file = /\.\w+$/.test(name) ? name : `${join(name)}.md`;
     return [dirname(from.file), ...this.folders.slice(0, 1)].map((top) => join(top, file));
-  }
-
-  private termsOf(page: string): Heading[] {
-    return Array.from(this.tree.textOf(page).matchAll(TERM), ({ 1: line = "" }) => {
-      const text = line.replace(/\]\([^)]*\)|<[^>]*>/g, "").replace(/(?<!\w)_(.+?)_(?!\w)/g, "$1");
-      return { text, wholeText: text, customId: null, depth: 0 };
-    });
   }
 
   private hookFor(kind: "link" | "image"): string {
@@ -209,8 +216,9 @@ class Hugo implements Site {
     // What `include` brings in is read.
     if (shortcode === "include") return false;
     return (
-      /\bid=["']?[^"'\s>]*\{\{|<h\d|^\s*#+ |"#+ |^: |\\n: |\.Content\b|RenderShortcodes|readFile/m.test(template) &&
-      !this.holdsCode(shortcode)
+      /\bid=["']?[^"'\s>]*\{\{|<h\d|^\s*#+ |"#+ |^: |\\n: |\.Content\b|RenderShortcodes|readFile|partial "include/m.test(
+        template,
+      ) && !this.holdsCode(shortcode)
     );
   }
 }

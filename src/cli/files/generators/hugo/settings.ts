@@ -48,7 +48,12 @@ export function readSettings(tree: FileTree, folder: string): Settings | undefin
   )
     return undefined;
   for (const name of tree.namesIn(defaults)) {
-    const keys = NAMES.includes(name) ? [] : name.split(".").slice(0, -1);
+    const keys = NAMES.includes(name)
+      ? []
+      : name
+          .replace(/[-.]template\b/, "")
+          .split(".")
+          .slice(0, -1);
     if (/^(menus?|params|server)$/.test(keys[0] ?? "")) continue;
     const own = readFields(tree, `${defaults}/${name}`);
     fields = merged(
