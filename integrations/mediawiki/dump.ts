@@ -36,8 +36,11 @@ export class DumpReader {
   private pending = "";
   private row: Row | undefined;
   private isInInsert = false;
+  private readonly onPage: (id: number) => void;
 
-  constructor(private readonly onPage: (id: number) => void) {}
+  constructor(onPage: (id: number) => void) {
+    this.onPage = onPage;
+  }
 
   write(text: string): void {
     this.pending += text;

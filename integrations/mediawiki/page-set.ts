@@ -3,8 +3,12 @@ export const MOST_PAGE_ID = 2 ** 29 - 1;
 
 /** A set of page ids at one bit an id, so that its memory doesn't depend on how many rows or links named them. */
 export class PageSet {
-  /** The length of `bits` is a power of two. */
-  constructor(public bits: Uint8Array = new Uint8Array(1)) {}
+  /** Its length is a power of two. */
+  bits: Uint8Array;
+
+  constructor(bits: Uint8Array = new Uint8Array(1)) {
+    this.bits = bits;
+  }
 
   get size(): number {
     let size = 0;

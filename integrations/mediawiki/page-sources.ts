@@ -2,13 +2,12 @@
 
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { say } from "../../src/cli/terminal.ts";
 import { chunks } from "../../src/platform/chunks.ts";
 import { readDump } from "./dump.ts";
 import { PageSet } from "./page-set.ts";
-import { PAGES_A_QUERY, type PageInfo, pageInfo, pagesInListing } from "./reading.ts";
-import type { Session } from "./session.ts";
 import type { Plan, WikiState } from "./state.ts";
+import { A_QUERY, type PageInfo, pageInfo, pagesInListing } from "./wiki/reading.ts";
+import type { Session } from "./wiki/session.ts";
 
 export async function sourceOf(typedTitles: string[], dump: string | undefined): Promise<Plan["source"]> {
   if (dump !== undefined) {
@@ -51,10 +50,10 @@ export function whyPassedOver({ settings }: Session, page: PageInfo | undefined)
 
 async function titledPages(session: Session, titles: string[]): Promise<PageSet> {
   const pages = new PageSet();
-  for (const batch of chunks(titles, { count: PAGES_A_QUERY, size: Number.POSITIVE_INFINITY })) {
+  for (const batch of chunks(titles, A_QUERY)) {
     for (const page of await pageInfo(session, { titles: batch })) {
       const reason = whyPassedOver(session, page);
-      if (reason) say(`${page.title}: passed over, ${reason}.`);
+      if (reason) session.say(`${page.title}: passed over, ${reason}.`);
       else if (page.pageid) pages.add(page.pageid);
     }
   }

@@ -1,60 +1,100 @@
-/** One run of the bot over one wiki, from its start or from where it stopped. */
+/** One run of the bot over one wiki or several, from its start or from where it stopped. */
 
 import { join } from "node:path";
-import type { ApiClient } from "../../src/cli/api-client.ts";
 import { say } from "../../src/cli/terminal.ts";
 import { chunks } from "../../src/platform/chunks.ts";
-import { assertAllowed, Editor } from "./editing.ts";
 import { describeSource, pagesOf, sourceOf, whyPassedOver } from "./page-sources.ts";
 import { type Bot, workOnPage } from "./page-work.ts";
-import { PAGES_A_QUERY, type PageInfo, pageInfo, renderedLinks } from "./reading.ts";
-import { openSession } from "./session.ts";
+import { type ApiClient, Service } from "./service.ts";
 import { readSettings, type WikiSettings } from "./settings.ts";
 import { type Plan, type Run, type Totals, WikiState } from "./state.ts";
 import { describeProgress } from "./status.ts";
 import { WatchList } from "./watch-list.ts";
-import { WikiDates } from "./wikitext/dates.ts";
+import { assertAllowed, Editor } from "./wiki/editing.ts";
+import { A_QUERY, type PageInfo, pageInfo } from "./wiki/reading.ts";
+import { renderedLinks } from "./wiki/rendering.ts";
+import { openSession } from "./wiki/session.ts";
+import { TemplateCatalog } from "./wiki/template-catalog.ts";
 
 export interface RunOptions {
   config: string;
   state: string;
+  all?: boolean;
   dump?: string;
   write?: boolean;
   restart?: boolean;
   maxEdits?: number;
 }
 
-export async function runBot(api: ApiClient, name: string, titles: string[], options: RunOptions): Promise<void> {
-  const settings = await settingsOf(name, options.config);
+/** `names` are parted by commas. The wikis are served side by side, and one that fails does not stop the others. */
+export async function runBot(
+  api: ApiClient,
+  names: string | undefined,
+  titles: string[],
+  options: RunOptions,
+): Promise<void> {
+  const wikis = await chosenWikis(names, options);
+  if (wikis.length > 1 && options.dump) throw new Error("A dump is of one wiki, so name only that one.");
+  const source = await sourceOf(titles, options.dump);
+  if (wikis.length === 1 && wikis[0]) return runOnWiki(api, wikis[0], source, options, "");
+  const failed: string[] = [];
+  const runs = wikis.map((settings) =>
+    runOnWiki(api, settings, source, options, `${settings.name}: `).catch((error: Error) => {
+      say(`${settings.name}: ${error.message}`);
+      failed.push(settings.name);
+    }),
+  );
+  await Promise.all(runs);
+  if (failed.length > 0) throw new Error(`The run did not finish on ${failed.join(", ")}.`);
+}
+
+async function chosenWikis(names: string | undefined, { config, all }: RunOptions): Promise<WikiSettings[]> {
+  if (all && names !== undefined) throw new Error("Name wikis or give --all, not both.");
+  const wikis = await readSettings(config);
+  if (all) return wikis;
+  const known = wikis.map(({ name }) => name).join(", ");
+  const wanted = (names ?? "").split(",").flatMap((name) => name.trim() || []);
+  if (wanted.length === 0) throw new Error(`Name a wiki, or give --all. ${config} has: ${known}.`);
+  const chosen = wanted.map((name) => {
+    const settings = wikis.find((wiki) => wiki.name.toLowerCase() === name.toLowerCase());
+    if (settings) return settings;
+    throw new Error(`${config} has no wiki named "${name}". It has: ${known}.`);
+  });
+  return [...new Set(chosen)];
+}
+
+/** `label` stands before each line about a page. */
+async function runOnWiki(
+  api: ApiClient,
+  settings: WikiSettings,
+  source: Plan["source"],
+  options: RunOptions,
+  label: string,
+): Promise<void> {
   const write = options.write ?? false;
-  const plan: Plan = { source: await sourceOf(titles, options.dump), namespaces: settings.namespaces, write };
+  const plan: Plan = { source, namespaces: settings.namespaces, write };
   const state = new WikiState(join(options.state, settings.name));
   const unlock = await state.lock();
   try {
-    const session = await openSession(settings, write);
+    const session = await openSession(settings, write, (message) => say(label + message));
     await assertAllowed(session);
     const totals = await state.totals();
+    const service = await Service.open(api, settings, session.say);
     const bot: Bot = {
       session,
-      api,
-      watchList: await WatchList.open(api, session, state),
-      conventions: { templates: settings.templates, dates: new WikiDates(session.language) },
+      service,
+      label,
+      catalog: new TemplateCatalog(session),
+      watchList: new WatchList(service, session, state),
       editor: write ? new Editor(session, totals.lastEditAt) : undefined,
     };
     const resumed = options.restart ? undefined : await state.resumeRun(plan);
-    say(`${settings.name}: ${resumed ? "resuming" : "starting"} with ${describeSource(plan.source)}.`);
-    const run = resumed ?? (await state.startRun(plan, await pagesOf(session, state, plan.source)));
+    say(`${settings.name}: ${resumed ? "resuming" : "starting"} with ${describeSource(source)}.`);
+    const run = resumed ?? (await state.startRun(plan, await pagesOf(session, state, source)));
     await new Walk(bot, state, run, totals).go(options.maxEdits ?? Number.POSITIVE_INFINITY);
   } finally {
     await unlock();
   }
-}
-
-async function settingsOf(name: string, path: string): Promise<WikiSettings> {
-  const wikis = await readSettings(path);
-  const settings = wikis.find((wiki) => wiki.name.toLowerCase() === name.trim().toLowerCase());
-  if (settings) return settings;
-  throw new Error(`${path} has no wiki named "${name}". It has: ${wikis.map((wiki) => wiki.name).join(", ")}.`);
 }
 
 /** Goes through a run's pages, and records each as it is done. */
@@ -72,7 +112,7 @@ class Walk {
     const lastEdit = progress.edits + maxEdits;
     const order = pages.shuffled(progress.seed, progress.next);
     try {
-      for (const batch of chunks(order, { count: PAGES_A_QUERY, size: Number.POSITIVE_INFINITY })) {
+      for (const batch of chunks(order, A_QUERY)) {
         const infos = await pageInfo(session, { pageids: batch.map(({ id }) => id) });
         for (const { id, next } of batch) {
           if (progress.edits >= lastEdit) return;
@@ -95,7 +135,7 @@ class Walk {
     const { progress } = this.run;
     await assertAllowed(bot.session);
     const { note, isEdit, savedRevisionId } = await workOnPage(bot, pageId);
-    say(`[${progress.pagesDone + 1}/${progress.pages}] ${title}: ${note}`);
+    bot.session.say(`[${progress.pagesDone + 1}/${progress.pages}] ${title}: ${note}`);
     progress.edits += Number(isEdit ?? false);
     if (!bot.editor) return;
     totals.pagesDone++;

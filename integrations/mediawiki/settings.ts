@@ -1,33 +1,64 @@
-/** The settings file: a table for each wiki. The defaults are those of the English Wikipedia. */
+/** The settings file: a table for each wiki. What it leaves out comes from a preset. */
 
 import { z } from "zod";
 import { parseToml, readText } from "../../src/cli/text-files.ts";
 import { fromTyped, parseAddress } from "../../src/rules/address/address.ts";
+import { BLANK, PRESETS } from "./presets.ts";
 
 const Text = z.string().trim().min(1, "Give some text.");
-/** The bot reads any of the names, and writes the first. */
-const Names = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.tuple([Text], Text));
+/** One text, or a list. Of a parameter's names, the bot reads any and writes the first. */
+const Names = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(Text));
+const NO_SUBST = /^(?!.*\{\{\s*(?:safe)?subst:)/is;
+const Pattern = z.string().trim().regex(NO_SUBST, "Give wikitext without subst:.");
 
-const Templates = z.strictObject({
-  citations: Names.default(["Cite *", "Citation"]),
-  url: Names.default(["url", "URL"]),
-  access_date: Names.default(["access-date", "accessdate"]),
-  archive_url: Names.default(["archive-url", "archiveurl"]),
-  archive_date: Names.default(["archive-date", "archivedate"]),
-  date_format: Text.default("%Y-%m-%d"),
-  dead_tag: Text.regex(/^\{\{(?!\s*(safe)?subst:).+\}\}$/is, "Give a template call, without subst:.").default(
-    "{{Dead link|date=%B %Y}}",
-  ),
-  dead_tag_aliases: z.array(Text).default(["Dead link", "Deadlink", "Dead", "Broken link", "Dl"]),
-  archive_notes: z.array(Text).default(["Webarchive", "Wayback"]),
+/** Templates that hold a link and share their parameters' names. docs/wiki.md explains each key. */
+const Citations = z.strictObject({
+  citations: Names,
+  url: Names,
+  part_url: Names,
+  other_url: Names,
+  text: Names,
+  access_date: Names,
+  date: Names,
+  archive_url: Names,
+  archive_date: Names,
+  status: z.record(Text, z.strictObject({ live: Names, dead: Names })),
+  dead_parameter: Names,
+  dead_value: Text,
+  takes_tag: z.boolean(),
+  alive_name: z.string().trim(),
+});
+export type Citations = z.infer<typeof Citations>;
+
+const MoreCitations = Citations.partial()
+  .extend({ citations: Names })
+  .transform((given): Citations => ({ ...BLANK, ...given }));
+
+const Templates = Citations.extend({
+  more: z.array(MoreCitations),
+  date_format: Text,
+  date_formats: Names,
+  date_notices: z.record(Text, Text),
+  access_words: Names,
+  dead_tag: Pattern.regex(/^\{\{.+\}\}$/s, "Give a template call."),
+  dead_tag_aliases: Names,
+  rescued_link: Pattern,
+  copy_note: Names.pipe(z.array(Pattern).min(1)),
+  archive_notes: Names,
+  quotations: Names,
+  hands_off: Names,
+  in_use: Names,
 });
 export type Templates = z.infer<typeof Templates>;
 
 const Summaries = z.strictObject({
-  prefix: z.string().default("Doorknock: "),
-  https: Text.default("$count upgraded to https"),
-  archive: Text.default("$count rescued from the archive"),
-  dead: Text.default("$count tagged as dead"),
+  prefix: z.string(),
+  https: Text,
+  moved: Text,
+  archive: Text,
+  unreachable: Text,
+  dead: Text,
+  alive: Text,
 });
 export type Summaries = z.infer<typeof Summaries>;
 
@@ -45,8 +76,11 @@ const Wiki = z.strictObject({
   maxlag: z.int().default(5),
   shutoff_page: Text.optional(),
   require_bot_flag: z.boolean().default(true),
-  templates: Templates.prefault({}),
-  summaries: Summaries.prefault({}),
+  depth: z.enum(["content", "status"]).default("content"),
+  unreachable_days: z.number().positive().default(60),
+  preset: z.enum(Object.keys(PRESETS) as (keyof typeof PRESETS)[]).optional(),
+  templates: Templates.partial().default({}),
+  summaries: Summaries.partial().default({}),
 });
 
 const File = z.strictObject({
@@ -60,6 +94,8 @@ export interface WikiSettings extends z.infer<typeof Wiki> {
   /** The user without the `@` part of a bot password. */
   account: string;
   shutoff_page: string;
+  templates: Templates;
+  summaries: Summaries;
 }
 
 export async function readSettings(path: string): Promise<WikiSettings[]> {
@@ -74,6 +110,20 @@ export function parseSettings(toml: string, path: string): WikiSettings[] {
   }
   return Object.entries(data.wikis).map(([name, wiki]) => {
     const account = wiki.user.replace(/@.*/, "");
-    return { ...wiki, name, account, shutoff_page: wiki.shutoff_page ?? `User:${account}/shutoff` };
+    const shutoff_page = wiki.shutoff_page ?? `User:${account}/shutoff`;
+    return { ...wiki, ...overPreset(wiki), name, account, shutoff_page };
   });
+}
+
+function overPreset(wiki: z.infer<typeof Wiki>): Pick<WikiSettings, "templates" | "summaries"> {
+  const ofHost = Object.values(PRESETS).find(({ host }) => host === new URL(wiki.api).hostname);
+  const preset = wiki.preset ? PRESETS[wiki.preset] : (ofHost ?? PRESETS.en);
+  const { date_format, more = [] } = wiki.templates;
+  // A wiki with a date format of its own does not share the preset's others.
+  const isOwn = date_format !== undefined && !preset.templates.date_formats.includes(date_format);
+  const oneFormat = isOwn && { date_formats: [date_format], date_notices: {} };
+  return {
+    templates: { ...preset.templates, ...oneFormat, ...wiki.templates, more: [...more, ...preset.templates.more] },
+    summaries: { ...preset.summaries, ...wiki.summaries },
+  };
 }

@@ -1,68 +1,68 @@
 /** Has the wiki preview an edit, and holds back each change that would harm the page. Any template may misuse one. */
 
-import { groupBy } from "../../src/rules/groups.ts";
-import { type Preview, preview, type Revision, spellingFree } from "./reading.ts";
-import type { Session } from "./session.ts";
-import type { Conventions, Mention } from "./wikitext/mentions.ts";
-import { type Advice, type Repaired, repair } from "./wikitext/repair.ts";
+import type { Revision } from "./wiki/reading.ts";
+import { type Preview, preview } from "./wiki/rendering.ts";
+import type { Session } from "./wiki/session.ts";
+import { originalOf, pageKey, spellingFree, waybackCopy } from "./wikitext/addresses.ts";
+import type { Change } from "./wikitext/changes.ts";
+import type { Repaired, Repairer } from "./wikitext/repair.ts";
 
-type Change = [Mention, Advice];
-
-export interface Vetted extends Repaired {
-  /** For the user: each link that was left as it is, and why. */
-  heldBack: string[];
-}
-
+/** `leave` is told of each link that is left as it is, and why. */
 export async function vettedRepair(
   session: Session,
   revision: Revision,
-  advice: ReadonlyMap<Mention, Advice>,
-  conventions: Conventions,
-): Promise<Vetted> {
-  const now = new Date();
-  const repairWith = (changes: Change[]): Repaired => repair(revision.wikitext, new Map(changes), conventions, now);
-  const heldBack = new Set<string>();
-  const kept: Change[] = [];
-  let before: Preview | undefined;
+  repairer: Repairer,
+  wanted: readonly Change[],
+  leave: (url: string, reason: string) => void,
+): Promise<Repaired> {
+  let kept = repairer.repair([]);
+  if (wanted.length === 0) return kept;
+  const before = await preview(session, revision, revision.wikitext);
 
   // Halving finds a harmful change among many with few previews.
-  async function keepHarmless(changes: Change[]): Promise<void> {
-    const all = [...kept, ...changes];
-    const { wikitext } = repairWith(all);
-    let harm: string | undefined;
-    if (wikitext !== repairWith(kept).wikitext) {
-      before ??= await preview(session, revision, revision.wikitext);
-      harm = harmOf(before, await preview(session, revision, wikitext), all);
-    }
-    if (!harm) kept.push(...changes);
-    else if (changes.length > 1 && before?.isSavedAsSent) for (const half of halves(changes)) await keepHarmless(half);
-    else for (const [{ url }] of changes) heldBack.add(`${url} is left, since ${harm}`);
+  async function keepHarmless(changes: readonly Change[]): Promise<void> {
+    const repaired = repairer.repair([...kept.changes, ...changes]);
+    const harm = harmOf(before, await preview(session, revision, repaired.wikitext), repaired.changes);
+    const parts = before.isSavedAsSent ? halves(changes) : [];
+    if (!harm) kept = repaired;
+    else if (parts.length > 0) for (const half of parts) await keepHarmless(half);
+    else for (const { mention } of changes) leave(mention.url, harm);
   }
 
-  await keepHarmless([...advice]);
-  return { ...repairWith(kept), heldBack: [...heldBack] };
+  await keepHarmless(wanted);
+  return kept;
 }
 
-/** The mentions of one link stay together while they can, since a repeated ref must be changed throughout. */
-function halves(changes: Change[]): Change[][] {
-  const byLink = [...groupBy(changes, ([{ url }]) => url).values()];
-  const parts = byLink.length > 1 ? byLink : changes.map((change) => [change]);
+/** The changes to one link stay together while they can, since a repeated ref must be changed throughout. */
+function halves(changes: readonly Change[]): Change[][] {
+  const byLink = Map.groupBy(changes, ({ mention }) => mention.url);
+  const parts = [...(byLink.size > 1 ? byLink : Map.groupBy(changes, ({ mention }) => mention)).values()];
   const middle = parts.length >> 1;
-  return [parts.slice(0, middle).flat(), parts.slice(middle).flat()];
+  return middle === 0 ? [] : [parts.slice(0, middle).flat(), parts.slice(middle).flat()];
 }
 
-function harmOf(before: Preview, after: Preview, changes: Change[]): string | undefined {
+function harmOf(before: Preview, after: Preview, changes: readonly Change[]): string | undefined {
   const missing = after.missingTemplates.find((title) => !before.missingTemplates.includes(title));
   if (missing) return `${missing} does not exist`;
   if (!after.isSavedAsSent) return "saving would also expand a signature or a subst: on the page";
   if (after.faults > before.faults) return "the page would show an error or raw markup";
   if (after.anchors.join() !== before.anchors.join()) return "links to a section would break";
-  for (const [mention, advice] of changes) {
-    const url = spellingFree(advice.kind === "dead" ? mention.url : advice.url);
-    if (!after.labels.has(url)) return "the page would not show the address";
-    if (advice.kind === "dead" && after.labels.get(url) !== before.labels.get(url)) {
-      return "the tag would land inside the link";
-    }
-  }
-  return undefined;
+  return showsNewAddresses(before, after, changes) ? undefined : "the page would not show the address";
+}
+
+/** Each new address has to add a link, since the page may have shown the same one elsewhere. */
+function showsNewAddresses(before: Preview, after: Preview, changes: readonly Change[]): boolean {
+  const added = changes
+    .filter(({ mention }) => !mention.isRepeat)
+    .flatMap((change) => ("url" in change ? change.url : "copy" in change ? change.copy.url : []));
+  const [had, has, wanted] = [before.links, after.links, added].map((links) => Map.groupBy(links, linkKey));
+  return [...(wanted ?? [])].every(
+    ([key, links]) => (has?.get(key)?.length ?? 0) - (had?.get(key)?.length ?? 0) >= links.length,
+  );
+}
+
+/** A template may put a copy's address together from its time and the link, as the editor spelled that. */
+function linkKey(url: string): string {
+  const copy = waybackCopy(url);
+  return copy ? `${copy.timestamp} ${pageKey(originalOf(url) ?? "")}` : spellingFree(url);
 }

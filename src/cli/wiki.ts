@@ -15,16 +15,17 @@ function subcommand(name: string): Command {
 
 addApiOptions(subcommand("run"))
   .description("go through a wiki's pages, or resume doing so, and print diffs")
-  .argument("<wiki>", "its name in the settings")
+  .argument("[wikis]", "a wiki's name in the settings, or several with commas")
   .argument("[titles...]", "the pages to work on; without them, every page that has an external link")
+  .option("--all", "serve every wiki in the settings")
   .option("--dump <file>", "take the pages from this externallinks.sql.gz instead of the wiki's API")
   .option("--write", "make the edits")
-  .option("--max-edits <number>", "stop after this many edits", wholeNumber(1, 1e9))
+  .option("--max-edits <number>", "stop after this many edits on a wiki", wholeNumber(1, 1e9))
   .option("--restart", "start again instead of resuming")
-  .action(async (wiki, titles, options) => {
+  .action(async (wikis, titles, options) => {
     const api = connect(options);
     const { runBot } = await import("../../integrations/mediawiki/run.ts");
-    await runBot(api, wiki, titles, options);
+    await runBot(api, wikis, titles, options);
   });
 
 subcommand("status")

@@ -1,120 +1,213 @@
-/** Writes the service's advice into wikitext, and leaves every other character as it was. */
+/** Writes changes into wikitext, in the way of the wiki and of the page. */
 
-import { groupBy } from "../../../src/rules/groups.ts";
 import type { Summaries } from "../settings.ts";
-import type { Conventions, Mention } from "./mentions.ts";
-import { parameterOf, type Span, type Template } from "./templates.ts";
-
-export type Advice =
-  { kind: "https"; url: string } | { kind: "archive"; url: string; capturedAt: Date } | { kind: "dead" };
+import { asWikitext, type Copy, withoutScheme } from "./addresses.ts";
+import { type Change, takesMark } from "./changes.ts";
+import { type Citation, statusesOf } from "./citation.ts";
+import type { Conventions } from "./conventions.ts";
+import {
+  applied,
+  type Edit,
+  insertion,
+  overlap,
+  removeParameter,
+  removeTag,
+  replacement,
+  setParameters,
+} from "./edits.ts";
+import type { Mention } from "./mentions.ts";
+import { type Outline, parameterOf, type Span, valueIn } from "./outline.ts";
 
 export interface Repaired {
   wikitext: string;
-  counts: Record<Advice["kind"], number>;
+  /** Those that were made. */
+  changes: Change[];
 }
 
-interface Edit extends Span {
-  text: string;
-}
+const SUMMARY_ORDER = ["https", "moved", "archive", "unreachable", "dead", "alive"] as const;
 
-/** What would end a link, or be read as a template, as italics or as a signature. */
-const MARKUP = /[[\]<>"|{}\s]|'{2,}|~{3,}/g;
-
-export function repair(
-  wikitext: string,
-  advice: ReadonlyMap<Mention, Advice>,
-  conventions: Conventions,
-  now: Date,
-): Repaired {
-  const counts = { https: 0, archive: 0, dead: 0 };
-  const edits: Edit[] = [];
-  // The links in one template share the place for a tag.
-  for (const [endsAt, group] of groupBy([...advice], ([{ endsAt }]) => endsAt)) {
-    for (const [mention, change] of group) {
-      if (change.kind === "dead") continue;
-      counts[change.kind]++;
-      if (change.kind === "https") edits.push(upgrade(wikitext, mention, change.url));
-      else if (mention.citation) edits.push(...addCopy(wikitext, mention.citation, change, conventions));
-      else edits.push({ ...mention, text: asWikitext(change.url) });
-    }
-    const [dead, rescued] = ["dead", "archive"].map((kind) => group.find(([, change]) => change.kind === kind)?.[0]);
-    if (dead?.takesTag && !dead.tag) {
-      counts.dead++;
-      // The space keeps the tag's text from joining a bare address.
-      edits.push({
-        start: endsAt,
-        end: endsAt,
-        text: ` ${conventions.dates.write(conventions.templates.dead_tag, now)}`,
-      });
-    } else if (!dead && rescued?.tag) edits.push(removal(wikitext, rescued.tag));
-  }
-  return { wikitext: applied(wikitext, edits), counts };
-}
-
-export function summaryOf({ counts }: Repaired, summaries: Summaries): string {
-  const parts = (["https", "archive", "dead"] as const)
-    .filter((kind) => counts[kind] > 0)
-    .map((kind) => summaries[kind].replaceAll("$count", String(counts[kind])));
+export function summaryOf({ changes }: Repaired, summaries: Summaries): string {
+  const byKind = Map.groupBy(changes, ({ kind }) => kind);
+  const parts = SUMMARY_ORDER.flatMap((kind) => {
+    const count = byKind.get(kind)?.length;
+    return count ? summaries[kind].replaceAll("$count", String(count)) : [];
+  });
   return summaries.prefix + parts.join(", ");
 }
 
-/** The editor's own spelling stays, unless more than the scheme differs. */
-function upgrade(wikitext: string, { start, end, url }: Mention, twin: string): Edit {
-  const respelled = wikitext.slice(start, end).replace(/^(?:http:)?\/\/([^/?#]*?)(?::80)?(?=[/?#]|$)/i, "https://$1");
-  return { start, end, text: twin === url.replace("http:", "https:") ? respelled : asWikitext(twin) };
-}
+export class Repairer {
+  readonly #wikitext: string;
+  readonly #conventions: Conventions;
+  readonly #now: Date;
+  /** The date format that a notice on the page asks for, and the one that most of its citations have. */
+  readonly #formats: { asked?: string; usual: string };
 
-function addCopy(
-  wikitext: string,
-  citation: Template,
-  copy: { url: string; capturedAt: Date },
-  { templates, dates }: Conventions,
-): Edit[] {
-  const edits = [
-    setParameter(wikitext, citation, templates.archive_url, asWikitext(copy.url)),
-    setParameter(wikitext, citation, templates.archive_date, dates.write(templates.date_format, copy.capturedAt)),
-  ];
-  // With `live`, the citation would go on leading its readers to the dead address.
-  const status = parameterOf(citation, ["url-status"])?.value;
-  return status?.text === "live" ? [...edits, { ...status, text: "dead" }] : edits;
-}
-
-/** Fills the parameter if the template has it, and otherwise adds it at the end, spaced like the last one. */
-function setParameter(wikitext: string, template: Template, names: [string, ...string[]], value: string): Edit {
-  const present = parameterOf(template, names)?.value;
-  if (present?.text) return { ...present, text: value };
-  if (present) {
-    const at = present.start + (wikitext.slice(present.start - 2, present.start + 1) === " = " ? 1 : 0);
-    return { start: at, end: at, text: value };
+  constructor(page: Outline, mentions: readonly Mention[], conventions: Conventions, now: Date) {
+    this.#wikitext = page.wikitext;
+    this.#conventions = conventions;
+    this.#now = now;
+    const { date_notices, date_format } = conventions.templates;
+    const notices = Object.entries(date_notices);
+    const asked = notices.find(([name]) => page.templates.some((template) => conventions.is(template, [name])))?.[1];
+    const formats = mentions.flatMap((mention) => this.#formatOf(mention) ?? []);
+    const countOf = (format: string): number => formats.filter((other) => other === format).length;
+    const [usual = date_format] = [...new Set([date_format, ...formats])].sort((a, b) => countOf(b) - countOf(a));
+    this.#formats = { asked, usual };
   }
-  const model = template.parameters.findLast(({ name, value }) => name !== "" && value.text !== "");
-  const { pipeAt = template.start, value: { start: valueAt = pipeAt } = {} } = model ?? {};
-  const before = wikitext.slice(template.start, pipeAt);
-  const [, indent = "", left = "", right = ""] = /^\|( ?).*?( ?)=( ?)/s.exec(wikitext.slice(pipeAt, valueAt)) ?? [];
-  const gap = before.slice(before.trimEnd().length).replace(/^\s*\n/, "\n");
-  const at = template.start + wikitext.slice(template.start, template.end - 2).trimEnd().length;
-  return { start: at, end: at, text: `${gap}|${indent}${names[0]}${left}=${right}${value}` };
-}
 
-/** Takes the space before the tag too, unless the address would then run into what follows. */
-function removal(wikitext: string, { start, end }: Span): Edit {
-  const hasSpareSpace =
-    wikitext[start - 1] === " " && /^(?:[\s<|}]|[.,;:]?(?:[\s<]|$))/.test(wikitext.slice(end, end + 2));
-  return { start: hasSpareSpace ? start - 1 : start, end, text: "" };
-}
-
-function asWikitext(url: string): string {
-  return url.replace(MARKUP, (text) => Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&"));
-}
-
-/** Of two edits at one place, the one that fills a parameter comes before the one that adds the next. */
-function applied(wikitext: string, edits: Edit[]): string {
-  const adds = ({ text }: Edit): number => Number(/^\s*\|/.test(text));
-  let result = "";
-  let keptFrom = 0;
-  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || adds(a) - adds(b))) {
-    result += wikitext.slice(keptFrom, start) + text;
-    keptFrom = Math.max(keptFrom, end);
+  /** A change that would touch what an earlier one touches is left for the next run. */
+  repair(changes: readonly Change[]): Repaired {
+    const made: Change[] = [];
+    const edits: Edit[] = [];
+    for (const change of changes) {
+      const wanted = this.#editsOf(change);
+      // Two links can share a tag, which then goes once.
+      const own = wanted.filter((edit) => !edits.some((other) => isSame(edit, other)));
+      if (wanted.length === 0 || own.some((edit) => edits.some((other) => overlap(edit, other)))) continue;
+      made.push(change);
+      edits.push(...own);
+    }
+    return { wikitext: applied(this.#wikitext, edits), changes: made };
   }
-  return result + wikitext.slice(keptFrom);
+
+  #editsOf(change: Change): Edit[] {
+    const { mention } = change;
+    switch (change.kind) {
+      case "https":
+        return [this.#readdress(mention, change.url)];
+      case "moved":
+        return [this.#readdress(mention, change.url), ...this.#revive(mention)];
+      case "alive":
+        return this.#revive(mention);
+      case "archive":
+        return [...this.#rescue(mention, change.copy), ...this.#untag(mention)];
+      case "unreachable":
+        return this.#addCopy(mention, change.copy);
+      case "dead":
+        return this.#markDead(mention);
+    }
+  }
+
+  /** The editor's own spelling stays, unless more than the scheme differs. */
+  #readdress(mention: Mention, url: string): Edit {
+    const respelled = this.#textOf(mention).replace(/^(?:http:)?\/\/([^/?#]*?)(?::80)?(?=[/?#]|$)/i, "https://$1");
+    return replacement(mention, url === mention.url.replace("http:", "https:") ? respelled : asWikitext(url));
+  }
+
+  #revive(mention: Mention): Edit[] {
+    if (mention.form.kind !== "citation") return this.#untag(mention);
+    const { citation } = mention.form;
+    const mark = parameterOf(citation.template, citation.family.dead_parameter);
+    const unmark = mark?.value.text ? [removeParameter(this.#wikitext, mark)] : [];
+    return [...renamed(citation), ...unmark, ...setStatus(citation, "live"), ...this.#untag(mention)];
+  }
+
+  #rescue(mention: Mention, copy: Copy): Edit[] {
+    const { form, markup } = mention;
+    if (form.kind === "citation") {
+      const { citation } = form;
+      const values = [...this.#copyParameters(mention, citation, copy), ...this.#deadParameter(citation)];
+      const edits = setParameters(this.#wikitext, citation.template, values);
+      return [...renamed(citation), ...setStatus(citation, "dead"), ...edits];
+    }
+    const { rescued_link } = this.#conventions.templates;
+    if (form.kind !== "bracketed") return this.#addCopy(mention, copy);
+    if (rescued_link === "") return [replacement(mention, asWikitext(copy.url))];
+    if (!form.label.isPlain || this.#textOf(form.label).trim() === "") return this.#addCopy(mention, copy);
+    return [replacement(markup, this.#filledIn(rescued_link, mention, copy))];
+  }
+
+  /** The link itself stays, and stays the first that a reader meets. */
+  #addCopy(mention: Mention, copy: Copy): Edit[] {
+    if (mention.form.kind !== "citation") {
+      return [insertion(mention.markup.end, ` ${this.#filledIn(this.#conventions.copyNote(), mention, copy)}`)];
+    }
+    const { citation } = mention.form;
+    const values = this.#copyParameters(mention, citation, copy);
+    // A citation with a copy and no status is shown as dead.
+    const [[name, status] = []] = Object.entries(citation.family.status);
+    if (name && status?.live[0] && !mention.status) values.push([[name], status.live[0]]);
+    return setParameters(this.#wikitext, citation.template, values);
+  }
+
+  #markDead(mention: Mention): Edit[] {
+    const { form, markup } = mention;
+    const citation = form.kind === "citation" ? form.citation : undefined;
+    const edits = citation ? setStatus(citation, "dead") : [];
+    if (mention.hasCopy || mention.isMarkedDead || !takesMark(mention, this.#conventions)) return edits;
+    if (citation?.family.dead_parameter.length) {
+      return [...edits, ...setParameters(this.#wikitext, citation.template, this.#deadParameter(citation))];
+    }
+    const { dead_tag } = this.#conventions.templates;
+    const tag = this.#filledIn(dead_tag, mention);
+    // A tag that shows the label takes the link's place. The space keeps any other from joining a bare address.
+    return [
+      ...edits,
+      dead_tag.includes("$label") && !citation ? replacement(markup, tag) : insertion(markup.end, ` ${tag}`),
+    ];
+  }
+
+  #untag({ tags }: Mention): Edit[] {
+    // Tags that touch go as one, with the space before them.
+    const firsts = tags.filter(({ start }) => !tags.some(({ end }) => end === start));
+    const endOf = ({ end }: Span): number => {
+      const next = tags.find(({ start }) => start === end);
+      return next ? endOf(next) : end;
+    };
+    return firsts.map((tag) => removeTag(this.#wikitext, { start: tag.start, end: endOf(tag) }));
+  }
+
+  #copyParameters(mention: Mention, { family }: Citation, copy: Copy): [string[], string][] {
+    return [
+      [family.archive_url, asWikitext(copy.url)],
+      [family.archive_date, this.#dateOf(copy, mention)],
+    ];
+  }
+
+  #deadParameter({ template, family }: Citation): [string[], string][] {
+    if (valueIn(template, family.dead_parameter) !== "") return [];
+    return [[family.dead_parameter, this.#conventions.dates.write(family.dead_value, this.#now)]];
+  }
+
+  #filledIn(pattern: string, mention: Mention, copy?: Copy): string {
+    const written = this.#textOf(mention);
+    const url = asWikitext(written.startsWith("//") ? mention.url : written);
+    const label = mention.form.kind === "bracketed" ? this.#textOf(mention.form.label).trim() : "";
+    const values: Record<string, string> = {
+      url,
+      label: label || withoutScheme(url),
+      ...(copy && { copy: asWikitext(copy.url), timestamp: copy.timestamp, date: this.#dateOf(copy, mention) }),
+    };
+    return this.#conventions.dates.write(pattern, this.#now).replace(/\$([a-z]+)/g, (all, name) => values[name] ?? all);
+  }
+
+  #dateOf({ capturedAt }: Copy, mention: Mention): string {
+    const { asked, usual } = this.#formats;
+    return this.#conventions.dates.write(asked ?? this.#formatOf(mention) ?? usual, capturedAt);
+  }
+
+  #formatOf({ writtenDates }: Mention): string | undefined {
+    const { dates, templates } = this.#conventions;
+    return writtenDates.map((date) => dates.formatOf(date, templates.date_formats)).find(Boolean);
+  }
+
+  #textOf({ start, end }: Span): string {
+    return this.#wikitext.slice(start, end);
+  }
+}
+
+/** Corrects the status parameters that say otherwise, and adds none. */
+function setStatus(citation: Citation, wanted: "live" | "dead"): Edit[] {
+  return statusesOf(citation).flatMap(({ parameter, says }) => {
+    const value = citation.family.status[parameter.name]?.[wanted][0];
+    return says === wanted || !value ? [] : replacement(parameter.value, value);
+  });
+}
+
+function renamed({ template, family }: Citation): Edit[] {
+  return family.alive_name ? [replacement(template.title, family.alive_name)] : [];
+}
+
+function isSame(a: Edit, b: Edit): boolean {
+  return a.start === b.start && a.end === b.end && a.text === b.text;
 }

@@ -15,6 +15,7 @@ test("an address and a user are enough, and the defaults are careful", () => {
       namespaces: [0, 6],
       edits_per_minute: 6,
       maxlag: 5,
+      depth: "content",
       require_bot_flag: true,
     },
   ]);
@@ -35,4 +36,14 @@ test("the settings in the docs are the defaults", () => {
   const docs = readFileSync(new URL("../../../docs/wiki.md", import.meta.url), "utf8");
   const toml = /^```toml\n(.*?)^```/ms.exec(docs)?.[1] ?? "";
   expect(parse(toml)).toEqual(parse(toml.split("\n").slice(0, 3).join("\n")));
+});
+
+test("a wiki gets the preset of its host, and its own settings lie over that", () => {
+  const german = LEAST.replace("wiki.test", "de.wikipedia.org");
+  expect(parse(german)[0].templates.citations).toEqual(["Internetquelle"]);
+  expect(parse(`${german}preset = "en"`)[0].templates.citations).toEqual(["Cite *", "Citation"]);
+  expect(parse(`${german}templates.date_format = "%d.%m.%Y"`)[0].templates).toMatchObject({
+    archive_url: ["archiv-url"],
+    date_formats: ["%d.%m.%Y"],
+  });
 });

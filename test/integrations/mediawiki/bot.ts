@@ -2,7 +2,9 @@ import { execFile } from "node:child_process";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../../src/cli/runtime/project.ts";
-import type { Service } from "../../support/service.ts";
+import { DAY_MS, SECOND_MS } from "../../../src/rules/limits.ts";
+import { until } from "../../support/client.ts";
+import { type Service, sleep } from "../../support/service.ts";
 import { html } from "../../support/web.ts";
 import { BOT_PASSWORD, type Wiki } from "./wiki.ts";
 
@@ -27,7 +29,25 @@ export async function setUpBot(service: Service, wiki: Wiki, settings: Record<st
         },
       );
     });
+  const isIdle = async () => {
+    const [{ running, counts }] = (await customer.must("GET", "/v1/monitors")).items;
+    if (!running && counts.undecided > 0) await service.cron();
+    return !running && counts.undecided === 0;
+  };
   return {
+    /** Lets each span of days pass, and the monitor test its links at its end. */
+    async testAgainAfter(...spans: number[]) {
+      for (const days of spans) {
+        await until(isIdle);
+        const asked = service.web.log.length;
+        // The skip would end the pause that the hosts are still owed.
+        await sleep(SECOND_MS);
+        await service.skip(days * DAY_MS);
+        await service.cron();
+        await until(() => service.web.log.length > asked);
+      }
+      await until(isIdle);
+    },
     cwd,
     env,
     customer,

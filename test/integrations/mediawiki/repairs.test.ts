@@ -1,7 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { DAY_MS, SECOND_MS } from "../../../src/rules/limits.ts";
-import { until } from "../../support/client.ts";
-import { type Service, sleep, startService } from "../../support/service.ts";
+import { type Service, startService } from "../../support/service.ts";
 import { file, html, status, type Visit } from "../../support/web.ts";
 import { setUpBot } from "./bot.ts";
 import { startWiki, type Wiki } from "./wiki.ts";
@@ -26,7 +24,7 @@ const TEMPLATES = {
   Unused: "",
   "Cite plain": "[{{{url}}} {{{title}}}]",
   Link: "[{{{1}}} {{{2}}}]",
-  Strict: '{{{1}}}{{#ifeq:{{padleft:|5|{{{1}}}}}|https|<span class="error">Not http</span>}}',
+  "Cite strict": '{{{url}}}{{#ifeq:{{padleft:|5|{{{url}}}}}|https|<span class="error">Not http</span>}}',
 };
 
 const UP = "http://up.test/tides";
@@ -56,7 +54,7 @@ const AWKWARD = [
   [`* [${LOST} Chart] ([${EARLY} archived])`],
   [
     `<ref>{{cite web |title={{Lang|fr|[[A|b]]}} |url=${LOST} |access-date=5 May 2013}}</ref>`,
-    `<ref>{{cite web |title={{Lang|fr|[[A|b]]}} |url=${LOST} |access-date=5 May 2013 |archive-url=${EARLY} |archive-date=2012-01-05}}</ref>`,
+    `<ref>{{cite web |title={{Lang|fr|[[A|b]]}} |url=${LOST} |access-date=5 May 2013 |archive-url=${EARLY} |archive-date=5 January 2012}}</ref>`,
   ],
   [
     `{{Box|{{Cite web|url=${LOST}|archive-url=|title=T|accessdate=2020-01-01}}}}`,
@@ -84,7 +82,7 @@ const AWKWARD = [
     `{|\n|${GONE}||[${LOST}]\n|-\n|style="a:b"|[${GONE} ''c'']\n|}`,
     `{|\n|${GONE} ${TAG}||[${LATE}]\n|-\n|style="a:b"|[${GONE} ''c''] ${TAG}\n|}`,
   ],
-  [`{{Link|${GONE}|a}} [[${GONE} b]]`, `{{Link|${GONE}|a}} ${TAG} [[${GONE} b] ${TAG}]`],
+  [`{{Link|${GONE}|a}} [[${GONE} b]]`, `{{Link|${GONE}|a}} [[${GONE} b] ${TAG}]`],
   [
     `{{cite web\n| url = ${LOST} <!-- checked -->\n| title = a{{!}}b\n<!-- | archive-url = -->\n}}`,
     `{{cite web\n| url = ${LOST} <!-- checked -->\n| title = a{{!}}b\n<!-- | archive-url = -->\n| archive-url = ${LATE}\n| archive-date = 2019-03-02\n}}`,
@@ -93,12 +91,12 @@ const AWKWARD = [
   [`${"Fair winds. ".repeat(700)}<references />`],
 ];
 
-/** Changes that look right in the wikitext, and that only the wiki's preview shows to be harmful. */
+/** Changes that would be harmful. Most look right in the wikitext, and only the wiki's preview shows it. */
 const HARMFUL = {
   [`== [${GONE} Notices] ==`]: "links to a section would break",
-  [`[{{Lang|fr|${GONE}}} Notice]`]: "the tag would land inside the link",
+  [`[{{Lang|fr|${GONE}}} Notice]`]: "it stands in 2= of {{Lang}}",
   [`{{Cite plain|url=${LOST}|title=T}}`]: "the page would not show the address",
-  [`{{Strict|${UP}}}`]: "the page would show an error",
+  [`{{Cite strict|url=${UP}}}`]: "the page would show an error",
 };
 
 function archive({ url }: Visit) {
@@ -137,27 +135,13 @@ test("the bot makes exactly the expected edits to awkward wikitext as its links 
   expect(await wiki.text("Harbour")).toBe(upgraded);
   expect(web.log.filter(({ host }) => host === "web.archive.org")).toEqual([]);
 
-  const isIdle = async () => {
-    const [{ running, counts }] = (await bot.customer.must("GET", "/v1/monitors")).items;
-    if (!running && counts.undecided > 0) await service.cron();
-    return !running && counts.undecided === 0;
-  };
-  for (let failures = 1; failures < 3; failures++) {
-    await until(isIdle);
-    const asked = web.log.length;
-    // The skip would end the pause that the hosts are still owed.
-    await sleep(SECOND_MS);
-    await service.skip(3.1 * DAY_MS);
-    await service.cron();
-    await until(() => web.log.length > asked);
-  }
-  await until(isIdle);
+  await bot.testAgainAfter(3.1, 3.1);
   expect(await bot.watched("health=dead")).toEqual([GONE, LOST, UNSURE]);
 
   await bot.run("Harbour", "--write");
   expect(await wiki.text("Harbour")).toBe(AWKWARD.map(([before, after]) => after ?? before).join("\n"));
   expect((await wiki.history("Harbour")).slice(0, 2)).toMatchObject([
-    { user: "LinkBot", comment: "Doorknock: 5 rescued from the archive, 6 tagged as dead" },
+    { user: "LinkBot", comment: "Doorknock: 5 rescued from the archive, 5 tagged as dead" },
     { user: "LinkBot", comment: "Doorknock: 13 upgraded to https" },
   ]);
 

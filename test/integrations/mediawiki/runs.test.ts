@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
@@ -91,4 +91,22 @@ test("links that the service cannot check do not hold up a page", async () => {
   const run = await (await setUpBot(service, wiki)).run("Oddities", "--write");
   expect(run, run.stderr).toMatchObject({ code: 0 });
   expect(await wiki.text("Oddities")).toBe([...odd, twin].join("\n\n"));
+});
+
+test("one run serves several wikis, and goes on when one of them fails", async () => {
+  const { url, twin } = upgradable(service);
+  await save("Beacon", url);
+  const bot = await setUpBot(service, wiki);
+  const table = (name: string, api: string) => `\n[wikis.${name}]\napi = "${api}"\nuser = "LinkBot@doorknock"`;
+  const more = table("mirror", wiki.api) + table("lost", wiki.api.replace("api.php", "load.php"));
+  appendFileSync(join(bot.cwd, "doorknock-wiki.toml"), more);
+
+  const dry = await bot.command("run", "harbour, Mirror", "Beacon");
+  expect(dry.code).toBe(0);
+  for (const name of ["harbour", "mirror"]) expect(dry.stdout).toContain(`+++ ${name}: Beacon\n`);
+  const all = await bot.command("run", "--all", "--write");
+  expect(all).toMatchObject({ code: 2, stderr: expect.stringContaining("The run did not finish on lost.") });
+  expect(await wiki.text("Beacon")).toBe(twin);
+  expect((await bot.command("status")).stdout).toMatch(/^harbour: 1 page done.*\nmirror: 1 page done.*\nlost: 0/);
+  expect((await bot.command("run")).stderr).toContain("Name a wiki, or give --all");
 });

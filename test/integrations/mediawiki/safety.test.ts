@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { type Service, startService } from "../../support/service.ts";
 import { setUpBot, upgradable } from "./bot.ts";
-import { startWiki, type Wiki } from "./wiki.ts";
+import { type BotRequest, startWiki, type Wiki } from "./wiki.ts";
 
 const SHUTOFF = "User:LinkBot/shutoff";
 
@@ -14,6 +14,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([service?.stop(), wiki?.stop()]));
 afterEach(async () => {
   wiki.hooks.before = undefined;
+  wiki.hooks.refuse = undefined;
   wiki.requests.length = 0;
   await wiki.save(SHUTOFF, "Run <!-- Write anything else here to stop the bot. -->");
 });
@@ -68,6 +69,41 @@ test("it waits while the wiki lags, and then reads the shut-off page again", asy
   const [edit, first, second] = wiki.requests.slice(wiki.requests.indexOf(edits()[0]));
   expect(Math.min(first.at - edit.at, second.at - first.at)).toBeGreaterThan(4900);
   expect(await wiki.text("Lag")).toBe(url);
+});
+
+test("it waits out a 429 for as long as it is asked to, in reading and in editing", async () => {
+  const { twin } = await pages("Busy");
+  const waits = { parse: () => "2", edit: () => new Date(Date.now() + 4000).toUTCString() };
+  const refused: BotRequest[] = [];
+  wiki.hooks.refuse = (request) => {
+    const { action } = request.params;
+    if (!(action in waits) || refused.some(({ params }) => params.action === action)) return;
+    refused.push(request);
+    return waits[action]();
+  };
+  await (await setUpBot(service, wiki)).run("Busy", "--write");
+  expect(await wiki.text("Busy")).toBe(twin);
+  const gaps = refused.map((request) => wiki.requests[wiki.requests.indexOf(request) + 1].at - request.at);
+  expect(gaps).toHaveLength(2);
+  for (const gap of gaps) expect(gap).toBeGreaterThan(1950);
+});
+
+test("it asks for headings as tocdata, which has replaced sections", async () => {
+  await pages("Headings");
+  await (await setUpBot(service, wiki)).run("Headings");
+  const props = wiki.requests.filter(({ params }) => params.pst).flatMap(({ params }) => params.prop.split("|"));
+  expect(props).toContain("tocdata");
+  expect(props).not.toContain("sections");
+});
+
+test("it does not make a change again that an editor has undone, whoever keeps its state", async () => {
+  const [first, second, third] = [1, 2, 3].map(() => upgradable(service));
+  await wiki.save("Undone", `[${first.url} a] [${second.url} b]`);
+  await (await setUpBot(service, wiki)).run("Undone", "--write");
+  await wiki.save("Undone", `Reworded: [${first.url} c] [${second.twin} b] [${third.url} d]`);
+  const { stderr } = await (await setUpBot(service, wiki)).run("Undone", "--write");
+  expect(await wiki.text("Undone")).toBe(`Reworded: [${first.url} c] [${second.twin} b] [${third.twin} d]`);
+  expect(stderr).toContain(`${first.url} is left, since an editor has undone the bot's change`);
 });
 
 test("it does not write without the bot right, unless it is told that this is a trial", async () => {

@@ -12,7 +12,7 @@ import { promisify } from "node:util";
 import { Mwn } from "mwn";
 import { until } from "../../support/client.ts";
 
-const MEDIAWIKI = "/usr/share/mediawiki";
+const MEDIAWIKI = process.env.MEDIAWIKI ?? "/usr/share/mediawiki";
 const PASSWORD = "a password for tests";
 export const BOT_PASSWORD = "0123456789abcdefghijklmnopqrstuv";
 
@@ -28,6 +28,7 @@ $wgUseInstantCommons = false;
 $wgEnableEmail = false;
 $wgCacheDirectory = '${folder}/cache';
 $wgRateLimits = [];
+$wgJobRunRate = 0;
 $wgPasswordDefault = 'B';
 $wgHooks['ApiMaxLagInfo'][] = function ( &$info ) {
   if ( file_exists( '${folder}/lag' ) ) $info['lag'] = 60;
@@ -36,12 +37,26 @@ $wgHooks['ApiMaxLagInfo'][] = function ( &$info ) {
 
 export type Wiki = Awaited<ReturnType<typeof startWiki>>;
 
-export async function startWiki() {
+export async function startWiki({ language = "en", templates = {} as Record<string, string> } = {}) {
   if (!existsSync(MEDIAWIKI)) throw new Error("MediaWiki is missing. Run test/integrations/install.sh.");
   const folder = mkdtempSync(join(tmpdir(), "doorknock-mediawiki-"));
   const env = { ...process.env, MW_CONFIG_FILE: join(folder, "LocalSettings.php") };
   const maintain = (script: string, ...args: string[]) =>
     promisify(execFile)("php", [join(MEDIAWIKI, "maintenance", script), ...args], { env });
+
+  /** Many pages at once, or revisions of the past. */
+  async function importPages(revisions: [title: string, text: string, day?: string][]) {
+    if (revisions.length === 0) return;
+    const escaped = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+    const pages = revisions.map(
+      ([title, text, day = "2020-01-01"]) =>
+        `<page><title>${escaped(title)}</title><revision><timestamp>${day}T00:00:00Z</timestamp>` +
+        `<contributor><username>Admin</username></contributor><text>${escaped(text)}</text></revision></page>`,
+    );
+    const path = join(folder, "import.xml");
+    writeFileSync(path, `<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">${pages.join("")}</mediawiki>`);
+    await maintain("importDump.php", "--quiet", path);
+  }
 
   const php = spawn("php", ["-d", "opcache.enable_cli=1", "-S", "127.0.0.1:0", "-t", MEDIAWIKI], { env });
   let phpLog = "";
@@ -51,7 +66,8 @@ export async function startWiki() {
   const origin = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(phpLog)?.[0]);
 
   const requests: BotRequest[] = [];
-  const hooks: { before?: (request: BotRequest) => unknown } = {};
+  /** `refuse` gives the `Retry-After` of a 429 to answer with. */
+  const hooks: { before?: (request: BotRequest) => unknown; refuse?: (request: BotRequest) => string | undefined } = {};
   const relay = createServer(async (incoming, outgoing) => {
     const { method, headers, url = "" } = incoming;
     const at = performance.now();
@@ -62,6 +78,8 @@ export async function startWiki() {
     const request = { at, userAgent: `${headers["user-agent"]}`, params: Object.fromEntries(fields) as any };
     requests.push(request);
     await hooks.before?.(request);
+    const retryAfter = hooks.refuse?.(request);
+    if (retryAfter) return void outgoing.writeHead(429, { "retry-after": retryAfter }).end("Too many requests");
     forward(origin + url, { method, headers, agent: false }, (reply) => {
       reply.pipe(outgoing.writeHead(reply.statusCode ?? 500, { ...reply.headers, connection: "close" }));
     })
@@ -83,7 +101,14 @@ export async function startWiki() {
     await maintain(
       "install.php",
       ...["--dbtype=sqlite", `--dbpath=${folder}`, `--confpath=${folder}`, `--server=${origin}`, "--scriptpath="],
-      ...["--skins=Vector", "--extensions=Cite,ParserFunctions", `--pass=${PASSWORD}`, "Harbour wiki", "Admin"],
+      ...[
+        "--skins=Vector",
+        "--extensions=Cite,ParserFunctions,TemplateData",
+        `--lang=${language}`,
+        `--pass=${PASSWORD}`,
+        "Harbour wiki",
+        "Admin",
+      ],
     );
     appendFileSync(env.MW_CONFIG_FILE, settings(folder));
     for (const [name, ...flags] of [["LinkBot", "--bot"], ["Newcomer"]]) {
@@ -98,7 +123,8 @@ export async function startWiki() {
     }
     await admin.login({ username: "Admin", password: PASSWORD });
     // The installer's welcome links to real sites.
-    await admin.save("Main Page", "Welcome.");
+    await admin.save((await admin.query({ meta: "siteinfo" })).query?.general.mainpage, "Welcome.");
+    await importPages(Object.entries(templates).map(([name, text]) => [`Template:${name}`, text]));
   } catch (error) {
     await stop();
     throw error;
@@ -110,6 +136,7 @@ export async function startWiki() {
     requests,
     hooks,
     stop,
+    importPages,
     save: (title: string, text: string) => admin.save(title, text),
     /** Newest first. */
     async history(title: string) {
