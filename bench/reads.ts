@@ -13,15 +13,14 @@ export async function measureReads(): Promise<object> {
   while (ids.length < CHECKS) {
     const { id } = await runCheck(customer, { urls: ["mailto:post@post.test"] });
     ids.push(id);
-    await service.sql(
-      `WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT ?2)
-       INSERT INTO links (check_id, url, verdict, source_count, result, sources)
-       SELECT ?1, format('https://site%d.test/notes/2026/on-the-tide-%d', n % 997, n), iif(n % 12, 'ok', 'broken'), 1,
+    await service.object("CHECKS", id).sql(
+      `WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT ?1)
+       INSERT INTO links (host, position, inputs, url, verdict, source_count, result, sources)
+       SELECT '', n, '[]', format('https://site%d.test/notes/2026/on-the-tide-%d', n % 997, n), iif(n % 12, 'ok', 'broken'), 1,
          json_object('reason', iif(n % 12, 'ok', 'not-found'), 'status', iif(n % 12, 200, 404),
                      'redirects', json_array(), 'checkedAt', 1798761600000),
          json_array(json_object('page', 'https://harbour.test/links', 'line', n, 'element', 'a', 'label', 'On the tide'))
        FROM numbers`,
-      id,
       LINKS_A_CHECK,
     );
   }

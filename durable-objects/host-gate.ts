@@ -1,70 +1,52 @@
 import { DurableObject } from "cloudflare:workers";
-import { type Env, gateOf } from "../src/platform/env.ts";
-import { logError } from "../src/platform/log.ts";
-import type { Caller, Errand, Gate, Report, SiteRequest } from "../src/probe/gate.ts";
+import { type Env, nameOf } from "../src/platform/env.ts";
+import { countsTowardsLimit, DailyAllowances } from "../src/probe/daily-limit.ts";
+import { CallerLine } from "../src/probe/gate/caller-line.ts";
+import { DomainSlots } from "../src/probe/gate/domain-slots.ts";
+import { HostRecord } from "../src/probe/gate/host-record.ts";
+import { HostScheduler } from "../src/probe/gate/host-scheduler.ts";
+import { OwnMachine } from "../src/probe/gate/own-machine.ts";
+import type { Waiter } from "../src/probe/gate/waiting-list.ts";
+import { type Caller, type Gate, gateOf, type Order } from "../src/probe/gate.ts";
 import { domainOf } from "../src/rules/address/address.ts";
-import { isOwnMachine } from "../src/rules/address/guard.ts";
+import { findAddressFault, isOwnMachine } from "../src/rules/address/guard.ts";
 import { isListed, type Listings } from "../src/rules/address/scopes.ts";
 import { SECOND_MS } from "../src/rules/limits.ts";
-import type { Outcome } from "../src/rules/verdict/answer.ts";
-import { DomainSlots } from "./domain-slots.ts";
-import { Doorkeeper, OUR_FAULT } from "./doorkeeper.ts";
-import { ErrandDesk } from "./errand-desk.ts";
-import { Notes } from "./notes.ts";
-import { OwnMachine } from "./own-machine.ts";
+import { type Outcome, refusal } from "../src/rules/verdict/answer.ts";
 
-/** Most hosts have one link and answer within this time. */
-const LISTEN_MS = 900;
-/** Cloudflare evicts an object that gets no event for 70 seconds, whatever timers it has. An alarm is an event. */
-const HEARTBEAT_MS = 20 * SECOND_MS;
+/** An object's subrequests count against the newest event that entered it, so a busy gate gives itself new ones. */
+const NEW_EVENT_MS = 30 * SECOND_MS;
 
 /** One object a host, named after it. Nothing reaches a site except from its own gate. */
 export class HostGate extends DurableObject<Env> implements Gate {
-  readonly #notes = new Notes(this.ctx.storage);
+  readonly #host = nameOf(this.ctx);
+  readonly #record = new HostRecord(this.ctx.storage);
   readonly #slots = new DomainSlots();
-  readonly #desk = new ErrandDesk(this.env, (host, knock, caller) => this.#askAt(host, knock, caller));
-  #doorkeeper: Doorkeeper | undefined;
+  readonly #allowances = new DailyAllowances();
+  readonly #lines = new Map<string, CallerLine>();
+  #scheduler: HostScheduler | undefined;
   #ownMachine: OwnMachine | undefined;
-  #heartbeat: ReturnType<typeof setInterval> | null = null;
+  #alarmTimer: ReturnType<typeof setInterval> | null = null;
 
-  async accept(errands: Errand[]): Promise<Report[]> {
-    const wasIdle = this.#desk.isIdle;
-    const runs = errands.map((errand) => this.#desk.run(errand));
-    // Set by a timer, so that the many gates which are done within seconds never store an alarm.
-    this.#heartbeat ??= setInterval(() => void this.#wakeAt(Date.now()), HEARTBEAT_MS);
-    this.ctx.waitUntil(Promise.all(runs).then(() => this.#restIfIdle()));
-    return wasIdle ? this.#desk.listen(LISTEN_MS, Promise.race(runs)) : [];
+  async accept(caller: Caller, orders: Order[], usedToday: number): Promise<void> {
+    this.#allowances.learn(caller, usedToday, Date.now());
+    this.#lineOf(caller).take(orders, caller);
   }
 
-  ask(knock: SiteRequest, caller: Caller): Promise<Outcome | null> {
-    const { OWN_HOSTS = [], OWN_MACHINE } = this.env;
-    if (OWN_MACHINE && isOwnMachine(knock.url, OWN_HOSTS)) {
-      this.#ownMachine ??= new OwnMachine();
-      return this.#ownMachine.ask(this.env, OWN_MACHINE, knock, caller);
-    }
-    this.#doorkeeper ??= new Doorkeeper({
-      env: this.env,
-      host: this.#host,
-      notes: this.#notes,
-      domain: () => this.#gateOf(domainOf(this.#host)),
-      keepQuiet: (quietUntil) => {
-        this.#notes.change({ quietUntil });
-        return this.#wakeAt(quietUntil);
-      },
-    });
-    return this.#doorkeeper.ask(knock, caller);
+  async drop(callerId: string): Promise<void> {
+    this.#lines.get(callerId)?.close();
   }
 
   async setAside(isSetAside: boolean): Promise<void> {
-    this.#notes.change({ isSetAside });
-    await this.#notes.deleteIfBlank();
+    this.#record.change({ isSetAside });
+    await this.#record.deleteIfBlank();
   }
 
-  async lease(host: string, lane: string): Promise<number | null> {
-    if (isListed(host, this.#notes.current.listings)) return null;
-    const lease = await this.#slots.take(lane);
+  async lease(host: string, turn: string[]): Promise<number | null> {
+    if (isListed(host, this.#record.current.listings)) return null;
+    const lease = await this.#slots.take(turn);
     // A listing may have arrived during the wait.
-    if (!isListed(host, this.#notes.current.listings)) return lease;
+    if (!isListed(host, this.#record.current.listings)) return lease;
     this.#slots.giveBack(lease);
     return null;
   }
@@ -74,44 +56,64 @@ export class HostGate extends DurableObject<Env> implements Gate {
   }
 
   async setListings(listings: Listings, listingsVersion: number): Promise<void> {
-    if (listingsVersion < this.#notes.current.listingsVersion) return;
-    this.#notes.change({ listings, listingsVersion });
-    await this.#notes.deleteIfBlank();
+    if (listingsVersion < this.#record.current.listingsVersion) return;
+    this.#record.change({ listings, listingsVersion });
+    await this.#record.deleteIfBlank();
   }
 
   override async alarm(): Promise<void> {
-    const { quietUntil } = this.#notes.current;
-    if (!this.#desk.isIdle) await this.#desk.reportHolding();
-    if (quietUntil > Date.now()) await this.#wakeAt(quietUntil);
-    else await this.#notes.deleteIfBlank();
+    const { quietUntil } = this.#record.current;
+    if (quietUntil > Date.now()) await this.ctx.storage.setAlarm(quietUntil);
+    else await this.#record.deleteIfBlank();
   }
 
-  get #host(): string {
-    const { name } = this.ctx.id;
-    if (name === undefined) throw new Error("A gate must be reached by its host's name.");
-    return name;
+  #lineOf(caller: Caller): CallerLine {
+    const open = this.#lines.get(caller.id);
+    if (open && !open.isClosed) return open;
+    const line = new CallerLine({ env: this.env, host: this.#host, submit: (waiter) => this.#submit(waiter) }, caller);
+    this.#lines.set(caller.id, line);
+    // Set by a timer, so that the many gates which are done within seconds never store an alarm.
+    this.#alarmTimer ??= setInterval(() => void this.ctx.storage.setAlarm(Date.now()), NEW_EVENT_MS);
+    this.ctx.waitUntil(line.closed.then(() => this.#forget(caller.id)));
+    return line;
   }
 
-  #gateOf(host: string): Gate {
-    return host === this.#host ? this : gateOf(this.env, host);
+  #forget(callerId: string): void {
+    if (this.#lines.get(callerId)?.isClosed) this.#lines.delete(callerId);
+    if (this.#lines.size > 0 || !this.#alarmTimer) return;
+    clearInterval(this.#alarmTimer);
+    this.#alarmTimer = null;
   }
 
-  #askAt(host: string, knock: SiteRequest, caller: Caller): Promise<Outcome | null> {
-    return this.#gateOf(host)
-      .ask(knock, caller)
-      .catch((error: unknown) => {
-        logError("gate-unreachable", error, { host });
-        return OUR_FAULT;
-      });
+  #submit(waiter: Waiter): void {
+    const { OWN_HOSTS = [], OWN_MACHINE } = this.env;
+    const { request, caller } = waiter;
+    if (OWN_MACHINE && isOwnMachine(request.url, OWN_HOSTS)) {
+      this.#ownMachine ??= new OwnMachine();
+      return void this.#ownMachine.add(this.env, OWN_MACHINE, waiter);
+    }
+    const fault = findAddressFault(request.url, []);
+    if (fault) return void waiter.resolve(refusal(fault));
+    const resolve = (outcome: Outcome): void => {
+      if (countsTowardsLimit(this.#host, caller, outcome)) this.#allowances.use(caller, Date.now());
+      waiter.resolve(outcome);
+    };
+    this.#scheduler ??= this.#openScheduler();
+    this.#scheduler.add({ ...waiter, resolve });
   }
 
-  #wakeAt(time: number): Promise<void> {
-    return this.ctx.storage.setAlarm(time);
-  }
-
-  #restIfIdle(): void {
-    if (!this.#desk.isIdle) return;
-    if (this.#heartbeat) clearInterval(this.#heartbeat);
-    this.#heartbeat = null;
+  #openScheduler(): HostScheduler {
+    const domain = domainOf(this.#host);
+    return new HostScheduler({
+      env: this.env,
+      host: this.#host,
+      record: this.#record,
+      allowances: this.#allowances,
+      domain: () => (domain === this.#host ? this : gateOf(this.env, domain)),
+      keepQuiet: (quietUntil) => {
+        this.#record.change({ quietUntil });
+        return this.ctx.storage.setAlarm(quietUntil);
+      },
+    });
   }
 }

@@ -1,10 +1,10 @@
 /** The fields that say what to check and how. Checks and monitors share them. */
 
 import { z } from "zod";
-import type { NewLink } from "../checks/add-links.ts";
-import { KEEP_ANSWERS_MS } from "../checks/answers.ts";
+import type { NewLink } from "../checks/check.ts";
 import { DEFAULT_TERMS } from "../checks/check.ts";
 import type { Subject } from "../checks/start.ts";
+import { KEEP_STATUS_MS } from "../checks/status-records.ts";
 import { SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
 import { fromTyped, parseAddress } from "../rules/address/address.ts";
@@ -50,7 +50,7 @@ export const TERMS_FIELDS = {
     .int()
     .min(0)
     .default(DEFAULT_TERMS.maxAge)
-    .describe(`Seconds for which an earlier ok answer will do. None is kept over ${KEEP_ANSWERS_MS / DAY_MS} days.`),
+    .describe(`Seconds for which an earlier ok answer will do. None is kept over ${KEEP_STATUS_MS / DAY_MS} days.`),
   exclude: z
     .array(ExcludePattern)
     .max(100)

@@ -2,13 +2,15 @@ import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { type Account, requireQuota } from "../accounts/accounts.ts";
-import { type Check, findCheck, listChecks, viewCheck } from "../checks/check.ts";
+import { type Check, viewCheck } from "../checks/check.ts";
 import { cancelCheck } from "../checks/end.ts";
 import { deleteCheck } from "../checks/expire.ts";
-import { listLinks, MOST_LINKS_A_PAGE } from "../checks/links.ts";
+import { findCheck, listLinks, MOST_LINKS_A_PAGE } from "../checks/read.ts";
 import { findRepeat, startCheck } from "../checks/start.ts";
+import { listChecks } from "../checks/summaries.ts";
 import { CheckView, LinkView } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
+import type { Env } from "../platform/env.ts";
 import { sha256 } from "../platform/ids.ts";
 import { requireProof } from "../proofs/proven.ts";
 import { FOR_CUSTOMERS, findCustomer, keyNeeded } from "./auth.ts";
@@ -24,14 +26,14 @@ const tags = ["Checks"];
 export const FOR_READERS = { security: [{ apiKey: [] }, {}] as Record<string, string[]>[] };
 
 /** Another customer's check looks the same as one that does not exist. */
-export async function ownCheck(db: D1Database, account: Account, id: string): Promise<Check> {
-  const check = await findCheck(db, id);
+export async function ownCheck(env: Env, account: Account, id: string): Promise<Check> {
+  const check = await findCheck(env, id);
   if (check?.accountId !== account.id) throw noSuchCheck();
   return check;
 }
 
 export async function readableCheck(c: Context<ApiEnv>, id: string): Promise<Check> {
-  const [account, check] = await Promise.all([findCustomer(c), findCheck(c.env.DB, id)]);
+  const [account, check] = await Promise.all([findCustomer(c), findCheck(c.env, id)]);
   if (check && (check.accountId === null || check.accountId === account?.id)) return check;
   throw account ? noSuchCheck() : keyNeeded();
 }
@@ -138,7 +140,7 @@ checks.openapi(
     const query = c.req.valid("query");
     const page = await readPage(
       query,
-      (range) => listLinks(c.env.DB, check, { ...range, verdicts: query.verdict }),
+      (range) => listLinks(c.env, check, { ...range, verdicts: query.verdict }),
       (link) => link.url,
     );
     return c.json(page, 200);
@@ -157,9 +159,9 @@ checks.openapi(
     responses: { 200: jsonReply("The check. One that had already ended is unchanged.", CheckView), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownCheck(c.env.DB, c.var.account, c.req.valid("param").id);
+    const { id } = await ownCheck(c.env, c.var.account, c.req.valid("param").id);
     await cancelCheck(c.env, id);
-    return c.json(viewCheck(await ownCheck(c.env.DB, c.var.account, id), Date.now()), 200);
+    return c.json(viewCheck(await ownCheck(c.env, c.var.account, id), Date.now()), 200);
   },
 );
 
@@ -174,7 +176,7 @@ checks.openapi(
     responses: { 204: { description: "It is deleted, and its storage is free." }, ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownCheck(c.env.DB, c.var.account, c.req.valid("param").id);
+    const { id } = await ownCheck(c.env, c.var.account, c.req.valid("param").id);
     await deleteCheck(c.env, id);
     return c.body(null, 204);
   },

@@ -2,9 +2,9 @@ import { createRoute } from "@hono/zod-openapi";
 import { defineMiddleware } from "hono/handler";
 import { z } from "zod";
 import { version } from "../../package.json";
-import { isStopped } from "../checks/halts.ts";
 import { Problem } from "../contract/problem.ts";
 import { findFaultySettings } from "../platform/settings.ts";
+import { isStopped } from "../probe/stop.ts";
 import { type ApiEnv, createRouter, jsonReply } from "./router.ts";
 
 /** Without its settings the service takes no work: a request would go out under a name that leads nowhere. */

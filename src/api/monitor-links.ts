@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { MOST_LINKS_A_PAGE } from "../checks/links.ts";
+import { MOST_LINKS_A_PAGE } from "../checks/read.ts";
 import {
   LinkHealthView,
   MONITOR_LIMITS,

@@ -18,7 +18,7 @@ shares.openapi(
     responses: { 201: jsonReply("The report page's address.", z.object({ url: z.string() })), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownCheck(c.env.DB, c.var.account, c.req.valid("param").id);
+    const { id } = await ownCheck(c.env, c.var.account, c.req.valid("param").id);
     return c.json({ url: reportUrl(c.env.PUBLIC_URL, await shareCheck(c.env.DB, id)) }, 201);
   },
 );
@@ -32,7 +32,7 @@ shares.openapi(
     responses: { 204: { description: "The address no longer works." }, ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownCheck(c.env.DB, c.var.account, c.req.valid("param").id);
+    const { id } = await ownCheck(c.env, c.var.account, c.req.valid("param").id);
     await revokeShare(c.env.DB, id);
     return c.body(null, 204);
   },

@@ -1,7 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { PROOF_METHODS, SiteView } from "../contract/sites.ts";
-import { stopUnprovenCrawls } from "../crawls/lifecycle.ts";
+import { stopUnprovenCrawls } from "../crawls/plugin.ts";
 import { requireHost } from "../do-not-crawl/require-host.ts";
 import { verifySite } from "../proofs/proofs.ts";
 import { claimSite, deleteSite, listSites, ownSite, viewSite } from "../proofs/sites.ts";

@@ -189,7 +189,7 @@ webhooks.openapi(
     responses: { 204: { description: "Nothing more is sent to it." }, ...REFUSALS },
   }),
   async (c) => {
-    await deleteWebhook(c.env.DB, c.var.account.id, c.req.valid("param").id);
+    await deleteWebhook(c.env, c.var.account.id, c.req.valid("param").id);
     return c.body(null, 204);
   },
 );

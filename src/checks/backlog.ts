@@ -1,59 +1,54 @@
+import { and, count, desc, gt, sql } from "drizzle-orm";
 import type { BacklogView } from "../contract/admin.ts";
 import { timestamp } from "../contract/checks.ts";
-import { parseAddress } from "../rules/address/address.ts";
-import { groupBy } from "../rules/groups.ts";
+import type { Env } from "../platform/env.ts";
+import { orm } from "../platform/sql.ts";
+import { ownerOf } from "./owner.ts";
+import { IS_RUNNING } from "./summaries.ts";
+import { checks } from "./tables.ts";
 
-/** Pending links have no index, which would cost two written rows for every link. So a search stops after this many. */
-const LINKS_READ = 100_000;
+const CHECKS_ASKED = 50;
 const HOSTS_SHOWN = 10;
-/** More than are shown, since one host can be written with several ports. */
-const AUTHORITIES_READ = 100;
 
-const RUNNING = "checks WHERE is_followed_up = 0 AND state = 'running'";
+type CheckBacklog = Pick<
+  BacklogView,
+  "runningChecks" | "pendingLinks" | "oldestPending" | "busiestHosts" | "linksSampled"
+>;
 
-type Totals = Pick<BacklogView, "runningChecks" | "pendingLinks">;
-type Busiest = Pick<BacklogView, "busiestHosts" | "linksSampled">;
-
-/** Reads the running checks and a bounded number of their links, however much else is stored. */
-export async function readCheckBacklog(db: D1Database): Promise<Totals & Busiest & Pick<BacklogView, "oldestPending">> {
-  const [totals, oldestPending, busiest] = await Promise.all([
-    db.prepare(`SELECT count(*) AS runningChecks, coalesce(sum(pending), 0) AS pendingLinks FROM ${RUNNING}`).first(),
-    findOldestPending(db),
-    findBusiestHosts(db),
+/** Asks the oldest check and the fullest ones, and goes by the summaries for the rest. */
+export async function readCheckBacklog(env: Env): Promise<CheckBacklog> {
+  const db = orm(env.DB);
+  const { id, pending, createdAt } = checks;
+  const waiting = and(IS_RUNNING, gt(pending, 0));
+  const [[totals], [oldest], fullest] = await db.batch([
+    db
+      .select({ checks: count(), links: sql<number>`coalesce(sum(${pending}), 0)` })
+      .from(checks)
+      .where(IS_RUNNING),
+    db.select({ id, createdAt }).from(checks).where(waiting).orderBy(createdAt).limit(1),
+    db.select({ id, pending }).from(checks).where(waiting).orderBy(desc(pending)).limit(CHECKS_ASKED),
   ]);
-  return { ...(totals as Totals), oldestPending, ...busiest };
+  const [first, ...backlogs] = await Promise.all(
+    [oldest, ...fullest].map((check) => check && ownerOf(env, check.id).readBacklog()),
+  );
+
+  const byHost = Map.groupBy(
+    backlogs.flatMap((backlog) => backlog?.hosts ?? []),
+    ([host]) => host,
+  );
+  const hosts = [...byHost].map(([host, rows]) => ({ host, pendingLinks: sum(rows.map(([, links]) => links)) }));
+  const linksSampled = sum(backlogs.map((backlog) => backlog?.pendingLinks ?? 0));
+  return {
+    runningChecks: totals?.checks ?? 0,
+    pendingLinks: (totals?.links ?? 0) - sum(fullest.map((check) => check.pending)) + linksSampled,
+    oldestPending: oldest
+      ? { checkId: oldest.id, url: first?.oldestUrl ?? null, since: timestamp(oldest.createdAt) }
+      : null,
+    busiestHosts: hosts.sort((a, b) => b.pendingLinks - a.pendingLinks).slice(0, HOSTS_SHOWN),
+    linksSampled,
+  };
 }
 
-async function findOldestPending(db: D1Database): Promise<BacklogView["oldestPending"]> {
-  const check = await db
-    .prepare(`SELECT id, created_at FROM ${RUNNING} AND pending > 0 ORDER BY created_at LIMIT 1`)
-    .first<{ id: string; created_at: number }>();
-  if (!check) return null;
-  const url = await db
-    .prepare(
-      "SELECT url FROM (SELECT url, verdict FROM links WHERE check_id = ? LIMIT ?) WHERE verdict IS NULL LIMIT 1",
-    )
-    .bind(check.id, LINKS_READ)
-    .first<string>("url");
-  return { checkId: check.id, url, since: timestamp(check.created_at) };
-}
-
-/** Looks at the checks with most pending links first. */
-async function findBusiestHosts(db: D1Database): Promise<Busiest> {
-  const { results } = await db
-    .prepare(
-      `WITH fullest AS MATERIALIZED (SELECT id FROM ${RUNNING} AND pending > 0 ORDER BY pending DESC LIMIT ?1),
-         sample AS (SELECT substr(url, instr(url, '://') + 3) AS rest, verdict
-                    FROM fullest CROSS JOIN links ON check_id = id LIMIT ?1)
-       SELECT substr(rest, 1, instr(rest, '/')) AS authority, count(*) AS links, sum(count(*)) OVER () AS sampled
-       FROM sample WHERE verdict IS NULL GROUP BY authority ORDER BY links DESC LIMIT ?2`,
-    )
-    .bind(LINKS_READ, AUTHORITIES_READ)
-    .all<{ authority: string; links: number; sampled: number }>();
-  const byHost = groupBy(results, ({ authority }) => parseAddress(`http://${authority}`)?.host);
-  const busiestHosts = [...byHost]
-    .flatMap(([host, rows]) => (host ? { host, pendingLinks: rows.reduce((sum, row) => sum + row.links, 0) } : []))
-    .sort((a, b) => b.pendingLinks - a.pendingLinks)
-    .slice(0, HOSTS_SHOWN);
-  return { busiestHosts, linksSampled: results[0]?.sampled ?? 0 };
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, one) => total + one, 0);
 }

@@ -3,14 +3,14 @@ import {
   type Counts,
   CUTS,
   type Cut,
-  type SUGGESTED_ON_REQUEST,
+  type RepairKind,
   timestamp,
   timestampOrNull,
 } from "../contract/checks.ts";
-import type { Caller } from "../probe/gate.ts";
+import type { Source } from "../rules/extraction/found-link.ts";
 import { DAY_MS, SECOND_MS } from "../rules/limits.ts";
+import type { Reason } from "../rules/verdict/reasons.ts";
 import type { Depth } from "../rules/verdict/result.ts";
-import { estimateSecondsLeft } from "./time-left.ts";
 
 /** How a check is to be made. */
 export interface Terms {
@@ -18,7 +18,7 @@ export interface Terms {
   /** Seconds for which an earlier ok answer will do. */
   maxAge: number;
   exclude: string[];
-  suggest: (typeof SUGGESTED_ON_REQUEST)[number][];
+  suggest: RepairKind[];
   /** For a crawl. */
   maxPages?: number;
   /** For a free check. */
@@ -34,73 +34,58 @@ export interface Check {
   accountId: string | null;
   kind: CheckView["kind"];
   target: string | null;
+  /** Where the target's redirects ended. */
   finalUrl: string | null;
   terms: Terms;
   state: CheckView["state"];
+  /** Why it failed, in words. */
   error: string | null;
+  /** The reason behind `error`, where one applies. `checker-error` is a fault of ours. */
+  failure: Reason | null;
   cutShort: Cut | null;
   leftOut: number;
   counts: Counts;
   createdAt: number;
+  /** When its pending links should be through. Zero when nobody can say. */
   dueAt: number;
   endedAt: number | null;
   expiresAt: number;
 }
 
-interface CheckRow extends Counts {
-  id: string;
-  account_id: string | null;
-  kind: Check["kind"];
-  target: string | null;
-  final_url: string | null;
-  terms: string;
-  state: Check["state"];
-  error: string | null;
-  cut_short: Cut | null;
-  left_out: number;
-  created_at: number;
-  due_at: number;
-  ended_at: number | null;
-  expires_at: number;
+/** One entry of a caller's list, as it was sent. */
+export interface Input {
+  input: string;
+  id?: string;
 }
 
-/** An expired check is gone, even before cron has deleted it. */
-export async function findCheck(db: D1Database, id: string): Promise<Check | null> {
-  const row = await db
-    .prepare("SELECT * FROM checks WHERE id = ? AND expires_at > ?")
-    .bind(id, Date.now())
-    .first<CheckRow>();
-  return row && toCheck(row);
+export interface NewLink {
+  url: string;
+  sources?: Source[];
+  sourceCount?: number;
+  /** When the link was cited, to choose among archive copies. */
+  citedAt?: number;
+  /** Several entries can spell one link. */
+  inputs?: Input[];
 }
 
-export async function findRunningCheck(db: D1Database, id: string): Promise<Check | null> {
-  const check = await findCheck(db, id);
-  return check?.state === "running" ? check : null;
+/** A page, stylesheet or sitemap that a check has read, with every link on it. */
+export interface ReadPage {
+  /** Its final address. */
+  url: string;
+  /** False when it may hold links that are not listed here. */
+  isWhole: boolean;
+  links: NewLink[];
 }
 
-/** Newest first, from just after the check with `createdAt` and `id`. A monitor's checks are reached through it. */
-export async function listChecks(
-  db: D1Database,
-  accountId: string,
-  { limit, after }: { limit: number; after?: [createdAt: number, id: string] },
-): Promise<Check[]> {
-  const { results } = await db
-    .prepare(
-      `SELECT * FROM checks WHERE account_id = ? AND (created_at, id) < (?, ?) AND expires_at > ?
-         AND terms ->> 'monitorId' IS NULL
-       ORDER BY created_at DESC, id DESC LIMIT ?`,
-    )
-    .bind(accountId, ...(after ?? [Number.MAX_SAFE_INTEGER, ""]), Date.now(), limit)
-    .all<CheckRow>();
-  return results.map(toCheck);
-}
+export const NO_COUNTS: Counts = { total: 0, pending: 0, ok: 0, broken: 0, blocked: 0, unknown: 0, skipped: 0 };
 
-export function callerOf(check: Pick<Check, "id" | "accountId" | "createdAt">, proven: string[]): Caller {
-  return { lane: check.id, account: check.accountId, since: check.createdAt, proven };
+/** The service's own checks have no account either. */
+export function isFreeCheck(check: Check): boolean {
+  return check.terms.maxLinks !== undefined;
 }
 
 export function viewCheck(check: Check, now: number): CheckView {
-  const { id, state, kind, target, counts, error, cutShort, leftOut } = check;
+  const { id, state, kind, target, counts, error, cutShort, leftOut, dueAt } = check;
   return {
     id,
     state,
@@ -111,30 +96,9 @@ export function viewCheck(check: Check, now: number): CheckView {
     error,
     cutShort: cutShort && { limit: cutShort, message: CUTS[cutShort] },
     leftOut,
-    secondsLeft: state === "running" ? estimateSecondsLeft({ ...check, ...counts }, now) : null,
+    secondsLeft: state === "running" && dueAt > now ? Math.ceil((dueAt - now) / SECOND_MS) : null,
     createdAt: timestamp(check.createdAt),
     endedAt: timestampOrNull(check.endedAt),
     expiresAt: timestamp(check.expiresAt),
-  };
-}
-
-function toCheck(row: CheckRow): Check {
-  const { id, kind, target, state, error, total, pending, ok, broken, blocked, unknown, skipped } = row;
-  return {
-    id,
-    accountId: row.account_id,
-    kind,
-    target,
-    finalUrl: row.final_url,
-    terms: JSON.parse(row.terms),
-    state,
-    error,
-    cutShort: row.cut_short,
-    leftOut: row.left_out,
-    counts: { total, pending, ok, broken, blocked, unknown, skipped },
-    createdAt: row.created_at,
-    dueAt: row.due_at,
-    endedAt: row.ended_at,
-    expiresAt: row.expires_at,
   };
 }

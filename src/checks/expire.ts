@@ -1,32 +1,51 @@
+import { eq, inArray, lte } from "drizzle-orm";
+import pLimit from "p-limit";
 import type { Env } from "../platform/env.ts";
-import { cancelCheck } from "./end.ts";
+import { logError } from "../platform/log.ts";
+import { listOf, orm, type Statement } from "../platform/sql.ts";
+import { ownerOf } from "./owner.ts";
+import { checks } from "./tables.ts";
 
-/** Small enough that D1's one writer is never held for long. */
-const ROWS_A_QUERY = 5000;
-const QUERIES_A_RUN = 40;
-const CHECKS_A_QUERY = 200;
+const CHECKS_A_RUN = 3000;
+const CHECKS_AT_ONCE = 30;
 
-/** Hides a check at once, and deletes as much of it as one run may. Cron deletes the rest. */
-export async function deleteCheck(env: Env, checkId: string): Promise<void> {
-  await cancelCheck(env, checkId);
-  await env.DB.prepare("UPDATE checks SET expires_at = 0, idempotency_key = NULL WHERE id = ?").bind(checkId).run();
-  await expireChecks(env.DB, 0);
+/** Makes a check unreadable at once, and leaves deleting it to cron. */
+export function hideCheck(db: D1Database, checkId: string): Statement {
+  return orm(db).update(checks).set({ expiresAt: 0, idempotencyKey: null }).where(eq(checks.id, checkId));
 }
 
-export async function expireChecks(db: D1Database, now: number): Promise<void> {
-  const expired = `SELECT id FROM checks WHERE expires_at <= ?1 ORDER BY expires_at LIMIT ${CHECKS_A_QUERY}`;
-  for (let round = 0; round < QUERIES_A_RUN; round++) {
-    const deleted = await db.batch([
-      db
-        .prepare(
-          `DELETE FROM links WHERE (check_id, url) IN
-           (SELECT check_id, url FROM links WHERE check_id IN (${expired}) LIMIT ${ROWS_A_QUERY})`,
-        )
-        .bind(now),
-      db
-        .prepare(`DELETE FROM checks WHERE id IN (${expired}) AND NOT EXISTS (SELECT 1 FROM links WHERE check_id = id)`)
-        .bind(now),
-    ]);
-    if (deleted.every(({ meta }) => meta.changes === 0)) return;
-  }
+export async function deleteCheck(env: Env, checkId: string): Promise<void> {
+  await orm(env.DB).batch([hideCheck(env.DB, checkId)]);
+  await deleteHidden(env, [checkId]);
+}
+
+/** An owner also ends its life by its own alarm, in case its summary is gone. */
+export async function expireChecks(env: Env, now: number): Promise<void> {
+  const rows = await orm(env.DB)
+    .select({ id: checks.id })
+    .from(checks)
+    .where(lte(checks.expiresAt, now))
+    .orderBy(checks.expiresAt)
+    .limit(CHECKS_A_RUN);
+  await deleteHidden(
+    env,
+    rows.map((row) => row.id),
+  );
+}
+
+/** A summary goes only after its owner's storage, so that cron finds what is left to delete. */
+async function deleteHidden(env: Env, checkIds: string[]): Promise<void> {
+  const emptied: string[] = [];
+  await pLimit(CHECKS_AT_ONCE).map(checkIds, (id) =>
+    ownerOf(env, id)
+      .delete()
+      .then(
+        () => emptied.push(id),
+        (error: unknown) => logError("check-undeleted", error, { check: id }),
+      ),
+  );
+  if (emptied.length > 0)
+    await orm(env.DB)
+      .delete(checks)
+      .where(inArray(checks.id, listOf(emptied)));
 }

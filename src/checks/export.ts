@@ -1,15 +1,16 @@
 import type { LinkView } from "../contract/checks.ts";
 import { FORMATS, type FormatName } from "../contract/formats/formats.ts";
 import { WORST_FIRST } from "../contract/formats/report.ts";
+import type { Env } from "../platform/env.ts";
 import type { Verdict } from "../rules/verdict/reasons.ts";
 import { type Check, viewCheck } from "./check.ts";
-import { eachLink } from "./links.ts";
+import { eachLink } from "./read.ts";
 
 const CHUNK_LENGTH = 64 * 1024;
 
-/** A check's results as a download, problems first. It is read from D1 only as fast as it is taken. */
+/** A check's results as a download, problems first. It is read only as fast as it is taken. */
 export function exportCheck(
-  db: D1Database,
+  env: Env,
   check: Check,
   format: FormatName,
   wanted: readonly Verdict[] = WORST_FIRST,
@@ -19,7 +20,7 @@ export function exportCheck(
   // The id is left out: a report can be shared without it, and for a free check it is the key.
   const { state, target, counts, error, cutShort, leftOut } = viewCheck(check, Date.now());
   const summary = { state, target, counts, error, cutShort, leftOut };
-  const pieces = write({ summary, links: linksInTurn(db, check, verdicts), verdicts, failOn: ["broken"] });
+  const pieces = write({ summary, links: linksInTurn(env, check, verdicts), verdicts, failOn: ["broken"] });
   return new Response(toStream(pieces[Symbol.asyncIterator]()), {
     headers: {
       "content-type": `${mediaType}; charset=utf-8`,
@@ -29,9 +30,9 @@ export function exportCheck(
   });
 }
 
-async function* linksInTurn(db: D1Database, check: Check, verdicts: Verdict[]): AsyncGenerator<LinkView> {
+async function* linksInTurn(env: Env, check: Check, verdicts: Verdict[]): AsyncGenerator<LinkView> {
   for (const verdict of verdicts) {
-    if (check.counts[verdict] > 0) yield* eachLink(db, check, [verdict]);
+    if (check.counts[verdict] > 0) yield* eachLink(env, check, [verdict]);
   }
 }
 

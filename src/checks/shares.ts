@@ -1,6 +1,11 @@
-import { isFreeCheck } from "../free-checks/allowance.ts";
+import { and, eq } from "drizzle-orm";
+import { accounts } from "../accounts/tables.ts";
+import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
-import { type Check, findCheck } from "./check.ts";
+import { orm } from "../platform/sql.ts";
+import { type Check, isFreeCheck } from "./check.ts";
+import { findCheck } from "./read.ts";
+import { checks, shares } from "./tables.ts";
 
 /** A report's token is a free check's id, or the secret with which a customer has shared a check. */
 export function reportPath(token: string): string {
@@ -13,28 +18,27 @@ export function reportUrl(publicUrl: string, token: string): string {
 
 /** Returns the token. A check that is already shared keeps the one that it has. */
 export async function shareCheck(db: D1Database, checkId: string): Promise<string> {
-  const token = await db
-    .prepare(
-      "INSERT INTO shares (check_id, token) VALUES (?, ?) ON CONFLICT DO UPDATE SET token = token RETURNING token",
-    )
-    .bind(checkId, randomId("shr"))
-    .first<string>("token");
-  return token as string;
+  const { token } = await orm(db)
+    .insert(shares)
+    .values({ checkId, token: randomId("shr") })
+    .onConflictDoUpdate({ target: shares.checkId, set: { checkId } })
+    .returning()
+    .get();
+  return token;
 }
 
 export async function revokeShare(db: D1Database, checkId: string): Promise<void> {
-  await db.prepare("DELETE FROM shares WHERE check_id = ?").bind(checkId).run();
+  await orm(db).delete(shares).where(eq(shares.checkId, checkId));
 }
 
 /** The check that a token opens. A customer's check never opens by its id, nor while the account is suspended. */
-export async function findReportedCheck(db: D1Database, token: string): Promise<Check | null> {
-  const sharedId = await db
-    .prepare(
-      `SELECT check_id FROM shares JOIN checks ON checks.id = check_id JOIN accounts ON accounts.id = account_id
-       WHERE token = ? AND NOT is_suspended`,
-    )
-    .bind(token)
-    .first<string>("check_id");
-  const check = await findCheck(db, sharedId ?? token);
-  return check && (sharedId !== null || isFreeCheck(check)) ? check : null;
+export async function findReportedCheck(env: Env, token: string): Promise<Check | null> {
+  const [share] = await orm(env.DB)
+    .select({ checkId: shares.checkId })
+    .from(shares)
+    .innerJoin(checks, eq(checks.id, shares.checkId))
+    .innerJoin(accounts, eq(accounts.id, checks.accountId))
+    .where(and(eq(shares.token, token), eq(accounts.isSuspended, false)));
+  const check = await findCheck(env, share?.checkId ?? token);
+  return check && (share || isFreeCheck(check)) ? check : null;
 }

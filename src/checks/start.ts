@@ -1,16 +1,16 @@
+import { and, eq } from "drizzle-orm";
+import { requireAccount, requireQuota } from "../accounts/accounts.ts";
 import { Problem } from "../contract/problem.ts";
-import { sendErrands } from "../jobs.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
 import { logError } from "../platform/log.ts";
-import type { Errand } from "../probe/gate.ts";
-import { provenScopes } from "../proofs/proven.ts";
+import { orm } from "../platform/sql.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import { dueTime, insertLinks, linkChunks, type NewLink } from "./add-links.ts";
-import { callerOf, type Terms } from "./check.ts";
-import { concludeChecks } from "./conclude.ts";
-import { sendLinks } from "./link-batches.ts";
-import { addTasks } from "./tasks.ts";
+import { type Check, type NewLink, NO_COUNTS, type Terms } from "./check.ts";
+import { deleteCheck } from "./expire.ts";
+import { ownerOf } from "./owner.ts";
+import { type Idempotency, insertSummary } from "./summaries.ts";
+import { checks } from "./tables.ts";
 
 const KEEP_CHECKS_MS = 30 * DAY_MS;
 
@@ -26,85 +26,76 @@ export interface NewCheck {
   idempotency?: Idempotency;
 }
 
-export interface Idempotency {
-  key: string;
-  requestHash: string;
-}
-
 export function newCheckId(): string {
   return randomId("chk");
 }
 
-/** Records a check with its first work in one transaction, sets that going, and returns the check's id. */
-export async function startCheck(env: Env, check: NewCheck): Promise<string> {
-  const { DB: db } = env;
-  const { id = newCheckId(), accountId, subject, idempotency } = check;
-  const now = Date.now();
-  const links = subject.kind === "urls" ? [...new Map(subject.links.map((link) => [link.url, link])).values()] : [];
-  const urls = links.map((link) => link.url);
-  const errands: Errand[] = [];
-  if (subject.kind !== "urls") {
-    const caller = callerOf({ id, accountId, createdAt: now }, await provenScopes(db, accountId, now));
-    errands.push({ kind: subject.kind, key: "start", url: subject.target, caller });
-  }
-
+/** Records a check, hands it to its owner, and returns its id. A list that the quotas cannot hold is refused whole. */
+export async function startCheck(env: Env, request: NewCheck): Promise<string> {
+  const { accountId, subject, idempotency } = request;
+  const check = toNewCheck(request, Date.now());
+  const links = subject.kind === "urls" ? distinct(subject.links) : [];
+  let fits: boolean;
   try {
-    await db.batch([
-      insertCheck(db, { ...check, id }, dueTime(env, urls, check.terms.exclude, now), now),
-      addTasks(db, id, errands),
-      ...[...linkChunks(links)].flatMap((chunk) => insertLinks(db, id, chunk, now)),
-    ]);
+    fits = await insertSummary(env.DB, check, links.length, idempotency);
   } catch (error) {
     // The same request may have won a race for the idempotency key.
-    const twin = accountId !== null && idempotency && (await findRepeat(db, accountId, idempotency));
-    if (twin) return twin;
+    const winner = accountId !== null && idempotency && (await findRepeat(env.DB, accountId, idempotency));
+    if (winner) return winner;
     throw error;
   }
-
-  // The check is accepted now. If the queue fails, the sweep sends its work.
-  await Promise.all([
-    sendErrands(env, errands),
-    sendLinks(env, id, urls),
-    subject.kind === "urls" && concludeChecks(env, [id]),
-  ]).catch((error: unknown) => logError("check-unsent", error, { check: id }));
-  return id;
+  try {
+    if (!fits) await refuseForQuota(env.DB, check, links.length);
+    await ownerOf(env, check.id).start(check, links);
+  } catch (error) {
+    await deleteCheck(env, check.id).catch((cause: unknown) => logError("check-undeleted", cause, { check: check.id }));
+    throw error;
+  }
+  return check.id;
 }
 
 /** The check that an earlier request with the same idempotency key started. */
 export async function findRepeat(db: D1Database, accountId: string, idempotency: Idempotency): Promise<string | null> {
-  const earlier = await db
-    .prepare("SELECT id, request_hash FROM checks WHERE account_id = ? AND idempotency_key = ?")
-    .bind(accountId, idempotency.key)
-    .first<{ id: string; request_hash: string }>();
-  if (earlier && earlier.request_hash !== idempotency.requestHash) {
+  const [earlier] = await orm(db)
+    .select({ id: checks.id, requestHash: checks.requestHash })
+    .from(checks)
+    .where(and(eq(checks.accountId, accountId), eq(checks.idempotencyKey, idempotency.key)));
+  if (earlier && earlier.requestHash !== idempotency.requestHash) {
     throw new Problem("idempotency-mismatch", `This Idempotency-Key started check ${earlier.id}, with another body.`);
   }
   return earlier?.id ?? null;
 }
 
-function insertCheck(
-  db: D1Database,
-  check: NewCheck & { id: string },
-  dueAt: number,
-  now: number,
-): D1PreparedStatement {
-  const { id, accountId, subject, terms, keepMs = KEEP_CHECKS_MS, idempotency } = check;
-  return db
-    .prepare(
-      `INSERT INTO checks (id, account_id, kind, target, terms, idempotency_key, request_hash,
-                           created_at, moved_at, due_at, expires_at)
-       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8, ?9, ?10)`,
-    )
-    .bind(
-      id,
-      accountId,
-      subject.kind,
-      subject.kind === "urls" ? null : subject.target,
-      JSON.stringify(terms),
-      idempotency?.key ?? null,
-      idempotency?.requestHash ?? null,
-      now,
-      dueAt,
-      now + keepMs,
-    );
+function toNewCheck({ id = newCheckId(), accountId, subject, terms, keepMs }: NewCheck, now: number): Check {
+  return {
+    id,
+    accountId,
+    kind: subject.kind,
+    target: subject.kind === "urls" ? null : subject.target,
+    finalUrl: null,
+    terms,
+    state: "running",
+    error: null,
+    failure: null,
+    cutShort: null,
+    leftOut: 0,
+    counts: NO_COUNTS,
+    createdAt: now,
+    dueAt: 0,
+    endedAt: null,
+    expiresAt: now + (keepMs ?? KEEP_CHECKS_MS),
+  };
+}
+
+function distinct(links: NewLink[]): NewLink[] {
+  return [...Map.groupBy(links, (link) => link.url)].map(([url, same]) => ({
+    ...same.at(-1),
+    url,
+    inputs: same.flatMap((link) => link.inputs ?? []),
+  }));
+}
+
+async function refuseForQuota(db: D1Database, { accountId, createdAt }: Check, links: number): Promise<never> {
+  requireQuota(await requireAccount(db, accountId ?? ""), links, createdAt);
+  throw new Problem("over-limit", "Other checks took your quota just now. Try again.", { limit: "stored-links" });
 }

@@ -1,8 +1,6 @@
 import type { LinkView, RepairKind } from "../contract/checks.ts";
-import { OBSTACLES, type Repair } from "../contract/repairs.ts";
-import { isSecure, twinOf } from "../repairs/twins.ts";
-import { WAYBACK_HOST } from "../repairs/wayback.ts";
-import { hostOf, withoutFragment } from "../rules/address/address.ts";
+import { OBSTACLES, type Repair, WAYBACK_HOST } from "../contract/repairs.ts";
+import { hostOf, isSecure, twinOf, withoutFragment } from "../rules/address/address.ts";
 import { isPrivateHost } from "../rules/address/guard.ts";
 import { findMove } from "../rules/verdict/moved.ts";
 import { type Result, verdictOf } from "../rules/verdict/result.ts";
@@ -36,7 +34,7 @@ export function takesRequests(kind: RepairKind, url: string, result: Result): bo
 }
 
 /** Whoever wants any repair wants a page's known new address too, so asking for one kind brings `rewritten` along. */
-function repairsWanted(suggest: readonly RepairKind[]): RepairKind[] {
+export function repairsWanted(suggest: readonly RepairKind[]): RepairKind[] {
   return suggest.length === 0 ? [] : [...new Set(["rewritten" as const, ...suggest])];
 }
 

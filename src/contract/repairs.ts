@@ -1,5 +1,7 @@
 import { type Finding, REASONS } from "../rules/verdict/reasons.ts";
 
+export const WAYBACK_HOST = "web.archive.org";
+
 /** The most of a page that is compared with its https twin. */
 export const COMPARED_BYTES = 2 * 1024 * 1024;
 

@@ -1,10 +1,11 @@
-import { noteCut } from "../checks/add-links.ts";
-import { refuseExcluded } from "../checks/link-errand.ts";
-import type { ErrandContext } from "../jobs.ts";
+import type { CheckRun } from "../checks/owner/run.ts";
+import { refuseExcluded } from "../checks/visit-link.ts";
+import { type ObjectDb, openObjectDb } from "../platform/object-sql.ts";
 import type { Ask, SiteRequest } from "../probe/gate.ts";
 import type { PageReading, ReaderName } from "../probe/readers.ts";
 import { type Manner, visit, visitStatus } from "../probe/visit.ts";
-import { kindOfFile } from "../rules/address/site.ts";
+import { mayCrawl } from "../proofs/proven.ts";
+import { isSameSite, kindOfFile } from "../rules/address/site.ts";
 import { documentKind } from "../rules/extraction/read-document.ts";
 import {
   type Answer,
@@ -16,114 +17,121 @@ import {
 } from "../rules/verdict/answer.ts";
 import { verdictOf } from "../rules/verdict/result.ts";
 import { isTemporary, judge } from "../rules/verdict/verdict.ts";
-import { type CrawlErrand, isWithinCrawl } from "./crawl.ts";
-import { addFoundLinks } from "./found-links.ts";
-import { findOutcome, requestOf, storeOutcome } from "./outcomes.ts";
-import { type Admission, admitPage, extendSeries, givePlaceBack, turnAway } from "./pages.ts";
-import { Places } from "./places.ts";
-import { robotsFor } from "./robots.ts";
+import { findOutcome, keyOf, storeOutcome } from "./outcomes.ts";
+import { PageBudget } from "./page-budget.ts";
+import { RobotsCache } from "./robots.ts";
+import { CRAWL_SCHEMA } from "./schema.ts";
 import { findSteps } from "./series.ts";
 
-/** Visits a site's own addresses for one errand. Whatever page it reads on the way adds its links to the check. */
-export class Crawler {
-  readonly #errand: CrawlErrand;
-  readonly #context: ErrandContext;
-  readonly #checkId: string;
-  #hasReadPage = false;
+/** One link's visit: the address that it began at, and whether it has read a page that the crawl did not know. */
+interface Trip {
+  first: string;
+  hasReadPage: boolean;
+}
 
-  constructor(errand: CrawlErrand, context: ErrandContext) {
-    this.#errand = errand;
-    this.#context = context;
-    this.#checkId = errand.caller.lane;
+/** Visits a site's own addresses. Whatever page it reads on the way adds its links to the check. */
+export class Crawler {
+  readonly run: CheckRun;
+  readonly start: string;
+  readonly db: ObjectDb;
+  readonly budget: PageBudget;
+  readonly robots: RobotsCache;
+  /** Visits that want the same request at the same time share it. */
+  readonly #asking = new Map<string, Promise<Outcome>>();
+
+  constructor(run: CheckRun, start: string) {
+    this.run = run;
+    this.start = start;
+    this.db = openObjectDb(run.stored.storage, CRAWL_SCHEMA);
+    this.budget = new PageBudget(run, this.db);
+    this.robots = new RobotsCache(run.ask);
   }
 
+  /** A proof may cover many hosts, and a crawl still keeps to the one that it started on. */
   isWithin(url: string): boolean {
-    return isWithinCrawl(this.#context.env, this.#errand.start, this.#errand.caller.proven, url);
+    return isSameSite(url, this.start) && mayCrawl(this.run.env, this.run.proven, url);
   }
 
   /** The site's terms for one hop: its robots.txt, within the site, and the customer's excludes everywhere. */
   async termsFor(url: string): Promise<Refusal | Pick<SiteRequest, "spacingMs"> | null> {
-    const excluded = refuseExcluded(this.#errand.terms.exclude)(url);
+    const excluded = refuseExcluded(this.run.check.terms.exclude)(url);
     if (excluded || !this.isWithin(url)) return excluded;
-    const { allows, whyNot, crawlDelayMs } = await robotsFor(this.#context, this.#checkId, url);
+    const { allows, whyNot, crawlDelayMs } = await this.robots.of(url);
     return allows(url) ? { spacingMs: crawlDelayMs } : refusal(whyNot);
   }
 
   async visit(url: string): Promise<Answer<PageFacts>> {
     const kind = kindOfFile(url);
+    const trip = { first: url, hasReadPage: false };
     const atHop = (hop: string): ReturnType<Crawler["termsFor"]> => this.termsFor(hop);
-    if (kind === "leaf" && this.#errand.terms.depth === "status") {
-      const answer = await visitStatus(this.#askFor(url), url, { read: "nothing", atHop });
+    if (kind === "leaf" && this.run.check.terms.depth === "status") {
+      const answer = await visitStatus(this.#askFor(trip), url, { read: "nothing", atHop });
       // An address such as `/tags/node.js` only looks like a file.
-      return isLivePage(answer) && this.isWithin(answer.finalUrl) ? this.#visitPage(url, true) : answer;
+      return isLivePage(answer) && this.isWithin(answer.finalUrl) ? this.#visitPage(trip, true) : answer;
     }
     const terms = await atHop(url);
-    return terms && "kind" in terms ? unasked(url, terms) : this.#visitPage(url, kind === "page");
+    return terms && "kind" in terms ? unasked(url, terms) : this.#visitPage(trip, kind === "page");
   }
 
-  /** A page and the redirects that lead to it take one place between them, and keep it only if the page is new. */
-  #visitPage(url: string, needsPlace: boolean): Promise<Answer<PageFacts>> {
-    const { DB: db } = this.#context.env;
-    const { maxPages } = this.#errand.terms;
-    const admit = (): Promise<Admission> => admitPage(db, this.#checkId, url, needsPlace ? maxPages : undefined);
-    return this.#context.shared(Places).enter(admit, async (admission) => {
-      if (admission !== "placed" && admission !== "free")
-        return unasked(url, await turnAway(db, this.#checkId, admission));
-      const answer = await this.#read(url);
-      const isNewPage = readingOf(answer) !== null && (answer.redirects.length === 0 || this.#hasReadPage);
-      if (admission === "placed" && !isNewPage) await givePlaceBack(db, this.#checkId, maxPages);
-      return answer;
+  /** A page and the redirects that lead to it count once between them, and only if the page is new. */
+  async #visitPage(trip: Trip, isPage: boolean): Promise<Answer<PageFacts>> {
+    const visited = await this.budget.admit(trip.first, isPage, async () => {
+      const answer = await this.#read(trip);
+      return { answer, isNewPage: readingOf(answer) !== null && (answer.redirects.length === 0 || trip.hasReadPage) };
     });
+    return "answer" in visited ? visited.answer : unasked(trip.first, visited);
   }
 
-  #read(url: string): Promise<Answer<PageFacts>> {
+  #read(trip: Trip): Promise<Answer<PageFacts>> {
     // Where a redirect leaves the site, the page is judged like any outside link, and its links are not read.
     const outside: Manner<"anchors" | "nothing"> = {
-      read: this.#errand.terms.depth === "content" ? "anchors" : "nothing",
+      read: this.run.check.terms.depth === "content" ? "anchors" : "nothing",
     };
-    return visit<"target" | "links" | "anchors" | "nothing">(this.#askFor(url), url, {
-      read: url === this.#errand.start ? "target" : "links",
+    return visit<"target" | "links" | "anchors" | "nothing">(this.#askFor(trip), trip.first, {
+      read: trip.first === this.start ? "target" : "links",
       atHop: async (hop) => (await this.termsFor(hop)) ?? outside,
     });
   }
 
-  #askFor(first: string): Ask {
-    return ((knock: SiteRequest, since?: number) => this.#ask(knock, since, first)) as Ask;
+  #askFor(trip: Trip): Ask {
+    return ((request: SiteRequest, since?: number) => {
+      if (!this.isWithin(request.url)) return this.run.ask(request, since);
+      const key = `${readsLinks(request)} ${keyOf(request)}`;
+      const asking =
+        this.#asking.get(key) ?? this.#askOnce(request, since, trip).finally(() => this.#asking.delete(key));
+      this.#asking.set(key, asking);
+      return asking;
+    }) as Ask;
   }
 
-  #ask(knock: SiteRequest, since: number | undefined, first: string): Promise<Outcome> {
-    const { env, ask, once } = this.#context;
-    if (!this.isWithin(knock.url)) return ask(knock, since);
-    return once(`${knock.read} ${requestOf(knock)}`, async () => {
-      const known = await findOutcome(env.DB, this.#checkId, knock);
-      if (known) return known;
-      const outcome = (await ask<ReaderName>(knock, since)) as Outcome<PageReading>;
-      // An image's address that leads to a page was not read, and that page's own visit must not take this for it.
-      const isUnread = knock.method === "GET" && knock.read !== "links" && knock.read !== "target";
-      if (!isUnread && (knock.isLastTry || !isTemporary(outcome))) await this.#record(knock, outcome, first);
-      return outcome;
-    });
+  async #askOnce(request: SiteRequest, since: number | undefined, trip: Trip): Promise<Outcome> {
+    const known = findOutcome(this.db, request);
+    if (known) return known;
+    const outcome = (await this.run.ask<ReaderName>(request, since)) as Outcome<PageReading>;
+    // An image's address that leads to a page was not read, and that page's own visit must not take this for it.
+    const isUnread = request.method === "GET" && !readsLinks(request);
+    if (!isUnread && (request.isLastTry || !isTemporary(outcome))) await this.#record(request, outcome, trip);
+    return outcome;
   }
 
-  /** The links go in with the outcome, so the check cannot run out of pending links while a page's are missing. */
-  async #record(knock: SiteRequest, outcome: Outcome<PageReading>, first: string): Promise<void> {
-    const { env } = this.#context;
-    const { DB: db } = env;
+  /** The links go in with the outcome, so that a restart never finds a page known and its links missing. */
+  async #record(request: SiteRequest, outcome: Outcome<PageReading>, trip: Trip): Promise<void> {
     const page = outcome.kind === "reply" && outcome.wall === null ? outcome.reading : null;
-    const links = page?.links ?? [];
-    const steps = findSteps(knock.url, links, (url) => this.isWithin(url));
-    this.#hasReadPage ||= page !== null;
-    try {
-      await addFoundLinks(env, this.#errand, links, [
-        storeOutcome(db, this.#checkId, knock, outcome),
-        ...(steps.next.length > 0 ? [extendSeries(db, this.#checkId, first, steps)] : []),
-        ...(page?.cutShort ? [noteCut(db, this.#checkId, page.cutShort)] : []),
-      ]);
-    } catch (error) {
-      // The gate of the site's `www` twin may have been quicker.
-      if (!(await findOutcome(db, this.#checkId, knock))) throw error;
-    }
+    const store = (): void => storeOutcome(this.db, request, outcome);
+    if (page === null) return store();
+    const { links, cutShort } = page;
+    trip.hasReadPage = true;
+    this.run.noteCut(cutShort);
+    this.budget.extendSeries(
+      trip.first,
+      findSteps(request.url, links, (url) => this.isWithin(url)),
+    );
+    await this.run.addPage({ url: request.url, isWhole: cutShort === null, links }, { alongside: store });
   }
+}
+
+function readsLinks({ read }: SiteRequest): boolean {
+  return read === "links" || read === "target";
 }
 
 function isLivePage(answer: Answer): boolean {

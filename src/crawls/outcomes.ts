@@ -1,51 +1,44 @@
+import { inArray } from "drizzle-orm";
+import type { ObjectDb } from "../platform/object-sql.ts";
 import type { SiteRequest } from "../probe/gate.ts";
-import type { PageReading } from "../probe/readers.ts";
 import { fromAnchorHashes, hashAnchors } from "../rules/verdict/anchor-hashes.ts";
 import { isRedirect, type Outcome, type PageFacts } from "../rules/verdict/answer.ts";
+import { outcomes } from "./schema.ts";
 import { withBlankSession } from "./sessions.ts";
 
-/** What each of a crawl's requests came to, so that no page is fetched twice however many links lead to it. */
-
-type StoredFacts = Pick<PageFacts, "deadSign"> & { anchors: number[] | null };
+type Request = Pick<SiteRequest, "method" | "url">;
 
 /** Requests that differ only in a session id are one. */
-export function requestOf({ method, url }: SiteRequest): string {
+export function keyOf({ method, url }: Request): string {
   return `${method} ${withBlankSession(url)}`;
 }
 
 /** Where a redirect leads may depend on the session id, so it is kept for that id alone. */
-function exactRequestOf({ method, url }: SiteRequest): string {
+function exactKeyOf({ method, url }: Request): string {
   return `${method} ${url}`;
 }
 
-/** Fails its batch when the outcome is already stored, which keeps a page's links from being counted twice. */
-export function storeOutcome(
-  db: D1Database,
-  checkId: string,
-  knock: SiteRequest,
-  outcome: Outcome<PageReading>,
-): D1PreparedStatement {
-  const stored = mapReading(
-    outcome,
-    ({ deadSign, anchors }): StoredFacts => ({ deadSign, anchors: anchors && hashAnchors(anchors) }),
-  );
-  return db
-    .prepare("INSERT INTO crawl_outcomes (check_id, request, outcome) VALUES (?, ?, ?)")
-    .bind(checkId, isRedirect(outcome) ? exactRequestOf(knock) : requestOf(knock), JSON.stringify(stored));
+export function storeOutcome(db: ObjectDb, request: Request, outcome: Outcome<PageFacts>): void {
+  db.insert(outcomes)
+    .values({
+      request: isRedirect(outcome) ? exactKeyOf(request) : keyOf(request),
+      outcome: mapReading(outcome, ({ deadSign, anchors }) => ({ deadSign, anchors: anchors && hashAnchors(anchors) })),
+    })
+    .onConflictDoNothing()
+    .run();
 }
 
-export async function findOutcome(
-  db: D1Database,
-  checkId: string,
-  knock: SiteRequest,
-): Promise<Outcome<PageFacts> | null> {
-  const json = await db
-    .prepare("SELECT outcome FROM crawl_outcomes WHERE check_id = ? AND request IN (?, ?)")
-    .bind(checkId, requestOf(knock), exactRequestOf(knock))
-    .first<string>("outcome");
-  if (json === null) return null;
-  const stored: Outcome<StoredFacts> = JSON.parse(json);
-  return mapReading(stored, ({ deadSign, anchors }) => ({ deadSign, anchors: anchors && fromAnchorHashes(anchors) }));
+export function findOutcome(db: ObjectDb, request: Request): Outcome<PageFacts> | null {
+  const row = db
+    .select()
+    .from(outcomes)
+    .where(inArray(outcomes.request, [keyOf(request), exactKeyOf(request)]))
+    .get();
+  if (!row) return null;
+  return mapReading(row.outcome, ({ deadSign, anchors }) => ({
+    deadSign,
+    anchors: anchors && fromAnchorHashes(anchors),
+  }));
 }
 
 function mapReading<From, To>(outcome: Outcome<From>, change: (reading: From) => To): Outcome<To> {

@@ -1,5 +1,5 @@
 import robotsParser from "robots-parser";
-import type { ErrandContext } from "../jobs.ts";
+import type { Ask } from "../probe/gate.ts";
 import { visit } from "../probe/visit.ts";
 import { HOUR_MS, SECOND_MS } from "../rules/limits.ts";
 import { isRedirect, readingOf } from "../rules/verdict/answer.ts";
@@ -12,13 +12,12 @@ const TOKEN = "Doorknock";
 const ROBOTS_BYTES = 500 * 1024;
 /** With the hours that a page may wait its turn, this stays within the RFC's day. */
 const KEEP_MS = 6 * HOUR_MS;
-const MOST_KEPT = 32;
 /** These hold for every address of an origin, so a link to a `www` that does not exist is broken, not skipped. */
 const OF_THE_HOST: readonly Reason[] = ["no-such-host", "bad-certificate", "parked", "do-not-crawl", "private-address"];
 
 export interface Robots {
   /** Why it could not be read, which forbids everything. */
-  fault: string | null;
+  fault: { message: string; reason: Reason } | null;
   allows(url: string): boolean;
   /** The finding for an address that it does not allow. */
   whyNot: Finding;
@@ -26,31 +25,31 @@ export interface Robots {
   sitemaps: string[];
 }
 
-// In the isolate's memory only, as no page content may be stored. One that is lost is fetched again.
-const kept = new Map<string, { robots: Robots; until: number }>();
+/** A crawl's robots.txt files, by origin. In memory only, as no page content may be stored. */
+export class RobotsCache {
+  readonly #ask: Ask;
+  readonly #kept = new Map<string, { robots: Promise<Robots>; until: number }>();
 
-/** The robots.txt that governs `url`, fetched once for each crawl and origin. */
-export async function robotsFor(context: ErrandContext, checkId: string, url: string): Promise<Robots> {
-  const address = new URL("/robots.txt", new URL(url).origin).href;
-  const key = `${checkId} ${address}`;
-  const known = kept.get(key);
-  const entry =
-    known && known.until > Date.now()
-      ? known
-      : await context.once(`robots ${address}`, () => fetchRobots(context, address));
-  kept.delete(key);
-  kept.set(key, entry);
-  const [leastRecent] = kept.keys();
-  if (kept.size > MOST_KEPT && leastRecent !== undefined) kept.delete(leastRecent);
-  return entry.robots;
+  constructor(ask: Ask) {
+    this.#ask = ask;
+  }
+
+  /** The one that governs `url`. */
+  of(url: string): Promise<Robots> {
+    const address = new URL("/robots.txt", new URL(url).origin).href;
+    const known = this.#kept.get(address);
+    if (known && known.until > Date.now()) return known.robots;
+    const robots = fetchRobots(this.#ask, address);
+    this.#kept.set(address, { robots, until: Date.now() + KEEP_MS });
+    return robots;
+  }
 }
 
-async function fetchRobots({ ask }: ErrandContext, address: string): Promise<{ robots: Robots; until: number }> {
+async function fetchRobots(ask: Ask, address: string): Promise<Robots> {
   // Any spacing marks this as the crawl's request, so that the first page keeps its Crawl-delay from it.
   const answer = await visit(ask, address, { read: "bytes", isFollowUp: true, spacingMs: 1 });
   const { outcome } = answer;
   const reading = readingOf(answer);
-  const until = Date.now() + KEEP_MS;
   // A 4xx or endless redirects mean that there is none. A 429 is the server's trouble, like a 5xx.
   const isAbsent =
     isRedirect(outcome) ||
@@ -59,21 +58,21 @@ async function fetchRobots({ ask }: ErrandContext, address: string): Promise<{ r
   if (!isAbsent && !isRead) {
     const result = toResult(address, answer, null, Date.now());
     const cause = reading ? "It broke off." : describeResult(result);
-    const fault = `${address} could not be read, and that forbids crawling. ${cause}`;
+    const message = `${address} could not be read, and that forbids crawling. ${cause}`;
     const isHostsFault = answer.redirects.length === 0 && OF_THE_HOST.includes(result.reason);
-    const whyNot: Finding = isHostsFault ? judge(answer) : { reason: "robots", evidence: fault };
-    return { robots: { fault, allows: () => false, whyNot, crawlDelayMs: 0, sitemaps: [] }, until };
+    const whyNot: Finding = isHostsFault ? judge(answer) : { reason: "robots", evidence: message };
+    const fault = { message, reason: reading ? "unavailable" : result.reason } as const;
+    return { fault, allows: () => false, whyNot, crawlDelayMs: 0, sitemaps: [] };
   }
   const text = new TextDecoder().decode(reading?.bytes.subarray(0, ROBOTS_BYTES));
   const rules = robotsParser(address, withSitemapsLast(withPlainLetters(text)));
-  const robots: Robots = {
+  return {
     fault: null,
     allows: (url) => rules.isAllowed(withPlainLetters(url), TOKEN) !== false,
     whyNot: { reason: "robots" },
     crawlDelayMs: (rules.getCrawlDelay(TOKEN) ?? 0) * SECOND_MS,
     sitemaps: rules.getSitemaps().flatMap((sitemap) => URL.parse(sitemap, address)?.href ?? []),
   };
-  return { robots, until };
 }
 
 /** RFC 9309 takes `%7Ejoe` and `~joe` for one path, and robots-parser does not. */

@@ -1,71 +1,69 @@
-import { type NewLink, noteCut } from "../checks/add-links.ts";
-import { concludeChecks } from "../checks/conclude.ts";
-import { addTasks, finishTask, isTaskOpen } from "../checks/tasks.ts";
-import { type ErrandContext, sendErrands } from "../jobs.ts";
-import type { Env } from "../platform/env.ts";
+import { eq } from "drizzle-orm";
+import type { NewLink } from "../checks/check.ts";
 import { visit } from "../probe/visit.ts";
 import { parseAddress } from "../rules/address/address.ts";
 import { findAddressFault } from "../rules/address/guard.ts";
 import { isSameSite } from "../rules/address/site.ts";
 import { readingOf } from "../rules/verdict/answer.ts";
-import type { CrawlErrand } from "./crawl.ts";
-import { Crawler } from "./crawler.ts";
-import { addFoundLinks } from "./found-links.ts";
-import { isCrawlFull } from "./pages.ts";
+import type { Crawler } from "./crawler.ts";
+import { sitemaps } from "./schema.ts";
 
 /** In one robots.txt or index. */
 const MOST_SITEMAPS = 200;
-/** The protocol has no index within an index, but sites do. This also ends an index that lists itself. */
+/** The protocol has no index within an index, but sites do. */
 const DEEPEST_NESTING = 2;
 
-interface Listing {
-  /** Null for /sitemap.xml when nothing lists it, so that its absence is no fault. */
-  listedIn: string | null;
-  nesting: number;
-}
+type Sitemap = typeof sitemaps.$inferSelect;
 
-interface SitemapErrand extends CrawlErrand, Listing {}
+/** Reads the sitemaps that robots.txt names, or else /sitemap.xml, one at a time, and adds the pages that they list. */
+export async function readSitemaps(crawler: Crawler, siteUrl: string): Promise<void> {
+  const { sitemaps: named } = await crawler.robots.of(siteUrl);
+  if (named.length > 0) addSitemaps(crawler, named, { listedIn: new URL("/robots.txt", siteUrl).href, nesting: 0 });
+  else addSitemaps(crawler, [new URL("/sitemap.xml", siteUrl).href], { listedIn: null, nesting: 0 });
 
-export async function addSitemaps(env: Env, crawl: CrawlErrand, urls: string[], listing: Listing): Promise<void> {
-  const usable = [...new Set(urls)].filter((url) => !findAddressFault(url, env.OWN_HOSTS ?? []));
-  if (usable.length === 0) return;
-  const errands = usable
-    .slice(0, MOST_SITEMAPS)
-    .map((url): SitemapErrand => ({ ...crawl, ...listing, kind: "sitemap", key: `sitemap ${url}`, url }));
-  const { lane } = crawl.caller;
-  await env.DB.batch([
-    addTasks(env.DB, lane, errands),
-    noteCut(env.DB, lane, usable.length > MOST_SITEMAPS ? "sitemap-size" : null),
-  ]);
-  await sendErrands(env, errands);
-}
-
-export async function readListedSitemap(errand: SitemapErrand, context: ErrandContext): Promise<void> {
-  const { env, ask } = context;
-  const { url, listedIn, nesting, caller, terms } = errand;
-  if (!(await isTaskOpen(env.DB, errand))) return;
-  const crawler = new Crawler(errand, context);
-  const answer = await visit(ask, url, { read: "sitemap", atHop: (hop) => crawler.termsFor(hop) });
-  const sitemap = readingOf(answer);
-
-  if (sitemap && nesting < DEEPEST_NESTING) {
-    const children = sitemap.sitemaps.filter(
-      (child) => child !== url && (crawler.isWithin(child) || isSameSite(child, url)),
-    );
-    await addSitemaps(env, errand, children, { listedIn: url, nesting: nesting + 1 });
+  const unread = crawler.db
+    .select()
+    .from(sitemaps)
+    .where(eq(sitemaps.isRead, false))
+    .orderBy(sitemaps.position)
+    .limit(1);
+  for (let sitemap = unread.get(); sitemap; sitemap = unread.get()) {
+    await readSitemap(crawler, sitemap);
+    crawler.db.update(sitemaps).set({ isRead: true }).where(eq(sitemaps.position, sitemap.position)).run();
   }
-  const pages = [...new Set(sitemap?.pages.flatMap((page) => parseAddress(page)?.href ?? []))].filter((page) =>
+}
+
+function addSitemaps({ run, db }: Crawler, urls: string[], listing: Pick<Sitemap, "listedIn" | "nesting">): void {
+  const usable = [...new Set(urls)].filter((url) => !findAddressFault(url, run.env.OWN_HOSTS ?? []));
+  if (usable.length > MOST_SITEMAPS) run.noteCut("sitemap-size");
+  for (const url of usable.slice(0, MOST_SITEMAPS)) {
+    db.insert(sitemaps)
+      .values({ url, ...listing })
+      .onConflictDoNothing()
+      .run();
+  }
+}
+
+async function readSitemap(crawler: Crawler, { url, listedIn, nesting }: Sitemap): Promise<void> {
+  const { run, budget } = crawler;
+  // Ahead of the waiting pages, or each of a site's sitemaps would wait behind hundreds of them.
+  const plan = { read: "sitemap", isFollowUp: true, atHop: (hop: string) => crawler.termsFor(hop) } as const;
+  const sitemap = readingOf(await visit(run.ask, url, plan));
+  // One that is listed and cannot be read is checked like any link, so that the report shows it.
+  if (!sitemap) return listedIn === null ? undefined : run.addLinks([listed(url, listedIn)]);
+
+  if (nesting < DEEPEST_NESTING) {
+    const children = sitemap.sitemaps.filter((child) => crawler.isWithin(child) || isSameSite(child, url));
+    addSitemaps(crawler, children, { listedIn: url, nesting: nesting + 1 });
+  }
+  const pages = [...new Set(sitemap.pages.flatMap((page) => parseAddress(page)?.href ?? []))].filter((page) =>
     crawler.isWithin(page),
   );
-  // Pages that the crawl has no place for are left out, not listed one by one as skipped. A place can serve twice.
-  const room = (await isCrawlFull(env.DB, caller.lane)) ? 0 : 2 * terms.maxPages;
-  const links = pages.slice(0, room).map((page) => listed(page, url));
-  // One that is listed and cannot be read is checked like any link, so that the report shows it.
-  if (!sitemap && listedIn !== null) links.push(listed(url, listedIn));
-  const sizeCut = sitemap?.cutShort ? "sitemap-size" : null;
-  const cut = pages.length > room ? "max-pages" : sizeCut;
-  await addFoundLinks(env, errand, links, [noteCut(env.DB, caller.lane, cut), finishTask(env.DB, errand)]);
-  await concludeChecks(env, [caller.lane]);
+  // Pages beyond the crawl's limit are left out, not listed one by one as skipped. Dead ones do not count against it.
+  const room = run.check.cutShort === "max-pages" ? 0 : 2 * budget.maxPages;
+  const cut = pages.length > room ? "max-pages" : sitemap.cutShort ? "sitemap-size" : null;
+  run.noteCut(cut);
+  await run.addPage({ url, isWhole: cut === null, links: pages.slice(0, room).map((page) => listed(page, url)) });
 }
 
 function listed(url: string, page: string): NewLink {

@@ -1,10 +1,11 @@
 // Keeps each domain's gate, which enforces the list, in step with the record in D1.
 
 import { desc, eq, type SQL, sql } from "drizzle-orm";
-import { enqueue, type Work } from "../jobs.ts";
-import { type Env, gateOf } from "../platform/env.ts";
+import type { Env } from "../platform/env.ts";
 import { logError } from "../platform/log.ts";
+import { enqueue } from "../platform/queue.ts";
 import { orm, type Statement } from "../platform/sql.ts";
+import { gateOf } from "../probe/gate.ts";
 import { domainOf } from "../rules/address/address.ts";
 import { toListings } from "./coverage.ts";
 import { selectEntriesWithin } from "./listings.ts";
@@ -14,9 +15,10 @@ const DOMAINS_A_RUN = 2000;
 /** Spelled out, so that SQLite uses the partial index. */
 const IS_BEHIND = eq(listingDomains.isPushed, false).inlineParams();
 
-export interface PushListings extends Work {
-  kind: "push-listings";
-  domain: string;
+declare module "../platform/queue.ts" {
+  interface Messages {
+    "push-listings": { domain: string };
+  }
 }
 
 /**
@@ -91,7 +93,8 @@ function nextVersion(now: number): { version: SQL; isPushed: false } {
 
 function pushLater(env: Env, domains: string[]): Promise<void> {
   return enqueue(
-    env.WORK,
-    domains.map((domain): PushListings => ({ kind: "push-listings", domain })),
+    env,
+    "push-listings",
+    domains.map((domain) => ({ domain })),
   );
 }

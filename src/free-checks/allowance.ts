@@ -1,5 +1,5 @@
 import { and, eq, gte, isNull, lt, not, type SQL, sql } from "drizzle-orm";
-import type { Check } from "../checks/check.ts";
+import { checks } from "../checks/tables.ts";
 import { insertSelect, orm, transact } from "../platform/sql.ts";
 import { parseAddress, withoutWww } from "../rules/address/address.ts";
 import { dayOf } from "../rules/days.ts";
@@ -26,11 +26,6 @@ export interface Claim {
 
 const TABLES = [freeChecks, freeCheckHosts];
 
-/** The service's own checks have no account either. */
-export function isFreeCheck(check: Check): boolean {
-  return check.terms.maxLinks !== undefined;
-}
-
 /** The name that a page is counted under, however its host is spelt. */
 export function countedHost(url: string): string {
   return withoutWww(parseAddress(url)?.host ?? "");
@@ -44,7 +39,7 @@ export async function claimPlace(db: D1Database, claim: Claim): Promise<FreeLimi
   const isToday = eq(freeChecks.day, day);
   const isVisitors = and(isToday, eq(freeChecks.visitor, visitor));
   // Going by the check's own state gives the day back in the very moment of the failure.
-  const hasFailed = sql`EXISTS (SELECT 1 FROM checks WHERE id = ${freeChecks.checkId} AND state = 'failed')`;
+  const hasFailed = sql`EXISTS (SELECT 1 FROM ${checks} WHERE ${checks.id} = ${freeChecks.checkId} AND ${checks.state} = 'failed')`;
   const reached = sql<FreeLimit | null>`CASE
     WHEN ${gte(orm(db).$count(freeChecks, and(isVisitors, not(hasFailed))), 1)} THEN 'visitor'
     WHEN ${gte(orm(db).$count(freeChecks, isVisitors), FREE.dailyTriesPerVisitor)} THEN 'tries'

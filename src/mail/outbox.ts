@@ -1,8 +1,8 @@
 import { takeOneToday } from "../accounts/daily-counts.ts";
-import { enqueue } from "../jobs.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId, sha256 } from "../platform/ids.ts";
 import { logError } from "../platform/log.ts";
+import { enqueue } from "../platform/queue.ts";
 import { orm, type Statement } from "../platform/sql.ts";
 import { isMailAddress, mailboxOf } from "./address.ts";
 import { mails } from "./tables.ts";
@@ -10,6 +10,12 @@ import { mails } from "./tables.ts";
 /** To one mailbox, of the mails that anyone can cause by typing its address. */
 export const MAILS_A_DAY = 5;
 const SUBJECT_LENGTH = 200;
+
+declare module "../platform/queue.ts" {
+  interface Messages {
+    mail: null;
+  }
+}
 
 export interface Mail {
   to: string;
@@ -39,7 +45,7 @@ export function queueMail(
 
 /** Spares queued mail the wait for cron. Never throws, since cron sends it in any case. */
 export async function sendMailSoon(env: Env): Promise<void> {
-  await enqueue(env.WORK, [{ kind: "mail" }]).catch((error: unknown) => logError("mail-unannounced", error));
+  await enqueue(env, "mail", [null]).catch((error: unknown) => logError("mail-unannounced", error));
 }
 
 /** Uses one of a mailbox's mails for today. False when it has had them all: then queue nothing. */

@@ -1,10 +1,9 @@
-import { QUERY_LIMIT } from "../checks/add-links.ts";
 import { timestamp } from "../contract/checks.ts";
 import { MONITOR_LIMITS, type MonitorEventView } from "../contract/monitors.ts";
 import type { Change } from "../notices/changes.ts";
 import { addNotices } from "../notices/notices.ts";
 import { chunks } from "../platform/chunks.ts";
-import { prepared } from "../platform/sql.ts";
+import { prepared, QUERY_LIMIT } from "../platform/sql.ts";
 import { DAY_MS } from "../rules/limits.ts";
 import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
 import type { Monitor } from "./monitor.ts";

@@ -1,14 +1,16 @@
 import type { Check } from "../checks/check.ts";
-import type { Cut } from "../contract/checks.ts";
+import { eachLink, listLinks, MOST_LINKS_A_PAGE } from "../checks/read.ts";
+import type { Cut, LinkView } from "../contract/checks.ts";
 import type { Env } from "../platform/env.ts";
-import { hostOf, withoutWww } from "../rules/address/address.ts";
+import { isSameSite } from "../rules/address/site.ts";
+import type { Source } from "../rules/extraction/found-link.ts";
 import { HEALTH } from "../rules/verdict/health.ts";
-import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
+import type { Reason } from "../rules/verdict/reasons.ts";
 import { expireEvents, noteSource } from "./events.ts";
 import type { Monitor } from "./monitor.ts";
 import { expireTrend, noteTrend } from "./trend.ts";
 import { AT_ONCE_BELOW, sleepUntilDue, tendSoon } from "./waking.ts";
-import { isWatchQuotaFull, removeWatches, WATCHES_A_DELETE } from "./watch-list.ts";
+import { isWatchQuotaFull, removeWatches } from "./watch-list.ts";
 
 /** Links of a source that are never tested, and so have no place on the watch list. */
 export const NOT_WATCHED: readonly Reason[] = ["excluded", "unsupported"];
@@ -24,14 +26,14 @@ export async function finishWork(env: Env, monitor: Monitor, check: Check): Prom
     const isKept = check.id === monitor.lastCheckId;
     return closeCheck(env, monitor, check.id, isKept ? [] : [expireCheck(db, check.id)]);
   }
-  if (check.error?.includes(REASONS["checker-error"].message)) {
+  if (check.failure === "checker-error") {
     // Our own fault is no news of the source, and does not use up the week's reading.
     const tryAgain = db.prepare("UPDATE monitors SET read_at = NULL, next_run_at = min(next_run_at, ?) WHERE id = ?");
     return closeCheck(env, monitor, check.id, [tryAgain.bind(at + HEALTH.retestAfterFaultMs, monitor.id)]);
   }
   const cutShort = check.cutShort ?? ((await isWatchQuotaFull(db, monitor.id)) ? "quota" : null);
   const hasWholePages = check.cutShort === null || WHOLE_PAGE_CUTS.includes(check.cutShort);
-  if (check.state === "done" && hasWholePages) await dropVanished(db, monitor.id, check, at);
+  if (check.state === "done" && hasWholePages) await dropVanished(env, monitor.id, check, at);
   return closeCheck(env, monitor, check.id, [
     db
       .prepare("UPDATE monitors SET cut_short = ?, read_url = coalesce(?, read_url) WHERE id = ?")
@@ -71,36 +73,33 @@ export function expireCheck(db: D1Database, checkId: string | null): D1PreparedS
  * Stops watching the links that a run did not find. When some of a site's pages failed or were left out, a link
  * is dropped only if each page that held it was read or is gone.
  */
-async function dropVanished(db: D1Database, monitorId: string, check: Check, at: number): Promise<void> {
-  const hasGaps = check.kind === "site" && (check.cutShort !== null || (await hasUnreadPages(db, check)));
+async function dropVanished(env: Env, monitorId: string, check: Check, at: number): Promise<void> {
+  const { DB: db } = env;
+  const hasGaps = check.kind === "site" && (check.cutShort !== null || (await hasUnreadPages(env, check)));
+  const findAll = async (urls: string[]): Promise<LinkView[]> => listLinks(env, check, { urls, limit: urls.length });
   for (let after: string | undefined = ""; after !== undefined; ) {
-    const { results }: D1Result<{ url: string }> = await db
+    const { results }: D1Result<{ url: string; sources: string }> = await db
       .prepare(
-        `SELECT url FROM watches WHERE monitor_id = ?1 AND url > ?3
-           AND NOT EXISTS (SELECT 1 FROM links WHERE check_id = ?2 AND url = watches.url
-                           AND result ->> 'reason' NOT IN (SELECT value FROM json_each(?4)))
-           AND NOT (?5 AND EXISTS (
-             SELECT 1 FROM json_each(watches.sources) WHERE value ->> 'page' IS NOT ?6 AND NOT EXISTS (
-               SELECT 1 FROM links WHERE check_id = ?2 AND url = value ->> 'page'
-               AND (verdict = 'ok' OR result ->> 'reason' IN ('not-found', 'gone')))))
-         ORDER BY url LIMIT ${WATCHES_A_DELETE}`,
+        `SELECT url, sources FROM watches WHERE monitor_id = ? AND url > ? ORDER BY url LIMIT ${MOST_LINKS_A_PAGE}`,
       )
-      .bind(monitorId, check.id, after, JSON.stringify(NOT_WATCHED), Number(hasGaps), check.finalUrl ?? check.target)
+      .bind(monitorId, after)
       .all();
-    const urls = results.map((row) => row.url);
+    const found = (await findAll(results.map((row) => row.url))).filter((link) => !NOT_WATCHED.includes(link.reason));
+    const urls: string[] = [];
+    for (const { url, sources } of results.filter((row) => !found.some((link) => link.url === row.url))) {
+      const pages = new Set((JSON.parse(sources) as Source[]).map((source) => source.page));
+      pages.delete(check.finalUrl ?? check.target ?? "");
+      const isKnown = (page: LinkView): boolean => page.verdict === "ok" || ["not-found", "gone"].includes(page.reason);
+      if (!hasGaps || (await findAll([...pages])).filter(isKnown).length === pages.size) urls.push(url);
+    }
     if (urls.length > 0) await db.batch(removeWatches(db, monitorId, urls, at));
-    after = urls[WATCHES_A_DELETE - 1];
+    after = results[MOST_LINKS_A_PAGE - 1]?.url;
   }
 }
 
-async function hasUnreadPages(db: D1Database, { id, target }: Check): Promise<boolean> {
-  const unread = await db
-    .prepare(
-      `SELECT 1 FROM links INDEXED BY links_with_problems WHERE check_id = ?1 AND verdict <> 'ok'
-       AND (instr(url, '//' || ?2) OR instr(url, '//www.' || ?2))
-       AND (verdict IN ('unknown', 'blocked') OR result ->> 'reason' = 'server-error')`,
-    )
-    .bind(id, withoutWww(hostOf(target ?? "")))
-    .first();
-  return unread !== null;
+async function hasUnreadPages(env: Env, check: Check): Promise<boolean> {
+  for await (const { url, verdict, reason } of eachLink(env, check, ["unknown", "blocked", "broken"])) {
+    if (isSameSite(url, check.target ?? "") && (verdict !== "broken" || reason === "server-error")) return true;
+  }
+  return false;
 }

@@ -1,8 +1,8 @@
 /** Health is kept once for a URL and depth. An account whose answer held a query string has a record of its own. */
 
-import { QUERY_LIMIT } from "../checks/add-links.ts";
-import { keepFor } from "../checks/answers.ts";
+import { toStatusRecord } from "../checks/status-records.ts";
 import { chunks } from "../platform/chunks.ts";
+import { QUERY_LIMIT } from "../platform/sql.ts";
 import { afterTest, type Health, NO_HEALTH, nextTestAt, type Sign } from "../rules/verdict/health.ts";
 import type { Depth, Result } from "../rules/verdict/result.ts";
 import { findHostConduct, nextRefusedSince } from "./refusals.ts";
@@ -60,7 +60,7 @@ export function recordTest(
   sign: Sign,
 ): HealthRecord {
   const health = afterTest(before?.health ?? NO_HEALTH, sign, result.checkedAt);
-  const owner = before?.owner || (keepFor(url, result, depth, accountId)?.owner ?? accountId);
+  const owner = before?.owner || (toStatusRecord(url, result, depth, accountId)?.owner ?? accountId);
   const refusedSince = nextRefusedSince(before?.refusedSince ?? null, findHostConduct(url, result), result.checkedAt);
   return { url, depth, owner, health, result, dueAt: nextTestAt(health, result), refusedSince };
 }

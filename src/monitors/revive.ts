@@ -1,8 +1,10 @@
-import { keepFor } from "../checks/answers.ts";
 import type { Check } from "../checks/check.ts";
+import { listLinks } from "../checks/read.ts";
+import { toStatusRecord } from "../checks/status-records.ts";
+import type { LinkView } from "../contract/checks.ts";
 import type { Env } from "../platform/env.ts";
-import type { Result } from "../rules/verdict/result.ts";
 import { type HealthRow, recordTest, storeHealthRecords, toHealthRecord } from "./health-records.ts";
+import { resultOf } from "./take-results.ts";
 import { MONITORS_A_MINUTE, tendSoon, wakeWatchers } from "./waking.ts";
 
 const LINKS_A_QUERY = 500;
@@ -15,23 +17,23 @@ export async function reviveLinks(env: Env, check: Check): Promise<void> {
   const { DB: db } = env;
   const accountId = check.accountId ?? "";
   for (let after: string | undefined = ""; after !== undefined; ) {
+    const links: LinkView[] = await listLinks(env, check, { verdicts: ["ok"], limit: LINKS_A_QUERY, after });
+    const answers = new Map(links.filter((link) => !link.cached).map((link) => [link.url, resultOf(link)]));
     // A page that was read also vouches for its status, but not the other way round.
-    const { results }: D1Result<HealthRow & { answer: string }> = await db
+    const { results } = await db
       .prepare(
-        `SELECT health.*, links.result AS answer FROM links CROSS JOIN health ON health.url = links.url
-         WHERE check_id = ?1 AND links.url > ?2 AND verdict = 'ok' AND links.result ->> 'cached' IS NULL
-           AND depth IN ('status', ?3) AND owner IN ('', ?4) AND health.health ->> 'state' <> 'alive'
-           AND links.result ->> 'checkedAt' > checked_at
-         ORDER BY links.url LIMIT ${LINKS_A_QUERY}`,
+        `SELECT * FROM health WHERE url IN (SELECT value FROM json_each(?1))
+           AND depth IN ('status', ?2) AND owner IN ('', ?3) AND health ->> 'state' <> 'alive'`,
       )
-      .bind(check.id, after, check.terms.depth, accountId)
-      .all();
+      .bind(JSON.stringify([...answers.keys()]), check.terms.depth, accountId)
+      .all<HealthRow>();
     const revived = results.flatMap((row) => {
-      const answer: Result = JSON.parse(row.answer);
-      const keep = keepFor(row.url, answer, row.depth, check.accountId);
-      return keep ? recordTest({ ...row, accountId }, toHealthRecord(row), answer, "success") : [];
+      const [answer, before] = [answers.get(row.url), toHealthRecord(row)];
+      if (!answer || answer.checkedAt <= before.result.checkedAt) return [];
+      const mayKeep = toStatusRecord(row.url, answer, row.depth, check.accountId);
+      return mayKeep ? recordTest({ ...row, accountId }, before, answer, "success") : [];
     });
-    after = results[LINKS_A_QUERY - 1]?.url;
+    after = links[LINKS_A_QUERY - 1]?.url;
     if (revived.length === 0) continue;
     const urls = revived.map((record) => record.url);
     const done = await db.batch<{ id: string }>([...storeHealthRecords(db, revived), ...wakeWatchers(db, urls, null)]);

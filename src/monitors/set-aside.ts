@@ -1,21 +1,28 @@
 /** Sets aside a host that turns us away throughout, and asks it once a month whether that has changed. */
 
-import { isStopped } from "../checks/halts.ts";
-import { type ErrandContext, sendErrands } from "../jobs.ts";
-import { type Env, gateOf } from "../platform/env.ts";
+import { findHostsAnsweredSince } from "../checks/status-records.ts";
+import type { Env } from "../platform/env.ts";
 import { log } from "../platform/log.ts";
-import type { Errand } from "../probe/gate.ts";
+import { gateOf } from "../probe/gate.ts";
+import { isStopped } from "../probe/stop.ts";
+import { startTasks, type Task, type TaskContext, type Tasks } from "../probe/tasks.ts";
 import { hostOf, parseAddress } from "../rules/address/address.ts";
 import { HOUR_MS } from "../rules/limits.ts";
 import { toResult } from "../rules/verdict/result.ts";
 import type { HealthRecord } from "./health-records.ts";
 import { findHostConduct, SET_ASIDE, shouldSetAside } from "./refusals.ts";
 
+declare module "../probe/tasks.ts" {
+  interface Tasks {
+    trial: { url: string };
+  }
+}
+
 const TRIALS_A_MINUTE = 20;
 const LINKS_AS_EVIDENCE = 200;
 
 /** Joins a table that is keyed by URL to the addresses on `host`, with either scheme and any port. */
-function onHost(table: "health" | "answers", host: string): string {
+function onHost(table: "health", host: string): string {
   const starts = ["http", "https"].flatMap((scheme) =>
     ["/", ":"].map((end) => `'${scheme}://' || ${host} || '${end}'`),
   );
@@ -61,13 +68,18 @@ async function gatherRefusals(
   db: D1Database,
   lasting: { host: string; since: number }[],
 ): Promise<{ host: string; links: string }[]> {
-  const suspects = "(SELECT value ->> 'host' AS host, min(value ->> 'since') AS since FROM json_each(?) GROUP BY 1)";
+  const answered = await findHostsAnsweredSince(
+    db,
+    lasting.map(({ host, since }) => [host, since]),
+  );
+  const suspects =
+    "(SELECT value ->> 'host' AS host, min(value ->> 'since') AS since, max(value ->> 'hasAnswered') AS has_answered FROM json_each(?) GROUP BY 1)";
   const [, gathered] = await db.batch<{ host: string; links: string }>(
     [
       restartRefusals(
         `SELECT host FROM ${suspects}
          WHERE EXISTS (SELECT 1 FROM ${onHost("health", "host")} WHERE has_host_answered AND checked_at >= since)
-            OR EXISTS (SELECT 1 FROM ${onHost("answers", "host")} WHERE checked_at >= since)`,
+            OR has_answered`,
       ),
       `SELECT host, (
          SELECT json_group_array(json_object(
@@ -76,7 +88,9 @@ async function gatherRefusals(
          FROM (SELECT url AS link, health, checked_at - refused_since AS refused_ms FROM ${onHost("health", "host")}
                WHERE refused_ms >= ${SET_ASIDE.afterMs} LIMIT ${LINKS_AS_EVIDENCE})
        ) AS links FROM ${suspects}`,
-    ].map((sql) => db.prepare(sql).bind(JSON.stringify(lasting))),
+    ].map((sql) =>
+      db.prepare(sql).bind(JSON.stringify(lasting.map((one) => ({ ...one, hasAnswered: answered.has(one.host) })))),
+    ),
   );
   return gathered?.results ?? [];
 }
@@ -120,14 +134,13 @@ export async function startTrials(env: Env, now: number): Promise<void> {
     )
     .bind(now)
     .all<{ host: string }>();
-  const trials: Errand[] = [];
+  const trials: Task<"trial">[] = [];
   for (const { host } of due) {
     const url = parseAddress((await findTrialLink(db, host)) ?? "")?.href;
-    const caller = { lane: `trial ${host}`, account: null, since: now, proven: [] };
     if (url === undefined) await readmit(env, [host]);
-    else trials.push({ kind: "trial", key: host, url, caller });
+    else trials.push({ type: "trial", key: host, account: null, proven: [], input: { url } });
   }
-  await sendErrands(env, trials);
+  await startTasks(env, trials);
 }
 
 /** A link that used to work is the best witness, and then the shortest, which is likely the home page. */
@@ -142,7 +155,7 @@ function findTrialLink(db: D1Database, host: string): Promise<string | null> {
 }
 
 /** One request, with no retry and no redirect followed. */
-export async function tryHost({ url }: Errand, { env, ask }: ErrandContext): Promise<void> {
+export async function tryHost({ url }: Tasks["trial"], { env, ask }: TaskContext): Promise<void> {
   const outcome = await ask({ url, method: "GET", read: "signs", isTrial: true });
   const now = Date.now();
   const result = toResult(url, { redirects: [], finalUrl: url, outcome }, null, now);

@@ -1,10 +1,10 @@
 import { type Account, findAccount } from "../accounts/accounts.ts";
-import type { NewLink } from "../checks/add-links.ts";
+import type { NewLink } from "../checks/check.ts";
 import { DEFAULT_TERMS } from "../checks/check.ts";
-import { isStopped } from "../checks/halts.ts";
 import { newCheckId, type Subject, startCheck } from "../checks/start.ts";
 import { SCHEDULE_MS } from "../contract/monitors.ts";
 import type { Env } from "../platform/env.ts";
+import { isStopped } from "../probe/stop.ts";
 import { mayCrawl, provenScopes } from "../proofs/proven.ts";
 import { hostOf } from "../rules/address/address.ts";
 import { DAY_MS, HOUR_MS } from "../rules/limits.ts";

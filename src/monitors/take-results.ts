@@ -1,10 +1,10 @@
-import { QUERY_LIMIT } from "../checks/add-links.ts";
 import type { Check } from "../checks/check.ts";
-import { listLinks, MOST_LINKS_A_PAGE } from "../checks/links.ts";
+import { listLinks, MOST_LINKS_A_PAGE } from "../checks/read.ts";
 import type { LinkView } from "../contract/checks.ts";
 import { MONITOR_LIMITS } from "../contract/monitors.ts";
 import { chunks } from "../platform/chunks.ts";
 import type { Env } from "../platform/env.ts";
+import { QUERY_LIMIT } from "../platform/sql.ts";
 import { mayCrawl, provenScopes } from "../proofs/proven.ts";
 import { parseAddress, withoutFragment } from "../rules/address/address.ts";
 import { isSameSite } from "../rules/address/site.ts";
@@ -55,7 +55,7 @@ interface Sighting {
 export async function takeResults(env: Env, monitor: Monitor, check: Check, after: string): Promise<string | null> {
   const { DB: db } = env;
   const now = Date.now();
-  const links = await listLinks(db, check, { limit: MOST_LINKS_A_PAGE, after });
+  const links = await listLinks(env, check, { limit: MOST_LINKS_A_PAGE, after });
   const isRun = check.kind !== "urls" && check.state !== "failed";
   const found = isRun ? links.filter((link) => !NOT_WATCHED.includes(link.reason)) : [];
   if (found.length > 0) await db.batch(addWatches(db, monitor.id, found, check.createdAt));
@@ -100,7 +100,7 @@ export async function takeResults(env: Env, monitor: Monitor, check: Check, afte
   return links[MOST_LINKS_A_PAGE - 1]?.url ?? null;
 }
 
-function resultOf({ reason, evidence, status, finalUrl, redirects, checkedAt, cached }: LinkView): Result {
+export function resultOf({ reason, evidence, status, finalUrl, redirects, checkedAt, cached }: LinkView): Result {
   return {
     reason,
     evidence: evidence ?? undefined,

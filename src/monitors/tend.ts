@@ -1,4 +1,4 @@
-import { findCheck } from "../checks/check.ts";
+import { findCheck } from "../checks/read.ts";
 import type { Env } from "../platform/env.ts";
 import { closeCheck, finishWork } from "./finish-work.ts";
 import { findMonitor } from "./monitor.ts";
@@ -19,7 +19,7 @@ export async function tendMonitor(env: Env, monitorId: string): Promise<void> {
   if (!open) return startWork(env, monitor);
 
   const now = Date.now();
-  const check = await findCheck(db, open.checkId);
+  const check = await findCheck(env, open.checkId);
   // Its id is noted a moment before a check exists. After longer, it has been deleted or was never stored.
   if (!check && now - open.startedAt >= LOOK_AGAIN_MS) return closeCheck(env, monitor, open.checkId, []);
   if (!check || check.state === "running") {

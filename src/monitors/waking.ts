@@ -1,8 +1,8 @@
 /** When monitors get their turn. `monitors.wake_at` is the only thing that cron looks at. */
 
-import { isStopped } from "../checks/halts.ts";
-import { enqueue, type Work } from "../jobs.ts";
 import type { Env } from "../platform/env.ts";
+import { enqueue } from "../platform/queue.ts";
+import { isStopped } from "../probe/stop.ts";
 import { HOUR_MS, MINUTE_MS } from "../rules/limits.ts";
 
 export const MONITORS_A_MINUTE = 100;
@@ -17,16 +17,18 @@ const GATHER_MS = HOUR_MS;
 /** A `due_at` below this means at once: the link is new, or has changed for another watcher. */
 export const AT_ONCE_BELOW = 1_000_000;
 
-/** Asks for a monitor's next step, whatever that is by then. */
-export interface Tend extends Work {
-  kind: "monitor";
-  monitorId: string;
+declare module "../platform/queue.ts" {
+  interface Messages {
+    /** Asks for a monitor's next step, whatever that is by then. */
+    monitor: { monitorId: string };
+  }
 }
 
 export function tendSoon(env: Env, monitorIds: string[]): Promise<void> {
   return enqueue(
-    env.WORK,
-    monitorIds.map((monitorId): Tend => ({ kind: "monitor", monitorId })),
+    env,
+    "monitor",
+    monitorIds.map((monitorId) => ({ monitorId })),
   );
 }
 

@@ -1,7 +1,8 @@
 import type { Account } from "../accounts/accounts.ts";
-import { type NewLink, QUERY_LIMIT } from "../checks/add-links.ts";
+import type { NewLink } from "../checks/check.ts";
 import { Problem } from "../contract/problem.ts";
 import { chunks } from "../platform/chunks.ts";
+import { QUERY_LIMIT } from "../platform/sql.ts";
 import { parseAddress } from "../rules/address/address.ts";
 import { noteTrend } from "./trend.ts";
 import { AT_ONCE_BELOW } from "./waking.ts";

@@ -1,7 +1,7 @@
-import { QUERY_LIMIT } from "../checks/add-links.ts";
 import { type LinkView, timestamp, timestampOrNull } from "../contract/checks.ts";
 import type { LinkHealthView, WatchedLinkView } from "../contract/monitors.ts";
 import { chunks } from "../platform/chunks.ts";
+import { QUERY_LIMIT } from "../platform/sql.ts";
 import type { HealthState } from "../rules/verdict/health.ts";
 import { REASONS, type Reason, type Verdict } from "../rules/verdict/reasons.ts";
 

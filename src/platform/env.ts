@@ -1,11 +1,11 @@
-import type { Gate } from "../probe/gate.ts";
-
 /** The bindings and settings of wrangler.toml. docs/operating.md explains each setting. */
 export interface Env {
   DB: D1Database;
+  CHECKS: DurableObjectNamespace;
   GATES: DurableObjectNamespace;
+  STOP_SWITCHES: DurableObjectNamespace;
+  TASKS: DurableObjectNamespace;
   WORK: Queue;
-  RESULTS: Queue;
   EMAIL: SendEmail;
 
   PUBLIC_URL: string;
@@ -20,10 +20,16 @@ export interface Env {
   /** Set by a local run: the loopback hosts that its user named, and the only binding that reaches them. */
   OWN_HOSTS?: string[];
   OWN_MACHINE?: Fetcher;
-  /** Set by a local run: when its predecessor in the state folder had ended, and with it all queues and waiting lists. */
+  /** Set by a local run: when its predecessor in the state folder had ended, and with it all requests. */
   RUNNING_SINCE?: number;
 }
 
-export function gateOf(env: Env, host: string): Gate {
-  return env.GATES.getByName(host) as unknown as Gate;
+/** The object of that name. Its class lives outside src/, so the caller names the interface that it implements. */
+export function objectNamed<Methods>(namespace: DurableObjectNamespace, name: string): Methods {
+  return namespace.getByName(name) as Methods;
+}
+
+export function nameOf({ id }: DurableObjectState): string {
+  if (id.name === undefined) throw new Error("An object must be reached by its name.");
+  return id.name;
 }

@@ -59,3 +59,6 @@ export function prepared(db: D1Database, statement: Statement): D1PreparedStatem
   const query = statement.toSQL();
   return db.prepare(query.sql).bind(...query.params);
 }
+
+/** Of the items for one `rowsOf`. D1 and objects allow 2 MB a value. */
+export const QUERY_LIMIT = { count: 5000, size: 1_000_000 };

@@ -45,12 +45,12 @@ export async function lookUp(env: Env, name: string, type: keyof typeof TYPES): 
 }
 
 /** What DNS says about requesting a host: `obstacle` is null when it may be asked. */
-export interface HostStanding {
+export interface Resolution {
   obstacle: Refusal | Silence | null;
   ttlMs: number;
 }
 
-export async function resolveHost(env: Env, host: string): Promise<HostStanding> {
+export async function resolveHost(env: Env, host: string): Promise<Resolution> {
   const [v4, v6, servers] = await Promise.all([
     lookUp(env, host, "A"),
     lookUp(env, host, "AAAA"),

@@ -1,19 +1,7 @@
+import { type Env, objectNamed } from "../platform/env.ts";
 import type { Listings } from "../rules/address/scopes.ts";
 import type { Outcome } from "../rules/verdict/answer.ts";
-import type { Depth, Result } from "../rules/verdict/result.ts";
 import type { ReaderName, Readings } from "./readers.ts";
-
-/** On whose behalf requests are made. */
-export interface Caller {
-  /** Gates take turns between lanes, and a lane can be halted. A check's lane is its id. */
-  lane: string;
-  /** Null for a visitor. */
-  account: string | null;
-  /** An outcome that arrived since this time is as good as one's own. */
-  since: number;
-  /** The scopes that the account has proven control of. */
-  proven: string[];
-}
 
 /** One request, as it is put to a host's gate. */
 export interface SiteRequest<Reader extends ReaderName = ReaderName> {
@@ -24,7 +12,9 @@ export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   fragments?: string[];
   /** For a webhook. */
   post?: { headers: Record<string, string>; body: string };
-  /** Carries on what an earlier request began, so it goes ahead of its lane's other work. */
+  /** If its turn has not come by this time, it is not made. */
+  expiresAt?: number;
+  /** Carries on what an earlier request began, so it goes ahead of its caller's other work. */
   isFollowUp?: boolean;
   /** If this one meets silence too, its link counts towards giving up on the host. */
   isLastTry?: boolean;
@@ -36,49 +26,73 @@ export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   backoffMs?: number;
 }
 
-/** Puts a request to the right gate and waits for its turn. Throws `Halted` when the caller's work is called off. */
+/**
+ * Puts a request to the right gate and waits for its outcome. One that reached the gate after `since` will do.
+ * Throws `Cancelled` when the caller's work is called off.
+ */
 export type Ask = <Reader extends ReaderName>(
   request: SiteRequest<Reader>,
   since?: number,
 ) => Promise<Outcome<Readings[Reader]>>;
 
-/** The operator's stop or a cancellation has taken the work off its waiting list. D1 still knows of it. */
-export class Halted extends Error {}
+export class Cancelled extends Error {}
 
-/** Work that needs requests. It runs inside the gate of its first address, so that no consumer waits for a turn. */
-export interface Errand {
-  /** Names its runner. */
-  kind: string;
-  /** A gate runs one errand at a time for a lane and key, so handing one over again is harmless. */
-  key: string;
-  url: string;
-  caller: Caller;
+export const OUR_FAULT: Outcome<never> = { kind: "silence", reason: "checker-error" };
+
+/** The object that wants requests made: a check's owner or a task's runner. */
+export interface CallerId {
+  kind: "check" | "task";
+  id: string;
 }
 
-/** What a gate has to tell D1. */
-export type Report =
-  | { kind: "spent"; account: string; host: string }
-  | { kind: "holding"; lane: string }
-  | { kind: "settled"; checkId: string; url: string; result: Result; keep?: Keep };
+export interface Caller extends CallerId {
+  /** Null for a visitor, and for the service's own work. */
+  account: string | null;
+  /** The scopes that the account has proven control of. */
+  proven: string[];
+}
 
-/** Under which name an answer may be used again, and by whom. An empty owner means everyone. */
-export interface Keep {
-  key: string;
-  depth: Depth;
-  owner: string;
+/** A request on its way to a gate. Sending one again is harmless, since a gate knows it by its id. */
+export interface Order {
+  id: string;
+  request: SiteRequest;
+  since: number;
+}
+
+export type Report = [orderId: string, outcome: Outcome][];
+
+/** What a consumer and a gate may ask of a caller. */
+export interface CallerObject {
+  /** The unsent orders for these hosts, by host. Null when the caller's work is called off. */
+  takeOrders(hosts: string[]): Promise<{ caller: Caller; orders: Map<string, Order[]> } | null>;
+  /** Returns further orders for the host, or null when the work is called off. An empty report is a sign of life. */
+  report(host: string, report: Report): Promise<Order[] | null>;
 }
 
 /** What can be asked of a host's gate from outside. */
 export interface Gate {
-  /** Starts errands. An idle gate stays on the line briefly, and returns what it has to report by then. */
-  accept(errands: Errand[]): Promise<Report[]>;
-  /** Null when the caller's lane is halted. */
-  ask(request: SiteRequest, caller: Caller): Promise<Outcome | null>;
+  /** `usedToday` is how many requests D1 has counted for the caller's account at this host. */
+  accept(caller: Caller, orders: Order[], usedToday: number): Promise<void>;
+  /** Forgets a caller's waiting orders. */
+  drop(callerId: string): Promise<void>;
   setAside(isSetAside: boolean): Promise<void>;
 
   /** On a registrable domain's gate: waits for one of the domain's slots. Null when `host` is listed. */
-  lease(host: string, lane: string): Promise<number | null>;
+  lease(host: string, turn: string[]): Promise<number | null>;
   release(lease: number): Promise<void>;
   /** On a registrable domain's gate. A lower `version` than the one held is ignored. */
   setListings(listings: Listings, version: number): Promise<void>;
+}
+
+export function gateOf(env: Env, host: string): Gate {
+  return objectNamed(env.GATES, host);
+}
+
+export function callerObjectOf(env: Env, { kind, id }: CallerId): CallerObject {
+  return objectNamed(kind === "check" ? env.CHECKS : env.TASKS, id);
+}
+
+/** All visitors together count as one account, and so does the service's own work. */
+export function accountOf({ account }: Pick<Caller, "account">): string {
+  return account ?? "nobody";
 }

@@ -47,3 +47,8 @@ export async function readBody(reader: ReaderName, body: Body, about: About): Pr
     }
   }
 }
+
+/** Whether a gate may keep dozens of this reader's readings in memory. */
+export function isSmallReading(reader: ReaderName): boolean {
+  return reader === "signs";
+}

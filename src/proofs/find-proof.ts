@@ -1,9 +1,9 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { ProofMethod } from "../contract/sites.ts";
-import type { ErrandContext } from "../jobs.ts";
 import type { Env } from "../platform/env.ts";
 import { lookUp } from "../probe/dns.ts";
 import type { Ask } from "../probe/gate.ts";
+import type { TaskContext } from "../probe/tasks.ts";
 import { visit } from "../probe/visit.ts";
 import { hostOf, parseAddress, withoutWww } from "../rules/address/address.ts";
 import { type Refusal, readingOf, refusal } from "../rules/verdict/answer.ts";
@@ -14,7 +14,7 @@ export type Search = { scopes: string[] } | { failure: string; isOurFault?: bool
 
 /** Looks for a site's token in the place that a method names. */
 export async function findProof(
-  { env, ask }: ErrandContext,
+  { env, ask }: TaskContext,
   { host, token, method }: { host: string; token: string; method: ProofMethod },
 ): Promise<Search> {
   if (method === "dns") return findInDns(env, host, token);

@@ -2,12 +2,11 @@ import { and, eq, gt, gte, inArray, lte, sql } from "drizzle-orm";
 import { timestamp } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
 import type { ProofMethod } from "../contract/sites.ts";
-import { type ErrandContext, sendErrands } from "../jobs.ts";
 import { addNotices } from "../notices/notices.ts";
 import type { Env } from "../platform/env.ts";
 import { pollUntil } from "../platform/poll.ts";
 import { listOf, orm, type Statement, transact } from "../platform/sql.ts";
-import type { Errand } from "../probe/gate.ts";
+import { startTasks, type Task, type TaskContext } from "../probe/tasks.ts";
 import { MINUTE_MS, PROOF } from "../rules/limits.ts";
 import { findProof } from "./find-proof.ts";
 import type { Site } from "./sites.ts";
@@ -18,30 +17,27 @@ const SITES_A_RUN = 200;
 /** Only a site that has been proven is ever due for renewal. */
 type OnceProven = Site & { method: ProofMethod; provenUntil: number };
 
-interface ProofErrand extends Errand {
-  kind: "proof";
+interface ProofSearch {
   site: Site;
   method: ProofMethod;
   isRenewal: boolean;
 }
 
-function proofErrand(site: Site, method: ProofMethod, isRenewal: boolean, now: number): ProofErrand {
-  const caller = { lane: site.id, account: site.accountId, since: now, proven: [] };
-  return {
-    kind: "proof",
-    key: `${method} ${isRenewal}`,
-    url: `https://${site.host}/`,
-    caller,
-    site,
-    method,
-    isRenewal,
-  };
+declare module "../probe/tasks.ts" {
+  interface Tasks {
+    proof: ProofSearch;
+  }
+}
+
+function proofTask(input: ProofSearch): Task<"proof"> {
+  const { site, method, isRenewal } = input;
+  return { type: "proof", key: `${site.id} ${method} ${isRenewal}`, account: site.accountId, proven: [], input };
 }
 
 /** Resolves once the site is proven, and otherwise throws what was found instead. */
 export async function verifySite(env: Env, site: Site, method: ProofMethod): Promise<void> {
   const now = Date.now();
-  await sendErrands(env, [proofErrand(site, method, false, now)]);
+  await startTasks(env, [proofTask({ site, method, isRenewal: false })]);
   const attempt = await pollUntil(
     () =>
       orm(env.DB)
@@ -56,7 +52,7 @@ export async function verifySite(env: Env, site: Site, method: ProofMethod): Pro
 }
 
 /** A failed attempt by the customer leaves an earlier proof as it is. A failed renewal warns, once. */
-export async function seekProof({ site, method, isRenewal }: ProofErrand, context: ErrandContext): Promise<void> {
+export async function seekProof({ site, method, isRenewal }: ProofSearch, context: TaskContext): Promise<void> {
   const { DB: db } = context.env;
   const search = await findProof(context, { ...site, method });
   const now = Date.now();
@@ -113,9 +109,9 @@ export async function renewProofs(
     .limit(SITES_A_RUN)
     .returning()) as OnceProven[];
   const current = due.filter((site) => site.provenUntil > now);
-  await sendErrands(
+  await startTasks(
     env,
-    current.map((site) => proofErrand(site, site.method, true, now)),
+    current.map((site) => proofTask({ site, method: site.method, isRenewal: true })),
   );
 
   const lapsed = due.filter((site) => site.provenUntil <= now);

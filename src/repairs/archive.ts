@@ -1,9 +1,13 @@
-import { refuseExcluded } from "../checks/link-errand.ts";
+import { and, eq, gt } from "drizzle-orm";
+import type { CheckRun } from "../checks/owner/run.ts";
+import { refuseExcluded } from "../checks/visit-link.ts";
 import type { Repair } from "../contract/repairs.ts";
+import { orm } from "../platform/sql.ts";
 import { visit } from "../probe/visit.ts";
 import { fragmentOf, hasQuery, withoutFragment } from "../rules/address/address.ts";
 import { DAY_MS, POLITENESS } from "../rules/limits.ts";
-import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
+import type { OpenLink, Repairer } from "./repairer.ts";
+import { archiveCopies } from "./tables.ts";
 import { captureQueries, readCapture, WAYBACK_PACE, waybackTime } from "./wayback.ts";
 
 export const REMEMBER_MS = { copy: 30 * DAY_MS, noCopy: 7 * DAY_MS } as const;
@@ -12,20 +16,20 @@ const NO_COPY: Repair = { obstacle: "no-copy" };
 
 /** Finds the Wayback Machine's copies of a check's broken links. */
 export class ArchiveRepairer implements Repairer {
-  readonly #context: RepairContext;
+  readonly #run: CheckRun;
   #failuresInARow = 0;
 
-  constructor(context: RepairContext) {
-    this.#context = context;
+  constructor(run: CheckRun) {
+    this.#run = run;
   }
 
   async repair({ url, citedAt }: OpenLink): Promise<Repair> {
-    const { env, check } = this.#context;
+    const { env, check } = this.#run;
     const address = withoutFragment(url);
     // A check without an account shares nothing with any other.
     const owner = hasQuery(address) ? (check.accountId ?? check.id) : "";
-    const key: Key = [address, citedAt === null ? "" : waybackTime(citedAt), owner];
-    let found = await recall(env.DB, key);
+    const key: Key = { address, cited: citedAt === null ? "" : waybackTime(citedAt), owner };
+    let found = await this.#run.patiently(() => recall(env.DB, key));
     if (found === null) {
       found = await this.#lookUp(address, citedAt);
       if ("url" in found || found === NO_COPY) await remember(env.DB, key, "url" in found ? found.url : null);
@@ -43,7 +47,7 @@ export class ArchiveRepairer implements Repairer {
   }
 
   async #query(address: string, citedAt: number | null): Promise<Repair> {
-    const { ask, check } = this.#context;
+    const { ask, check } = this.#run;
     const plan = { read: "bytes", ...WAYBACK_PACE, atHop: refuseExcluded(check.terms.exclude) } as const;
     for (const query of captureQueries(address, citedAt, Date.now())) {
       const found = readCapture(await visit(ask, query, plan));
@@ -53,19 +57,23 @@ export class ArchiveRepairer implements Repairer {
   }
 }
 
-type Key = [address: string, cited: string, owner: string];
+type Key = Pick<typeof archiveCopies.$inferSelect, "address" | "cited" | "owner">;
 
 async function recall(db: D1Database, key: Key): Promise<Repair | null> {
-  const row = await db
-    .prepare("SELECT copy FROM archive_copies WHERE address = ? AND cited = ? AND owner = ? AND expires_at > ?")
-    .bind(...key, Date.now())
-    .first<{ copy: string | null }>();
-  return row && (row.copy === null ? NO_COPY : { url: row.copy });
+  const { address, cited, owner, expiresAt } = archiveCopies;
+  const [row] = await orm(db)
+    .select()
+    .from(archiveCopies)
+    .where(and(eq(address, key.address), eq(cited, key.cited), eq(owner, key.owner), gt(expiresAt, Date.now())));
+  if (!row) return null;
+  return row.copy === null ? NO_COPY : { url: row.copy };
 }
 
 async function remember(db: D1Database, key: Key, copy: string | null): Promise<void> {
-  await db
-    .prepare("INSERT OR REPLACE INTO archive_copies (address, cited, owner, copy, expires_at) VALUES (?, ?, ?, ?, ?)")
-    .bind(...key, copy, Date.now() + (copy === null ? REMEMBER_MS.noCopy : REMEMBER_MS.copy))
-    .run();
+  const { address, cited, owner } = archiveCopies;
+  const said = { copy, expiresAt: Date.now() + (copy === null ? REMEMBER_MS.noCopy : REMEMBER_MS.copy) };
+  await orm(db)
+    .insert(archiveCopies)
+    .values({ ...key, ...said })
+    .onConflictDoUpdate({ target: [address, cited, owner], set: said });
 }

@@ -1,12 +1,16 @@
-import { refuseExcluded } from "../checks/link-errand.ts";
+import { and, eq, gt } from "drizzle-orm";
+import type { CheckRun } from "../checks/owner/run.ts";
+import { refuseExcluded } from "../checks/visit-link.ts";
 import type { Obstacle, Repair } from "../contract/repairs.ts";
+import { orm } from "../platform/sql.ts";
 import type { Ask } from "../probe/gate.ts";
 import { READ_BYTES } from "../probe/readers.ts";
 import { visit } from "../probe/visit.ts";
-import { hostOf, withoutFragment } from "../rules/address/address.ts";
+import { hostOf, twinOf, withoutFragment } from "../rules/address/address.ts";
 import { isInScope } from "../rules/address/scopes.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import type { OpenLink, RepairContext, Repairer } from "./repairer.ts";
+import type { OpenLink, Repairer } from "./repairer.ts";
+import { hostsWithoutHttps } from "./tables.ts";
 import {
   findBodyObstacle,
   findHomeObstacle,
@@ -15,14 +19,13 @@ import {
   isHomePage,
   lacksHttps,
   type Page,
-  twinOf,
 } from "./twins.ts";
 
 const SPARE_HOST_MS = DAY_MS;
 
 /** Compares the http links of one origin with their https twins. It holds three pages at most, and stores none. */
 export class HttpsRepairer implements Repairer {
-  readonly #context: RepairContext;
+  readonly #run: CheckRun;
   readonly #homeUrl: URL;
   readonly #reader: keyof typeof READ_BYTES;
   #home: Page | undefined;
@@ -31,10 +34,10 @@ export class HttpsRepairer implements Repairer {
   /** Links that differ only in their fragments come one after another. */
   #last: { address: string; obstacle: Obstacle | null } | undefined;
 
-  constructor(context: RepairContext) {
-    this.#context = context;
-    this.#reader = context.errand.reader ?? "bytes";
-    this.#homeUrl = new URL(twinOf(context.errand.url));
+  constructor(run: CheckRun, origin: string, reader: keyof typeof READ_BYTES) {
+    this.#run = run;
+    this.#reader = reader;
+    this.#homeUrl = new URL(twinOf(origin));
   }
 
   async repair({ url, result }: OpenLink): Promise<Repair> {
@@ -81,23 +84,26 @@ export class HttpsRepairer implements Repairer {
   }
 
   #read(url: string): Promise<Page> {
-    const { ask, check } = this.#context;
+    const { ask, check } = this.#run;
     // Silence over https must not make the gate give up on those who wait for this host over http.
-    const askAside: Ask = (knock, since) => ask({ ...knock, isLastTry: false }, since);
+    const askAside: Ask = (request, since) => ask({ ...request, isLastTry: false }, since);
     return visit(askAside, url, { read: this.#reader, isFollowUp: true, atHop: refuseExcluded(check.terms.exclude) });
   }
 
   /** An owner who has just set up https sees that at once. */
   async #isSpared(): Promise<boolean> {
-    const { env, errand } = this.#context;
-    if (isInScope(hostOf(this.#homeUrl), errand.caller.proven)) return false;
-    const query = env.DB.prepare("SELECT 1 FROM hosts_without_https WHERE host = ? AND expires_at > ?");
-    return (await query.bind(this.#homeUrl.host, Date.now()).first()) !== null;
+    const { env, proven } = this.#run;
+    if (isInScope(hostOf(this.#homeUrl), proven)) return false;
+    const { host, expiresAt } = hostsWithoutHttps;
+    const isRemembered = and(eq(host, this.#homeUrl.host), gt(expiresAt, Date.now()));
+    return (await this.#run.patiently(async () => orm(env.DB).$count(hostsWithoutHttps, isRemembered))) > 0;
   }
 
   async #spare(): Promise<void> {
-    await this.#context.env.DB.prepare("INSERT OR REPLACE INTO hosts_without_https (host, expires_at) VALUES (?, ?)")
-      .bind(this.#homeUrl.host, Date.now() + SPARE_HOST_MS)
-      .run();
+    const expiresAt = Date.now() + SPARE_HOST_MS;
+    await orm(this.#run.env.DB)
+      .insert(hostsWithoutHttps)
+      .values({ host: this.#homeUrl.host, expiresAt })
+      .onConflictDoUpdate({ target: hostsWithoutHttps.host, set: { expiresAt } });
   }
 }

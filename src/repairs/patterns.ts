@@ -1,10 +1,10 @@
-import { and, asc, desc, eq, getTableColumns, lt, ne, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, getTableColumns, inArray, lt, ne, type SQL, sql } from "drizzle-orm";
 import { accounts } from "../accounts/tables.ts";
 import { type RewriteView, timestamp } from "../contract/checks.ts";
 import { invalidField, Problem } from "../contract/problem.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
-import { insertSelect, orm } from "../platform/sql.ts";
+import { insertSelect, listOf, orm } from "../platform/sql.ts";
 import { mayCrawl, provenScopes, requireProof } from "../proofs/proven.ts";
 import { findPatternFault, oldHostOf, type RewritePattern } from "./rewrites.ts";
 import { rewrites } from "./tables.ts";
@@ -93,4 +93,13 @@ async function selectPatterns(
 
 function viewPattern({ id, accountId, host, from, to, createdAt }: Pattern, active: boolean): RewriteView {
   return { id, accountId, host, from, to, active, createdAt: timestamp(createdAt) };
+}
+
+/** Those of the hosts, as `oldHostOf` spells them, that anyone has a pattern for. */
+export async function findHostsWithPatterns(db: D1Database, hosts: string[]): Promise<string[]> {
+  const rows = await orm(db)
+    .selectDistinct({ host: rewrites.host })
+    .from(rewrites)
+    .where(inArray(rewrites.host, listOf(hosts)));
+  return rows.map((row) => row.host);
 }

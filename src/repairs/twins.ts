@@ -1,7 +1,7 @@
 /** The rules by which an http link's https twin is the same page. */
 
 import { type Obstacle, obstacleFor } from "../contract/repairs.ts";
-import { withoutFragment } from "../rules/address/address.ts";
+import { isSecure, withoutFragment } from "../rules/address/address.ts";
 import { LIMITS } from "../rules/limits.ts";
 import { type Answer, isSilent, readingOf } from "../rules/verdict/answer.ts";
 import type { Finding, Reason } from "../rules/verdict/reasons.ts";
@@ -15,15 +15,6 @@ export type Page = Answer<{ bytes: Uint8Array; isWhole: boolean }>;
 const HOME_PATH = /^\/(?:(?:index|default)\.\w+)?$/i;
 /** A home page that answers like this is plainly not the page that was linked. */
 const NO_HOME: readonly Reason[] = ["not-found", "gone", "bad-request", "forbidden", "login", "error-page"];
-
-/** Only the scheme differs: a port, the path and the fragment stay. */
-export function twinOf(url: string): string {
-  return new URL(url.replace(/^http:/, "https:")).href;
-}
-
-export function isSecure(url: string): boolean {
-  return url.startsWith("https:");
-}
 
 export function isHomePage(url: string): boolean {
   const { pathname, search } = new URL(url);

@@ -1,13 +1,12 @@
 /** Questions to the Wayback Machine's CDX server, and what its replies mean. */
 
 import { z } from "zod";
-import { obstacleFor, type Repair } from "../contract/repairs.ts";
+import { obstacleFor, type Repair, WAYBACK_HOST } from "../contract/repairs.ts";
 import { parseAddress, withoutFragment } from "../rules/address/address.ts";
 import { MINUTE_MS } from "../rules/limits.ts";
 import { type Answer, readingOf } from "../rules/verdict/answer.ts";
 import { judge } from "../rules/verdict/verdict.ts";
 
-export const WAYBACK_HOST = "web.archive.org";
 /** The server allows 30 requests a minute, and blocks for an hour those who go on within a minute of a 429. */
 export const WAYBACK_PACE = { spacingMs: MINUTE_MS / 24, backoffMs: MINUTE_MS } as const;
 

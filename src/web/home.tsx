@@ -35,7 +35,7 @@ export const home = new Hono<ApiEnv>()
 
 async function showHome(c: Context<ApiEnv>, typed: Typed, problem?: Problem): Promise<Response> {
   const token = getCookie(c, REPORT_COOKIE);
-  const check = token ? await findReportedCheck(c.env.DB, token) : null;
+  const check = token ? await findReportedCheck(c.env, token) : null;
   const earlier = check && check.state !== "failed" ? reportPath(check.id) : null;
   return c.html(
     <HomePage typed={typed} problem={problem} earlier={earlier} signupUrl={signupUrlOf(c.env)} />,

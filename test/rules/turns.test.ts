@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { Turns } from "../../durable-objects/turns.ts";
+import { Turns } from "../../src/probe/gate/turns.ts";
 
 test("lanes keep their order, and none is served twice while another waits", () => {
   // A number adds an item to that lane, and null takes one.
@@ -13,7 +13,7 @@ test("lanes keep their order, and none is served twice while another waits", () 
         if (lane !== null) {
           const item = { lane };
           lanes[lane].items.push(item);
-          turns.add(String(lane), item);
+          turns.add([String(lane)], item);
           continue;
         }
         const item = turns.take();
@@ -29,4 +29,12 @@ test("lanes keep their order, and none is served twice while another waits", () 
     }),
     { seed: 1 },
   );
+});
+
+test("an account gets no more turns by splitting its work", () => {
+  const turns = new Turns<string>();
+  for (const check of ["a", "b", "c"]) for (const n of [1, 2]) turns.add(["ada", check], `ada ${check}${n}`);
+  for (const n of [1, 2]) turns.add(["ben", "d"], `ben d${n}`);
+  const order = Array.from({ length: 8 }, () => turns.take());
+  expect(order).toEqual(["ada a1", "ben d1", "ada b1", "ben d2", "ada c1", "ada a2", "ada b2", "ada c2"]);
 });

@@ -142,9 +142,12 @@ describe.concurrent("results", () => {
     const [slow, excluded] = [web.site({ "*": { fault: "hang" } }), web.site()];
     const urls = [slow.url(), ...Array.from({ length: 200 }, (_, n) => excluded.url(`/${n}`))];
     const id = await ada.start({ urls, exclude: [excluded.host] });
-    const [{ waitMs }] = await service.sql("SELECT due_at - created_at AS waitMs FROM checks WHERE id = ?", id);
+    const { counts } = await until(async () => {
+      const check = await ada.must("GET", `/v1/checks/${id}`);
+      return check.counts.skipped > 0 && check;
+    });
     await ada.must("POST", `/v1/checks/${id}/cancel`);
-    expect(waitMs).toBe(1200);
+    expect([counts.pending, counts.skipped, excluded.visits()]).toEqual([1, 200, []]);
   });
 
   test("show while the check runs, and stay when it is cancelled", async () => {

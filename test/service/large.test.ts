@@ -72,7 +72,7 @@ describe("within Cloudflare's limits", { timeout: 240_000 }, () => {
     for (let hop = 0; hop < 20; hop++) next = web.site({ "*": redirect(next) }).url(path);
     const { id, links } = await ada.check({ urls: [next] });
     expect([links[0].verdict, links[0].redirects.length]).toEqual(["ok", 20]);
-    const [{ bytes }] = await service.sql("SELECT length(result) AS bytes FROM links WHERE check_id = ?", id);
+    const [{ bytes }] = await service.object("CHECKS", id).sql("SELECT length(result) AS bytes FROM links");
     expect(bytes).toBeLessThan(32 * 1024);
   });
 });

@@ -150,7 +150,7 @@ scenario(
     await service.sql("DELETE FROM halts");
     await service.skip(7 * DAY);
     await Promise.all([service.cron(), service.cron(), service.cron()]);
-    await Promise.all([1, 2, 3].map(() => service.send("WORK", { kind: "monitor", monitorId: monitor.id })));
+    await Promise.all([1, 2, 3].map(() => service.send("monitor", { monitorId: monitor.id })));
 
     await settle(service);
     await service.sql("UPDATE accounts SET is_suspended = 1");

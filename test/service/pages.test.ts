@@ -216,19 +216,19 @@ describe.concurrent("a report", () => {
 test("a report of 20,000 links reads a few hundred rows for a page, and its CSV has them all", async () => {
   const path = await sharedReport({ urls: ["mailto:a@a.test"] });
   const [{ check_id: id }] = await service.sql("SELECT check_id FROM shares WHERE token = ?", path.split("/").at(-1));
-  await service.sql(
+  await service.object("CHECKS", id).sql(
     `WITH RECURSIVE n (i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
-     INSERT INTO links (check_id, url, verdict, result, source_count, sources)
-     SELECT ?, 'http://large.test/' || i, iif(i % 2, 'blocked', 'unknown'),
+     INSERT INTO links (url, host, position, verdict, result, source_count, sources, inputs)
+     SELECT 'http://large.test/' || i, 'large.test', i, iif(i % 2, 'blocked', 'unknown'),
        json_object('reason', iif(i % 2, 'forbidden', 'timeout'), 'status', NULL, 'redirects', json_array(), 'checkedAt', 0),
-       0, '[]' FROM n`,
-    id,
+       0, '[]', '[]' FROM n`,
   );
+  const rowsRead = () => service.meter().then((meter) => meter.d1RowsRead + meter.objectRowsRead);
   await service.sql("UPDATE checks SET total = 20001, blocked = 10000, unknown = 10000 WHERE id = ?", id);
   for (const query of ["", "?show=unverified", "?show=working"]) {
-    const before = (await service.meter()).d1RowsRead;
+    const before = await rowsRead();
     expect((await open(path + query)).text).toContain("20,001 links checked");
-    expect((await service.meter()).d1RowsRead - before, query).toBeLessThan(500);
+    expect((await rowsRead()) - before, query).toBeLessThan(500);
   }
   expect((await open(`${path}?text=test/19999`)).all(".name")).toHaveLength(1);
   const rows = (await service.anyone.must("GET", `${path}/links.csv?show=unverified`)).trim().split("\r\n");

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { READ_BYTES } from "../../src/probe/readers.ts";
-import { ROOM_BYTES } from "../../src/repairs/plan.ts";
+import { ORIGINS_AT_ONCE } from "../../src/repairs/plugin.ts";
 import type { Client } from "../support/client.ts";
 import { byScheme, outcome, prove } from "../support/repairs.ts";
 import { sharedService } from "../support/shared-service.ts";
@@ -106,7 +106,7 @@ test.concurrent("an excluded twin is not requested", async () => {
 });
 
 test.concurrent("more hosts than go at once, and more links than one query holds, all get their turn", async () => {
-  const homes = Array.from({ length: ROOM_BYTES / READ_BYTES["few-bytes"] + 5 }, () => service.web.site().url());
+  const homes = Array.from({ length: ORIGINS_AT_ONCE["few-bytes"] + 5 }, () => service.web.site().url());
   const sections = Array.from({ length: 250 }, (_, index) => `${homes[0]}#${index}`);
   const { links } = await customer.check({ urls: [...homes, ...sections], ...HTTPS });
   expect(links.map((link: any) => outcome(link, "https"))).toEqual([...homes, ...sections].sort().map(twin));
@@ -114,7 +114,7 @@ test.concurrent("more hosts than go at once, and more links than one query holds
 
 test.concurrent("hosts with large pages take turns, and lose none of their links", async () => {
   const routes = { "/a": article("a"), "/b": bytes(READ_BYTES["few-bytes"] + 1), "/c": article("c") };
-  const sites = Array.from({ length: ROOM_BYTES / READ_BYTES.bytes + 2 }, () => service.web.site(routes));
+  const sites = Array.from({ length: ORIGINS_AT_ONCE.bytes + 2 }, () => service.web.site(routes));
   const urls = sites.flatMap((site) => Object.keys(routes).map(site.url)).sort();
   const { links } = await customer.check({ urls, ...HTTPS });
   expect(links.map((link: any) => outcome(link, "https"))).toEqual(urls.map(twin));

@@ -108,15 +108,16 @@ test("nothing is posted to a name that has come to point at a private address", 
   await remove();
 });
 
-test("a message whose errand was dropped is sent by a later run of cron", async () => {
+test("a message whose task was lost is sent by a later run of cron", async () => {
   const { finishCheck, after, checksPosted } = await setUp(status(200));
-  await service.sql("INSERT INTO halts (lane) SELECT id FROM webhooks");
+  await service.control({ unreachable: "TASKS" });
   await service.skip(MINUTE_MS);
   const id = await finishCheck();
   await service.cron();
-  await until(async () => (await service.sql("SELECT 1 FROM deliveries WHERE instr(body, ?)", id)).length);
+  await until(() => service.errors().some(({ type }) => type === "tasks"));
   expect(checksPosted()).toEqual([]);
-  await service.sql("DELETE FROM halts");
+  await service.control({ unreachable: "" });
+  service.logs.length = 0;
   await after(MINUTE_MS);
   expect(checksPosted()).toEqual([id]);
 });

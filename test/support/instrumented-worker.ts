@@ -1,7 +1,7 @@
 // The real Worker, with what tests need around it: a clock that can skip, a door to D1 and to the cron handler,
 // and bindings that are metered, held to Cloudflare's limits and able to fail.
-import worker, { HostGate as RealHostGate } from "../../workers/index.ts";
-import { controls, instrument, instrumentObject, meter, sentMails } from "./instruments.ts";
+import worker, * as real from "../../workers/index.ts";
+import { controls, instrument, instrumentClass, meter, sentMails } from "./instruments.ts";
 
 const realNow = Date.now;
 let skippedMs = 0;
@@ -20,31 +20,14 @@ const commands = {
   mails: () => sentMails,
   meter: () => meter,
   control: (changes) => Object.assign(controls, changes),
-  send: ({ queue, body }, env) => env[queue].send(body),
+  send: ({ type, body }, env) => env.WORK.send({ type, body }),
+  object: ({ binding, name, method, args }, env) => env[binding].getByName(name)[method](...args),
 };
 
-export class HostGate extends RealHostGate {
-  #whileBusy;
-
-  constructor(ctx, env) {
-    super(ctx, instrument(env, { isObject: true }));
-    this.#whileBusy = instrumentObject(ctx);
-  }
-
-  ask(knock, caller) {
-    return this.#whileBusy(super.ask(knock, caller));
-  }
-
-  lease(host, lane) {
-    return this.#whileBusy(super.lease(host, lane));
-  }
-
-  async alarm() {
-    meter.objectRequests++;
-    if (controls.alarms !== "never") await super.alarm();
-    if (controls.alarms === "twice") await super.alarm();
-  }
-}
+export const CheckOwner = instrumentClass(real.CheckOwner, "CHECKS");
+export const HostGate = instrumentClass(real.HostGate, "GATES");
+export const StopSwitch = instrumentClass(real.StopSwitch, "STOP_SWITCHES");
+export const TaskRunner = instrumentClass(real.TaskRunner, "TASKS");
 
 export default {
   async fetch(request, env, ctx) {

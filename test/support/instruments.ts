@@ -11,6 +11,8 @@ export const controls = {
   seed: 1,
   /** A query that holds this text throws, and so does the message that led to it. */
   poison: "",
+  /** Calls to objects whose binding and name begin like this throw, such as `GATES site1.test`. */
+  unreachable: "",
   alarms: "once" as "once" | "twice" | "never",
 };
 
@@ -21,8 +23,11 @@ export const meter = {
   objectRequests: 0,
   objectMs: 0,
   queueOperations: 0,
-  /** By host: whether its gate has storage. */
-  gatesWithStorage: {} as Record<string, boolean>,
+  objectRowsRead: 0,
+  /** The D1 queries that gates have made. */
+  gateQueries: 0,
+  /** By name: the objects that have storage. */
+  objectsWithStorage: {} as Record<string, boolean>,
   brokenLimits: [] as string[],
 };
 
@@ -52,27 +57,49 @@ function isUnlucky() {
   return controls.seed / 2147483647 < controls.unreliability;
 }
 
-/** The bindings for one invocation. An object's work spans many invocations, so its calls are not counted. */
-export function instrument(env, { isObject = false } = {}) {
-  const used = { queries: 0, subrequests: 0 };
+const NAMESPACES = ["CHECKS", "GATES", "STOP_SWITCHES", "TASKS"];
+
+/** By object: those that it has called. */
+const calls = new Map<string, Set<string>>();
+
+/** On Cloudflare, objects that call each other deepen one call chain until it fails. */
+function noteCall(from: string, to: string) {
+  const reached = new Set([to]);
+  for (const object of reached) for (const next of calls.get(object) ?? []) reached.add(next);
+  if (reached.has(from)) {
+    meter.brokenLimits.push(`a cycle of calls through ${from} and ${to}`);
+    throw new Error(`${from} must not call ${to}, whose calls lead back to it.`);
+  }
+  calls.set(from, (calls.get(from) ?? new Set()).add(to));
+}
+
+function namespace(env, binding, self, call) {
+  const method =
+    (name, method) =>
+    async (...args) => {
+      const object = `${binding} ${name}`;
+      call();
+      meter.objectRequests++;
+      if (self) noteCall(self, object);
+      if (controls.unreachable && object.startsWith(controls.unreachable)) throw new Error("Network connection lost.");
+      return env[binding].getByName(name)[method](...args);
+    };
+  return { getByName: (name) => new Proxy({}, { get: (_, key) => (key === "then" ? undefined : method(name, key)) }) };
+}
+
+/** The bindings for one invocation, or for the object `self`, whose calls count towards the newest event that entered it. */
+export function instrument(env, self = "", used = { queries: 0, subrequests: 0 }) {
   const call = (queries = 0) => {
-    if (isObject) return;
     used.queries += queries;
+    if (self.startsWith("GATES")) meter.gateQueries += queries;
     limit("queries an invocation", used.queries);
     limit("subrequests an invocation", ++used.subrequests);
   };
   return {
     ...env,
+    ...Object.fromEntries(NAMESPACES.map((binding) => [binding, namespace(env, binding, self, call)])),
     DB: database(env.DB, call),
     WORK: queue(env.WORK, call),
-    RESULTS: queue(env.RESULTS, call),
-    GATES: {
-      getByName(name) {
-        call();
-        meter.objectRequests++;
-        return env.GATES.getByName(name);
-      },
-    },
     EMAIL: {
       async send(mail) {
         if (controls.mailFails)
@@ -85,17 +112,19 @@ export function instrument(env, { isObject = false } = {}) {
   };
 }
 
+function checkStatement(sql, values) {
+  limit("bytes a statement", bytesOf(sql));
+  limit("bound parameters", values.length);
+  for (const value of values) if (typeof value === "string") limit("bytes a value", bytesOf(value));
+}
+
 function database(db, call) {
   async function batch(statements) {
     call(statements.length);
     for (const { sql, values } of statements) {
-      limit("bytes a statement", bytesOf(sql));
-      limit("bound parameters", values.length);
-      for (const value of values.filter((one) => typeof one === "string")) {
-        limit("bytes a value", bytesOf(value));
-        if (controls.poison && value.includes(controls.poison) && sql.startsWith("SELECT"))
-          throw new Error("Poisoned.");
-      }
+      checkStatement(sql, values);
+      const isPoisoned = controls.poison && values.some((value) => String(value).includes(controls.poison));
+      if (isPoisoned && /^select/i.test(sql)) throw new Error("Poisoned.");
     }
     if (controls.d1Fails) throw new Error("D1_ERROR: Network connection lost.");
     const results = await db.batch(statements.map(({ sql, values }) => db.prepare(sql).bind(...values)));
@@ -141,24 +170,78 @@ function queue(real, call) {
   return { sendBatch, send: (body, options) => sendBatch([{ body, ...options }]) };
 }
 
-/** Counts an object's stored rows, and the time for which it has work, which is what its duration is billed by. */
-export function instrumentObject(ctx) {
-  const { storage } = ctx;
-  const after = (owner, method, note) => {
-    const real = owner[method].bind(owner);
-    owner[method] = (...args) => {
-      note(...args);
-      return real(...args);
-    };
-  };
-  const noteRow = () => {
-    meter.objectRowsWritten++;
-    meter.gatesWithStorage[ctx.id.name] = true;
-  };
-  after(storage.kv, "put", noteRow);
-  after(storage, "setAlarm", noteRow);
-  after(storage, "deleteAll", () => delete meter.gatesWithStorage[ctx.id.name]);
+/** An object's class, with instrumented bindings and storage, and with doors for tests. */
+export function instrumentClass(Real, binding) {
+  class Instrumented extends Real {
+    constructor(ctx, env) {
+      const used = { queries: 0, subrequests: 0 };
+      meterStorage(ctx);
+      const whileBusy = meterDuration(ctx);
+      super(ctx, instrument(env, `${binding} ${ctx.id.name}`, used));
+      this.enter = (work) => {
+        Object.assign(used, { queries: 0, subrequests: 0 });
+        return whileBusy(work());
+      };
+    }
 
+    async alarm() {
+      meter.objectRequests++;
+      for (let count = 0; count < { never: 0, once: 1, twice: 2 }[controls.alarms]; count++) {
+        await this.enter(() => super.alarm());
+      }
+    }
+
+    sql(sql, values) {
+      return this.ctx.storage.sql.exec(sql, ...values).toArray();
+    }
+
+    /** Loses its memory, as in a deploy. */
+    reset() {
+      this.ctx.abort("Reset by a test.");
+    }
+
+    fireAlarm() {
+      return this.enter(() => super.alarm());
+    }
+  }
+  for (const name of Object.getOwnPropertyNames(Real.prototype)) {
+    if (Object.hasOwn(Instrumented.prototype, name)) continue;
+    Instrumented.prototype[name] = function (...args) {
+      return this.enter(async () => Real.prototype[name].apply(this, args));
+    };
+  }
+  return Instrumented;
+}
+
+function after(owner, method, note) {
+  const real = owner[method].bind(owner);
+  owner[method] = (...args) => {
+    const result = real(...args);
+    note(result, ...args);
+    return result;
+  };
+}
+
+function meterStorage({ storage, id }) {
+  const noteRows = (rows) => {
+    meter.objectRowsWritten += rows;
+    if (rows > 0) meter.objectsWithStorage[id.name] = true;
+  };
+  after(storage.kv, "put", () => noteRows(1));
+  after(storage, "setAlarm", () => noteRows(1));
+  after(storage, "deleteAll", () => delete meter.objectsWithStorage[id.name]);
+  after(storage.sql, "exec", (cursor, sql, ...values) => {
+    checkStatement(sql, values);
+    // A cursor's counts are whole once it has been read, which its caller does before anything else can run.
+    queueMicrotask(() => {
+      noteRows(cursor.rowsWritten);
+      meter.objectRowsRead += cursor.rowsRead;
+    });
+  });
+}
+
+/** Counts the time for which an object has work, which is what its duration is billed by. */
+function meterDuration(ctx) {
   let [busy, since] = [0, 0];
   const whileBusy = (work) => {
     if (busy++ === 0) since = performance.now();
@@ -166,6 +249,6 @@ export function instrumentObject(ctx) {
       if (--busy === 0) meter.objectMs += performance.now() - since;
     });
   };
-  after(ctx, "waitUntil", whileBusy);
+  after(ctx, "waitUntil", (_, work) => whileBusy(work));
   return whileBusy;
 }

@@ -53,7 +53,17 @@ export async function startService(options: Pick<LocalOptions, "vars" | "ownHost
     meter: () => command("meter"),
     /** See `controls` in instruments.ts. */
     control: (changes: object) => command("control", changes),
-    send: (queue: "WORK" | "RESULTS", body: unknown) => command("send", { queue, body }),
+    send: (type: string, body: unknown) => command("send", { type, body }),
+    /** The doors of `instrumentClass` into one object, such as `object("CHECKS", id)`. */
+    object(binding: string, name: string) {
+      const call = (method: string, ...args: unknown[]) => command("object", { binding, name, method, args });
+      return {
+        sql: (sql: string, ...values: unknown[]) => call("sql", sql, values),
+        fireAlarm: () => call("fireAlarm"),
+        // The call itself dies with the object.
+        reset: () => call("reset").catch(() => {}),
+      };
+    },
     /** The errors that the Worker has logged. */
     errors: () => logs.filter((line) => line.startsWith('{"level":"error"')).map((line) => JSON.parse(line)),
     /** Throws if the Worker went beyond a limit that Cloudflare enforces and local workerd does not. */

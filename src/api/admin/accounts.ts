@@ -2,7 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { changeAccount, createAccount, listAccounts, requireAccount } from "../../accounts/accounts.ts";
 import { createKey, replaceKeys } from "../../accounts/keys.ts";
-import { cancelSuspendedChecks } from "../../accounts/suspension.ts";
+import { cancelSuspendedChecks } from "../../checks/end.ts";
 import { AccountView } from "../../contract/accounts.ts";
 import { log } from "../../platform/log.ts";
 import { viewAccount } from "../account.ts";

@@ -1,11 +1,11 @@
 import { createRoute } from "@hono/zod-openapi";
 import { readCheckBacklog } from "../../checks/backlog.ts";
-import { isStopped } from "../../checks/halts.ts";
 import { BacklogView } from "../../contract/admin.ts";
 import { timestampOrNull } from "../../contract/checks.ts";
 import { countGatesBehind } from "../../do-not-crawl/push.ts";
 import { countReportsInReview } from "../../do-not-crawl/review.ts";
 import { countUnsentMail } from "../../mail/delivery.ts";
+import { isStopped } from "../../probe/stop.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { createRouter, jsonReply, REFUSALS } from "../router.ts";
 
@@ -23,7 +23,7 @@ backlog.openapi(
     const { DB: db } = c.env;
     const [stopped, checks, mail, reportsInReview, gatesBehind] = await Promise.all([
       isStopped(db),
-      readCheckBacklog(db),
+      readCheckBacklog(c.env),
       countUnsentMail(db),
       countReportsInReview(db),
       countGatesBehind(db),

@@ -1,7 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
-import { setStopped } from "../../checks/halts.ts";
-import { resumeAfterStop } from "../../checks/sweep.ts";
 import { log } from "../../platform/log.ts";
+import { setStopped } from "../../probe/stop.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { createRouter, REFUSALS } from "../router.ts";
 
@@ -17,7 +16,7 @@ adminStop.openapi(
     responses: { 204: { description: "The stop is on." }, ...REFUSALS },
   }),
   async (c) => {
-    await setStopped(c.env.DB, true);
+    await setStopped(c.env, true);
     log("stopped");
     return c.body(null, 204);
   },
@@ -32,7 +31,7 @@ adminStop.openapi(
     responses: { 204: { description: "The stop is off, and the waiting work is under way." }, ...REFUSALS },
   }),
   async (c) => {
-    await resumeAfterStop(c.env);
+    await setStopped(c.env, false);
     log("resumed");
     return c.body(null, 204);
   },

@@ -1,8 +1,8 @@
 import { and, eq, exists, gt, inArray, like, lte, max, not, or, sql } from "drizzle-orm";
 import { accounts } from "../../accounts/tables.ts";
-import { enqueue, type Work } from "../../jobs.ts";
 import { queueMail, sendMailSoon } from "../../mail/outbox.ts";
 import type { Env } from "../../platform/env.ts";
+import { enqueue, type Messages } from "../../platform/queue.ts";
 import { listOf, orm, transact } from "../../platform/sql.ts";
 import { isAtOrUnder, parseAddress, withoutWww } from "../../rules/address/address.ts";
 import { DIGESTS } from "../announce.ts";
@@ -17,9 +17,10 @@ const DIGESTS_A_RUN = 500;
 /** Of each kind of change, for each monitor. */
 const EXAMPLES = 10;
 
-export interface DigestWork extends Work {
-  kind: "digest";
-  subscriberId: string;
+declare module "../../platform/queue.ts" {
+  interface Messages {
+    digest: { subscriberId: string };
+  }
 }
 
 /** A subscriber stays due until its digest is in the outbox, so a lost message is sent again by the next run. */
@@ -32,13 +33,14 @@ export async function sendDueDigests(env: Env): Promise<void> {
     .orderBy(subscribers.dueAt)
     .limit(DIGESTS_A_RUN);
   await enqueue(
-    env.WORK,
-    due.map(({ id }): DigestWork => ({ kind: "digest", subscriberId: id })),
+    env,
+    "digest",
+    due.map(({ id }) => ({ subscriberId: id })),
   );
 }
 
 export async function sendDigest(
-  { subscriberId }: DigestWork,
+  { subscriberId }: Messages["digest"],
   env: Env,
   mentionMonitors: MentionMonitors,
 ): Promise<void> {

@@ -2,13 +2,12 @@
 
 import { and, eq, lt } from "drizzle-orm";
 import { invalidField, Problem } from "../../contract/problem.ts";
-import { type ErrandContext, sendErrands } from "../../jobs.ts";
 import type { Env } from "../../platform/env.ts";
 import { randomId } from "../../platform/ids.ts";
 import { pollUntil } from "../../platform/poll.ts";
 import { orm } from "../../platform/sql.ts";
-import type { Errand } from "../../probe/gate.ts";
 import type { Readings } from "../../probe/readers.ts";
+import { startTasks, type TaskContext, type Tasks } from "../../probe/tasks.ts";
 import { provenScopes } from "../../proofs/proven.ts";
 import { hasQuery } from "../../rules/address/address.ts";
 import { findAddressFault } from "../../rules/address/guard.ts";
@@ -21,6 +20,12 @@ import { describeFailure } from "./failure.ts";
 export const CHALLENGE_PARAMETER = "doorknock_challenge";
 const WAIT_MS = 30 * SECOND_MS;
 
+declare module "../../probe/tasks.ts" {
+  interface Tasks {
+    "webhook-challenge": { token: string; url: string };
+  }
+}
+
 export async function requireChallengeAnswered(env: Env, accountId: string, url: string): Promise<void> {
   const fault = findAddressFault(url, env.OWN_HOSTS ?? []);
   if (fault) throw invalidField("url", describeFailure(refusal(fault)) ?? fault.reason);
@@ -29,14 +34,9 @@ export async function requireChallengeAnswered(env: Env, accountId: string, url:
   const token = randomId("challenge");
   const now = Date.now();
   await orm(db).insert(challenges).values({ token, createdAt: now });
-  await sendErrands(env, [
-    {
-      kind: "webhook-challenge",
-      key: token,
-      url: `${url}${hasQuery(url) ? "&" : "?"}${CHALLENGE_PARAMETER}=${token}`,
-      caller: { lane: accountId, account: accountId, since: now, proven: await provenScopes(db, accountId, now) },
-    },
-  ]);
+  const input = { token, url: `${url}${hasQuery(url) ? "&" : "?"}${CHALLENGE_PARAMETER}=${token}` };
+  const proven = await provenScopes(db, accountId, now);
+  await startTasks(env, [{ type: "webhook-challenge", key: token, account: accountId, proven, input }]);
   const isThis = eq(challenges.token, token);
   const ended = orm(db)
     .select()
@@ -51,7 +51,10 @@ export async function requireChallengeAnswered(env: Env, accountId: string, url:
   throw invalidField("url", `The challenge failed. ${outcome.failure} ${rule}`);
 }
 
-export async function sendChallenge({ key: token, url }: Errand, { env, ask }: ErrandContext): Promise<void> {
+export async function sendChallenge(
+  { token, url }: Tasks["webhook-challenge"],
+  { env, ask }: TaskContext,
+): Promise<void> {
   const { DB: db } = env;
   const isThis = eq(challenges.token, token);
   if ((await orm(db).$count(challenges, and(isThis, eq(challenges.isOver, false)))) === 0) return;

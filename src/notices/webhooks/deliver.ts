@@ -1,68 +1,74 @@
 import { Webhook as Signer } from "standardwebhooks";
-import { type ErrandContext, sendErrands } from "../../jobs.ts";
 import type { Env } from "../../platform/env.ts";
-import type { Errand, SiteRequest } from "../../probe/gate.ts";
-import { SECOND_MS } from "../../rules/limits.ts";
+import { transact } from "../../platform/sql.ts";
+import type { SiteRequest } from "../../probe/gate.ts";
+import { startTasks, type TaskContext, type Tasks } from "../../probe/tasks.ts";
+import { MINUTE_MS, SECOND_MS } from "../../rules/limits.ts";
 import type { MentionMonitors } from "../monitor-mentions.ts";
+import { addNotices, type NewNotice } from "../notices.ts";
 import { afterAttempt } from "./back-off.ts";
 import { type Delivery, fillOutbox, findDueDelivery, recordAttempt, reschedule } from "./outbox.ts";
-import { findWebhook, listDueWebhooks, type Webhook } from "./webhooks.ts";
+import { findWebhook, listDueWebhooks, listWebhooks, makeDue, type Webhook } from "./webhooks.ts";
 
-/** About a minute's worth. Cron sends the next errand, so none outgrows an invocation's queries. */
-const DELIVERIES_AN_ERRAND = 50;
+/** About a minute's worth. Cron starts the task again, so none outgrows an invocation's queries. */
+const DELIVERIES_A_TASK = 50;
+/** Receivers refuse a signature that is five minutes old, and a turn at a busy host can be further off than that. */
+const SIGNATURE_MS = 2 * MINUTE_MS;
 
-/** Needs no claim: a gate runs one errand at a time for a webhook, and one that is lost leaves the webhook due. */
+declare module "../../probe/tasks.ts" {
+  interface Tasks {
+    webhook: { webhookId: string };
+  }
+}
+
+/** Needs no claim: one task runs at a time for a webhook, and one that is lost leaves the webhook due. */
 export async function sendDueWebhooks(env: Env, accountId: string | null = null): Promise<void> {
-  const now = Date.now();
-  const results = await listDueWebhooks(env.DB, accountId, now);
-  await sendErrands(
+  const due = await listDueWebhooks(env.DB, accountId, Date.now());
+  await startTasks(
     env,
-    results.map(({ id, account, url }) => ({
-      kind: "webhook",
-      key: id,
-      url,
-      caller: { lane: id, account, since: now, proven: [] },
-    })),
+    due.map(({ id, account }) => ({ type: "webhook", key: id, account, proven: [], input: { webhookId: id } })),
   );
+}
+
+/** For a notice that only webhooks hear of. It is stored only if one listens, and does not wait for cron. */
+export async function tellWebhooksAtOnce(env: Env, notice: NewNotice): Promise<void> {
+  const { DB: db } = env;
+  const webhooks = await listWebhooks(db, notice.accountId);
+  const listening = webhooks.filter(
+    ({ disabledReason, events }) => disabledReason === null && events.includes(notice.type),
+  );
+  if (listening.length === 0) return;
+  await transact(db, [addNotices(db, [notice]), ...listening.map(({ id }) => makeDue(db, id, Date.now()))]);
+  await sendDueWebhooks(env, notice.accountId);
 }
 
 /** Works through one webhook's outbox, a request at a time, until it is empty or an attempt fails. */
 export async function deliver(
-  { key: webhookId }: Errand,
-  { env, ask }: ErrandContext,
+  { webhookId }: Tasks["webhook"],
+  { env, ask }: TaskContext,
   mentionMonitors: MentionMonitors,
 ): Promise<void> {
   const { DB: db } = env;
-  for (let count = 0; count < DELIVERIES_AN_ERRAND; count++) {
+  for (let count = 0; count < DELIVERIES_A_TASK; count++) {
     const webhook = await findWebhook(db, webhookId);
     if (!webhook || webhook.disabledReason !== null || webhook.pausedUntil > Date.now()) break;
     await fillOutbox(env, webhook, mentionMonitors);
     const delivery = await findDueDelivery(db, webhookId, Date.now());
     if (!delivery) break;
     // The endpoint asked for these, so they also go to a host that is set aside for turning link checks away.
-    const post = signedWhenSent(webhook, delivery);
-    const outcome = await ask({ url: webhook.url, method: "POST", read: "nothing", post, isTrial: true });
+    const outcome = await ask({ ...signed(webhook, delivery, Date.now()), isTrial: true });
     const after = afterAttempt({ standing: webhook, attempts: delivery.attempts }, outcome, Date.now());
     await recordAttempt(db, { webhookId, noticeId: delivery.noticeId }, after);
   }
   await reschedule(db, webhookId, Date.now());
 }
 
-/**
- * Receivers refuse a signature that is five minutes old, and a turn at a busy host can be further off than that.
- * The errand runs inside that host's gate, which reads the headers only as the request leaves.
- */
-function signedWhenSent({ secret }: Webhook, { id, body }: Delivery): SiteRequest["post"] {
-  return {
-    body,
-    get headers() {
-      const now = Date.now();
-      return {
-        "content-type": "application/json",
-        "webhook-id": id,
-        "webhook-timestamp": String(Math.floor(now / SECOND_MS)),
-        "webhook-signature": new Signer(secret).sign(id, new Date(now), body),
-      };
-    },
+function signed({ url, secret }: Webhook, { id, body }: Delivery, now: number): SiteRequest<"nothing"> {
+  const headers = {
+    "content-type": "application/json",
+    "webhook-id": id,
+    "webhook-timestamp": String(Math.floor(now / SECOND_MS)),
+    "webhook-signature": new Signer(secret).sign(id, new Date(now), body),
   };
+  return { url, method: "POST", read: "nothing", post: { headers, body }, expiresAt: now + SIGNATURE_MS };
 }

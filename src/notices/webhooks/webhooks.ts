@@ -1,11 +1,11 @@
-import { and, eq, lt, lte, ne, not } from "drizzle-orm";
+import { and, eq, lt, lte, ne, not, sql } from "drizzle-orm";
 import { encodeBase64 } from "hono/utils/encode";
 import { accounts } from "../../accounts/tables.ts";
-import { haltLane } from "../../checks/halts.ts";
 import { Problem } from "../../contract/problem.ts";
 import type { Env } from "../../platform/env.ts";
 import { randomId } from "../../platform/ids.ts";
-import { insertSelect, orm, prepared, transact } from "../../platform/sql.ts";
+import { insertSelect, orm, type Statement, transact } from "../../platform/sql.ts";
+import { cancelTask } from "../../probe/tasks.ts";
 import { LAST_NOTICE_ID } from "../notices.ts";
 import { deliveries, webhooks } from "../tables.ts";
 import { GOOD_STANDING } from "./back-off.ts";
@@ -72,9 +72,9 @@ export async function listDueWebhooks(
   db: D1Database,
   accountId: string | null,
   now: number,
-): Promise<{ id: string; account: string; url: string }[]> {
+): Promise<{ id: string; account: string }[]> {
   return orm(db)
-    .select({ id: webhooks.id, account: webhooks.accountId, url: webhooks.url })
+    .select({ id: webhooks.id, account: webhooks.accountId })
     .from(webhooks)
     .crossJoin(accounts)
     .where(
@@ -101,9 +101,17 @@ export async function ownWebhook(db: D1Database, accountId: string, id: string):
   return webhook;
 }
 
-export async function deleteWebhook(db: D1Database, accountId: string, id: string): Promise<void> {
-  await ownWebhook(db, accountId, id);
-  await db.batch([prepared(db, orm(db).delete(webhooks).where(eq(webhooks.id, id))), haltLane(db, id, Date.now())]);
+export async function deleteWebhook(env: Env, accountId: string, id: string): Promise<void> {
+  await ownWebhook(env.DB, accountId, id);
+  await orm(env.DB).delete(webhooks).where(eq(webhooks.id, id));
+  await cancelTask(env, { type: "webhook", key: id });
+}
+
+export function makeDue(db: D1Database, id: string, now: number): Statement {
+  return orm(db)
+    .update(webhooks)
+    .set({ dueAt: sql`max(${webhooks.pausedUntil}, ${now})` })
+    .where(eq(webhooks.id, id));
 }
 
 async function requireRoom(db: D1Database, accountId: string, url: string): Promise<void> {

@@ -70,3 +70,12 @@ export function fragmentOf(url: string): string {
 export function hasQuery(url: string): boolean {
   return withoutFragment(url).includes("?");
 }
+
+/** The https address of an http one. Only the scheme differs: a port, the path and the fragment stay. */
+export function twinOf(url: string): string {
+  return new URL(url.replace(/^http:/, "https:")).href;
+}
+
+export function isSecure(url: string): boolean {
+  return url.startsWith("https:");
+}

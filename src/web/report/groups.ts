@@ -1,8 +1,9 @@
 import { readPage } from "../../api/paging.ts";
 import type { Check } from "../../checks/check.ts";
-import { listLinks } from "../../checks/links.ts";
+import { listLinks } from "../../checks/read.ts";
 import type { Counts, LinkView } from "../../contract/checks.ts";
 import { FREE } from "../../free-checks/allowance.ts";
+import type { Env } from "../../platform/env.ts";
 import type { Verdict } from "../../rules/verdict/reasons.ts";
 
 /** Of each group on the first page, so that a free check is shown whole. */
@@ -54,7 +55,7 @@ export function countOf(key: GroupKey, counts: Counts): number {
 }
 
 /** At most one query a group. Only a search reads more links than it shows. */
-export function loadSections(db: D1Database, check: Check, { show, text, cursor }: Filter): Promise<Section[]> {
+export function loadSections(env: Env, check: Check, { show, text, cursor }: Filter): Promise<Section[]> {
   const keys = show ? [show] : GROUP_KEYS.filter((key) => countOf(key, check.counts) > 0);
   const paging = show ? { limit: ROWS_A_PAGE, cursor } : { limit: OVERVIEW_ROWS };
   return Promise.all(
@@ -64,7 +65,7 @@ export function loadSections(db: D1Database, check: Check, { show, text, cursor 
       const { verdicts } = GROUPS[key];
       const { items, next } = await readPage(
         paging,
-        (range) => listLinks(db, check, { ...range, verdicts, text }),
+        (range) => listLinks(env, check, { ...range, verdicts, text }),
         (link) => link.url,
       );
       const isWhole = next === null && paging.cursor === undefined;

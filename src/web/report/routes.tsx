@@ -3,12 +3,11 @@ import { z } from "zod";
 import { optionalParameter, word } from "../../api/fields.ts";
 import { cursorParameter } from "../../api/paging.ts";
 import type { ApiEnv } from "../../api/router.ts";
-import { type Check, viewCheck } from "../../checks/check.ts";
+import { type Check, isFreeCheck, viewCheck } from "../../checks/check.ts";
 import { exportCheck } from "../../checks/export.ts";
-import { isStopped } from "../../checks/halts.ts";
 import { findReportedCheck, reportUrl } from "../../checks/shares.ts";
 import { Problem } from "../../contract/problem.ts";
-import { isFreeCheck } from "../../free-checks/allowance.ts";
+import { isStopped } from "../../probe/stop.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { serveAssets } from "../assets.ts";
 import { parseForm } from "../forms.ts";
@@ -30,7 +29,7 @@ export const reports = new Hono<ApiEnv>()
     const token = c.req.param("token");
     const { check, filter } = await openReport(c, token);
     const [sections, isPaused] = await Promise.all([
-      loadSections(c.env.DB, check, filter),
+      loadSections(c.env, check, filter),
       check.state === "running" && isStopped(c.env.DB),
     ]);
     return c.html(
@@ -46,11 +45,11 @@ export const reports = new Hono<ApiEnv>()
   })
   .get("/reports/:token/links.csv", async (c) => {
     const { check, filter } = await openReport(c, c.req.param("token"));
-    return exportCheck(c.env.DB, check, "csv", filter.show && GROUPS[filter.show].verdicts);
+    return exportCheck(c.env, check, "csv", filter.show && GROUPS[filter.show].verdicts);
   });
 
 async function openReport(c: Context<ApiEnv>, token: string): Promise<{ check: Check; filter: Filter }> {
-  const check = await findReportedCheck(c.env.DB, token);
+  const check = await findReportedCheck(c.env, token);
   if (!check) throw new Problem("not-found", "There is no such report. It may have expired, or is no longer shared.");
   return { check, filter: parseForm(FilterQuery, c.req.query()) };
 }

@@ -1,0 +1,208 @@
+import { and, count, desc, eq, gt, inArray, isNotNull, isNull, lte, ne, type SQL, sql } from "drizzle-orm";
+import type { Counts, RepairKind } from "../../contract/checks.ts";
+import type { Repair } from "../../contract/repairs.ts";
+import { chunks } from "../../platform/chunks.ts";
+import type { ObjectDb } from "../../platform/object-sql.ts";
+import { listOf, QUERY_LIMIT, rowsOf } from "../../platform/sql.ts";
+import { parseAddress } from "../../rules/address/address.ts";
+import type { Source } from "../../rules/extraction/found-link.ts";
+import { LIMITS } from "../../rules/limits.ts";
+import { type Result, verdictOf } from "../../rules/verdict/result.ts";
+import { type NewLink, NO_COUNTS } from "../check.ts";
+import type { Backlog, LinkQuery } from "../owner.ts";
+import { links } from "./schema.ts";
+
+/** A hundred sources fit unless their pages have very long addresses. */
+const SOURCES_LIMIT = { count: LIMITS.sourcesPerLink, size: 48_000 };
+/** Each takes two of the 100 values that a query binds. */
+const MOST_LETTERS_LOWERED = 40;
+const HOSTS_IN_BACKLOG = 20;
+
+export type JudgedLink = typeof links.$inferSelect & { result: Result };
+
+/** A check's links and their results. */
+export class LinkStore {
+  readonly #db: ObjectDb;
+  #counts: Counts | undefined;
+
+  /** An ended check brings its `counts`, which spares counting them. */
+  constructor(db: ObjectDb, counts?: Counts) {
+    this.#db = db;
+    this.#counts = counts;
+  }
+
+  get counts(): Counts {
+    if (!this.#counts) {
+      const counts = { ...NO_COUNTS };
+      for (const row of this.#db
+        .select({ verdict: links.verdict, n: count() })
+        .from(links)
+        .groupBy(links.verdict)
+        .all()) {
+        counts[row.verdict ?? "pending"] = row.n;
+        counts.total += row.n;
+      }
+      this.#counts = counts;
+    }
+    return this.#counts;
+  }
+
+  /** Those of the links that are not stored yet. */
+  findNew(found: NewLink[]): NewLink[] {
+    if (this.counts.total === 0) return found;
+    const known = new Set(this.countPlaces(found.map((link) => link.url)).keys());
+    return found.filter((link) => !known.has(link.url));
+  }
+
+  /** By URL, for those that are stored. */
+  countPlaces(urls: string[]): Map<string, number> {
+    const { url, sourceCount } = links;
+    const rows = [...chunks(urls, QUERY_LIMIT)].flatMap((chunk) =>
+      this.#db
+        .select({ url, sourceCount })
+        .from(links)
+        .where(inArray(url, listOf(chunk)))
+        .all(),
+    );
+    return new Map(rows.map((row) => [row.url, row.sourceCount]));
+  }
+
+  /** Stores new links as pending. */
+  add(added: NewLink[]): void {
+    const { counts } = this;
+    const rows = added.values().map(({ url, citedAt, sourceCount = 0, inputs = [], sources = [] }, index) => {
+      const host = parseAddress(url)?.host ?? "";
+      return [url, host, counts.total + index, citedAt, sourceCount, inputs, firstSources(sources)];
+    });
+    for (const chunk of chunks(rows, QUERY_LIMIT)) {
+      this.#db
+        .insert(links)
+        .select(
+          sql`SELECT value ->> 0, value ->> 1, value ->> 2, NULL, NULL, value ->> 3, value ->> 4, NULL, '{}',
+                value -> 5, value -> 6 FROM ${rowsOf(chunk)}`,
+        )
+        .run();
+    }
+    this.#counts = { ...counts, total: counts.total + added.length, pending: counts.pending + added.length };
+  }
+
+  /** A link keeps its first result. */
+  settle(results: Iterable<[url: string, result: Result]>): void {
+    const counts = { ...this.counts };
+    const update = this.#db
+      .update(links)
+      .set({
+        verdict: sql`${sql.placeholder("verdict")}`,
+        result: sql`${sql.placeholder("result")}`,
+        arrival: sql`${sql.placeholder("arrival")}`,
+      })
+      .where(and(eq(links.url, sql.placeholder("url")), isNull(links.verdict)))
+      .returning({ position: links.position })
+      .prepare();
+    for (const [url, result] of results) {
+      const verdict = verdictOf(result);
+      const arrival = counts.total - counts.pending + 1;
+      if (!update.get({ url, verdict, arrival, result: JSON.stringify(result) })) continue;
+      counts[verdict]++;
+      counts.pending--;
+    }
+    this.#counts = counts;
+  }
+
+  addPlaces(url: string, more: { count: number; sources: Source[] }): void {
+    const link = this.#db.select({ sources: links.sources }).from(links).where(eq(links.url, url)).get();
+    if (!link) return;
+    this.#db
+      .update(links)
+      .set({
+        sourceCount: sql`${links.sourceCount} + ${more.count}`,
+        sources: firstSources([...link.sources, ...more.sources]),
+      })
+      .where(eq(links.url, url))
+      .run();
+  }
+
+  addRepair(url: string, kind: RepairKind, repair: Repair): void {
+    this.#db
+      .update(links)
+      .set({ repairs: sql`json_insert(${links.repairs}, '$.' || ${kind}, json(${JSON.stringify(repair)}))` })
+      .where(eq(links.url, url))
+      .run();
+  }
+
+  /** The first pending links of one host or of each, in the order in which they were found. */
+  listPending(mostAHost: number, host?: string): string[] {
+    const { url, position } = links;
+    const ranked = this.#db
+      .select({
+        url,
+        position,
+        rank: sql`row_number() OVER (PARTITION BY ${links.host} ORDER BY ${position})`.as("rank"),
+      })
+      .from(links)
+      .where(and(isNull(links.verdict), host === undefined ? undefined : eq(links.host, host)))
+      .as("ranked");
+    const rows = this.#db.select({ url: ranked.url }).from(ranked).where(lte(ranked.rank, mostAHost));
+    return rows
+      .orderBy(ranked.position)
+      .all()
+      .map((row) => row.url);
+  }
+
+  /** Links that have a result, in the order of their URLs. */
+  list({ verdicts, text, urls, limit, after = "" }: LinkQuery): JudgedLink[] {
+    const wanted = and(
+      gt(links.url, after),
+      verdicts ? inArray(links.verdict, [...verdicts]) : isNotNull(links.verdict),
+      urls && inArray(links.url, listOf(urls)),
+      text ? containing(text) : undefined,
+    );
+    // Problems are few and have an index of their own, which spares reading past all that is ok.
+    const problems = sql`(SELECT url FROM ${links} INDEXED BY links_with_problems
+      WHERE verdict <> 'ok' AND ${wanted} ORDER BY url LIMIT ${limit})`;
+    return this.#db
+      .select()
+      .from(links)
+      .where(verdicts && !verdicts.includes("ok") ? inArray(links.url, problems) : wanted)
+      .orderBy(links.url)
+      .limit(limit)
+      .all() as JudgedLink[];
+  }
+
+  readBacklog(): Backlog {
+    const { url, host, position } = links;
+    const isPending = isNull(links.verdict);
+    const hosts = this.#db
+      .select({ host, n: count() })
+      .from(links)
+      .where(and(isPending, ne(host, "")))
+      .groupBy(host)
+      .orderBy(desc(count()))
+      .limit(HOSTS_IN_BACKLOG)
+      .all();
+    const oldest = this.#db.select({ url }).from(links).where(isPending).orderBy(position).limit(1).get();
+    return {
+      hosts: hosts.map((row) => [row.host, row.n]),
+      pendingLinks: this.counts.pending,
+      oldestUrl: oldest?.url ?? null,
+    };
+  }
+}
+
+function firstSources(sources: Source[]): Source[] {
+  if (sources.length <= 1) return sources;
+  const [first = []] = chunks(sources, SOURCES_LIMIT);
+  return first;
+}
+
+function containing(text: string): SQL {
+  const wanted = text.toLowerCase();
+  // SQLite's lower() knows only ASCII, so the text's other letters are lowered one by one.
+  const letters = [...new Set(wanted.match(/(?![a-z])\p{Ll}/gu))].slice(0, MOST_LETTERS_LOWERED);
+  const label = letters.reduce(
+    (lowered, letter) => sql`replace(${lowered}, ${letter.toUpperCase()}, ${letter})`,
+    sql`lower(value ->> 'label')`,
+  );
+  return sql`(instr(lower(${links.url}), ${wanted}) OR instr(lower(${links.url}), ${encodeURI(text).toLowerCase()})
+    OR EXISTS (SELECT 1 FROM json_each(${links.sources}) WHERE instr(${label}, ${wanted})))`;
+}

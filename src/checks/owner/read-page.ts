@@ -1,0 +1,54 @@
+import type { PageReading } from "../../probe/readers.ts";
+import { visitPage } from "../../probe/visit-page.ts";
+import { withoutFragment } from "../../rules/address/address.ts";
+import { isExcluded } from "../../rules/address/excludes.ts";
+import type { FoundLink } from "../../rules/extraction/found-link.ts";
+import { type Answer, readingOf } from "../../rules/verdict/answer.ts";
+import { describeResult, type Result, toResult, verdictOf } from "../../rules/verdict/result.ts";
+import { CheckFailure, type CheckPlugin } from "./plugin.ts";
+import type { CheckRun } from "./run.ts";
+
+export function pagePlugin(run: CheckRun): CheckPlugin | null {
+  const { kind, target } = run.check;
+  if (kind !== "page" || target === null) return null;
+  return { readTarget: async () => addCheckedPage(run, await visitPage(run.ask, target)) };
+}
+
+/** Adds the links of a page check's page, or those of them that `choose` picks. */
+export async function addCheckedPage(
+  run: CheckRun,
+  answer: Answer<PageReading>,
+  choose: (links: FoundLink[]) => FoundLink[] = (links) => links,
+): Promise<void> {
+  const reading = await requireReadable(run, answer);
+  const links = choose(reading.links);
+  const leftOut = reading.links.length - links.length;
+  const url = withoutFragment(answer.finalUrl);
+  run.change({ finalUrl: answer.finalUrl, leftOut });
+  run.noteCut(reading.cutShort);
+
+  // The page has just been read, so links into it need no request.
+  const direct = { ...answer, redirects: [], finalUrl: url };
+  const own = links.filter(
+    (link) => withoutFragment(link.url) === url && !isExcluded(link.url, run.check.terms.exclude),
+  );
+  const known = new Map<string, Result>(
+    own.map((link) => [link.url, toResult(link.url, direct, { ...reading, deadSign: null }, Date.now())]),
+  );
+  await run.addPage({ url, isWhole: reading.cutShort === null && leftOut === 0, links }, { known });
+}
+
+/**
+ * Fails a check whose target cannot be read. The target becomes the check's one link, so that its verdict and advice
+ * show where any other's would.
+ */
+export async function requireReadable<Reading>(run: CheckRun, answer: Answer<Reading>): Promise<Reading> {
+  const url = run.check.target ?? answer.finalUrl;
+  const result = toResult(url, answer, null, Date.now());
+  const hasAnswered = verdictOf(result) === "ok";
+  const reading = readingOf(answer);
+  if (hasAnswered && reading !== null) return reading;
+  await run.addLinks([{ url }], new Map([[url, result]]));
+  const cause = hasAnswered ? "It is not an HTML page, so it has no links to check." : describeResult(result);
+  throw new CheckFailure(`The page could not be read. ${cause}`, hasAnswered ? null : result.reason);
+}

@@ -1,0 +1,100 @@
+import { type LinkView, timestamp } from "../../contract/checks.ts";
+import { openObjectDb } from "../../platform/object-sql.ts";
+import { REASONS } from "../../rules/verdict/reasons.ts";
+import { destinationOf, type Result } from "../../rules/verdict/result.ts";
+import type { Check } from "../check.ts";
+import type { LinkQuery } from "../owner.ts";
+import { viewRepairs } from "../suggestions.ts";
+import { type JudgedLink, LinkStore } from "./link-store.ts";
+import { PageStore } from "./page-store.ts";
+import { CHECK_SCHEMA } from "./schema.ts";
+
+const KEY = "check";
+/** Each transaction waits for the disk, so results are gathered for a moment. One that is lost is only asked again. */
+const GATHER_MS = 200;
+
+export interface CheckState extends Check {
+  /** False while its page, or a crawl's start page and sitemaps, are still to be read. */
+  hasReadTarget: boolean;
+}
+
+/** All that a check's object stores. */
+export class StoredCheck {
+  readonly storage: DurableObjectStorage;
+  readonly links: LinkStore;
+  readonly pages: PageStore;
+  #state: CheckState;
+  readonly #unwritten = new Map<string, Result>();
+  #writing: ReturnType<typeof setTimeout> | null = null;
+
+  /** Null where the object holds no check, and then it stays without storage. */
+  static find(storage: DurableObjectStorage): StoredCheck | null {
+    const state = storage.kv.get<CheckState>(KEY);
+    return state ? new StoredCheck(storage, state, state.state !== "running") : null;
+  }
+
+  /** A new check counts as stored only from its first `change`. */
+  constructor(storage: DurableObjectStorage, state: CheckState, hasFinalCounts = false) {
+    const db = openObjectDb(storage, CHECK_SCHEMA);
+    this.storage = storage;
+    this.links = new LinkStore(db, hasFinalCounts ? state.counts : undefined);
+    this.pages = new PageStore(storage, db, this.links);
+    this.#state = state;
+  }
+
+  /** Its counts are the last that were stored. */
+  get state(): Readonly<CheckState> {
+    return this.#state;
+  }
+
+  read(): Check {
+    this.writeResults();
+    const { hasReadTarget: _, ...check } = this.#state;
+    return { ...check, counts: this.links.counts };
+  }
+
+  change(changes: Partial<CheckState>): void {
+    this.writeResults();
+    this.#state = { ...this.#state, ...changes, counts: this.links.counts };
+    this.storage.kv.put(KEY, this.#state);
+  }
+
+  settle(url: string, result: Result): void {
+    this.#unwritten.set(url, result);
+    this.#writing ??= setTimeout(() => this.writeResults(), GATHER_MS);
+  }
+
+  writeResults(): void {
+    if (this.#writing) clearTimeout(this.#writing);
+    this.#writing = null;
+    if (this.#unwritten.size > 0) this.storage.transactionSync(() => this.links.settle(this.#unwritten));
+    this.#unwritten.clear();
+  }
+
+  listLinks(query: LinkQuery): LinkView[] {
+    this.writeResults();
+    this.pages.mergePlaces();
+    return this.links.list(query).map((link) => viewLink(link, this.#state));
+  }
+}
+
+function viewLink({ url, result, sources, sourceCount, repairs }: JudgedLink, { terms, state }: Check): LinkView {
+  const { verdict, message, advice } = REASONS[result.reason];
+  return {
+    url,
+    verdict,
+    reason: result.reason,
+    message,
+    advice,
+    evidence: result.evidence ?? null,
+    status: result.status,
+    finalUrl: destinationOf(url, result),
+    redirects: result.redirects,
+    depth: terms.depth,
+    checkedAt: timestamp(result.checkedAt),
+    cached: result.cached ?? false,
+    sources,
+    sourceCount,
+    ...viewRepairs(url, result, { suggest: terms.suggest, found: repairs, isDone: state === "done" }),
+  };
+}

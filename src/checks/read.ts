@@ -1,0 +1,40 @@
+import type { LinkView } from "../contract/checks.ts";
+import { Problem } from "../contract/problem.ts";
+import type { Env } from "../platform/env.ts";
+import type { Verdict } from "../rules/verdict/reasons.ts";
+import type { Check } from "./check.ts";
+import { type LinkQuery, ownerOf, type PagePart } from "./owner.ts";
+import { findSummary } from "./summaries.ts";
+
+export const MOST_LINKS_A_PAGE = 500;
+
+/** Only the owner has a running check's latest counts. */
+export async function findCheck(env: Env, id: string): Promise<Check | null> {
+  const { check = null } = (await findSummary(env.DB, id)) ?? {};
+  return check?.state === "running" ? ((await ownerOf(env, id).read()) ?? check) : check;
+}
+
+/** A page of a check's links that have a result, in the order of their URLs. */
+export async function listLinks(env: Env, check: Check, query: LinkQuery): Promise<LinkView[]> {
+  return (await ownerOf(env, check.id).listLinks(query)) ?? whenNothingIsHeld(check);
+}
+
+/** Every link with one of the verdicts, read a page at a time. */
+export async function* eachLink(env: Env, check: Check, verdicts?: readonly Verdict[]): AsyncGenerator<LinkView> {
+  let page: LinkView[] = [];
+  do {
+    page = await listLinks(env, check, { verdicts, limit: MOST_LINKS_A_PAGE, after: page.at(-1)?.url });
+    yield* page;
+  } while (page.length === MOST_LINKS_A_PAGE);
+}
+
+/** The pages that a check has read, from just after a `position`. Large pages make it fewer; none is left when empty. */
+export async function listPages(env: Env, check: Check, range: { after?: number; limit: number }): Promise<PagePart[]> {
+  return (await ownerOf(env, check.id).listPages(range)) ?? whenNothingIsHeld(check);
+}
+
+/** A summary can outlive its check when D1 is restored from a backup. That must not pass for a check without links. */
+function whenNothingIsHeld({ counts }: Check): [] {
+  if (counts.total === counts.pending) return [];
+  throw new Problem("not-found", "This check's results have been deleted.");
+}

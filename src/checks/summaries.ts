@@ -1,0 +1,117 @@
+// A check's summary in D1 serves lists, quotas and access. While the check runs, its counts are some seconds old.
+
+import { and, desc, eq, gt, type SQL, sql } from "drizzle-orm";
+import { roomForLinks } from "../accounts/quotas.ts";
+import { orm, type Statement } from "../platform/sql.ts";
+import type { Check } from "./check.ts";
+import { checks, type Details } from "./tables.ts";
+
+export interface Idempotency {
+  key: string;
+  requestHash: string;
+}
+
+/** Spelt out, since SQLite uses the partial index on such checks only for a literal. */
+export const IS_OPEN: SQL = sql`${checks.isFollowedUp} = 0`;
+export const IS_RUNNING: SQL = sql`${IS_OPEN} AND ${checks.state} = 'running'`;
+export const HAS_OWNER: SQL = sql`${checks.details} ->> 'hasOwner' IS NOT NULL`;
+
+export function toCheck(row: typeof checks.$inferSelect): Check {
+  const { hasOwner: _, failure = null, ...terms } = row.details;
+  const { total, pending, ok, broken, blocked, unknown, skipped } = row;
+  const { id, accountId, kind, target, finalUrl, state, error, cutShort, leftOut } = row;
+  const { createdAt, dueAt, endedAt, expiresAt } = row;
+  return {
+    ...{ id, accountId, kind, target, finalUrl, terms, state, error, failure, cutShort, leftOut },
+    counts: { total, pending, ok, broken, blocked, unknown, skipped },
+    ...{ createdAt, dueAt, endedAt, expiresAt },
+  };
+}
+
+/** An expired check is gone, even before cron has deleted it. */
+export async function findSummary(db: D1Database, id: string): Promise<{ check: Check; hasOwner: boolean } | null> {
+  const [row] = await orm(db)
+    .select()
+    .from(checks)
+    .where(and(eq(checks.id, id), gt(checks.expiresAt, Date.now())));
+  return row ? { check: toCheck(row), hasOwner: row.details.hasOwner ?? false } : null;
+}
+
+/** Newest first, from just after the check with `createdAt` and `id`. A monitor's checks are reached through it. */
+export async function listChecks(
+  db: D1Database,
+  accountId: string,
+  { limit, after = [Number.MAX_SAFE_INTEGER, ""] }: { limit: number; after?: [createdAt: number, id: string] },
+): Promise<Check[]> {
+  const rows = await orm(db)
+    .select()
+    .from(checks)
+    .where(
+      and(
+        eq(checks.accountId, accountId),
+        sql`(${checks.createdAt}, ${checks.id}) < ${after}`,
+        gt(checks.expiresAt, Date.now()),
+        sql`${checks.details} ->> 'monitorId' IS NULL`,
+      ),
+    )
+    .orderBy(desc(checks.createdAt), desc(checks.id))
+    .limit(limit);
+  return rows.map(toCheck);
+}
+
+/** Stores a new check, and charges for all of its first `links` or for none. Says whether they fit. */
+export async function insertSummary(
+  db: D1Database,
+  check: Check,
+  links: number,
+  idempotency?: Idempotency,
+): Promise<boolean> {
+  const { id, accountId, kind, target, createdAt, expiresAt } = check;
+  const [, charged] = await orm(db).batch([
+    orm(db)
+      .insert(checks)
+      .values({
+        ...{ id, accountId, kind, target, createdAt, expiresAt, movedAt: createdAt, details: detailsOf(check) },
+        idempotencyKey: idempotency?.key,
+        requestHash: idempotency?.requestHash,
+      }),
+    orm(db)
+      .update(checks)
+      .set({ total: links })
+      .where(and(eq(checks.id, id), sql`${links} <= ${roomOf(check, links, createdAt)}`))
+      .returning({ id: checks.id }),
+  ]);
+  return charged.length > 0;
+}
+
+/** Raises a check's links towards `wanted`, as far as the quotas allow. Returns how many it may now hold. */
+export async function chargeLinks(db: D1Database, check: Check, wanted: number, now: number): Promise<number> {
+  const { total } = checks;
+  const [row] = await orm(db)
+    .update(checks)
+    .set({ total: sql`max(${total}, min(${wanted}, ${total} + ${roomOf(check, wanted, now)}))`, movedAt: now })
+    .where(eq(checks.id, check.id))
+    .returning({ total });
+  return Math.min(wanted, row?.total ?? 0);
+}
+
+export function updateSummary(db: D1Database, check: Check, now: number): Statement {
+  const { target, finalUrl, state, error, cutShort, leftOut, dueAt, endedAt } = check;
+  const { total: _, pending: __, ...verdicts } = check.counts;
+  return orm(db)
+    .update(checks)
+    .set({
+      ...{ target, finalUrl, state, error, cutShort, leftOut, dueAt, endedAt, ...verdicts },
+      details: detailsOf(check),
+      movedAt: now,
+    })
+    .where(eq(checks.id, check.id));
+}
+
+function detailsOf({ terms, failure }: Check): Details {
+  return { ...terms, hasOwner: true, failure };
+}
+
+function roomOf({ accountId }: Check, wanted: number, now: number): SQL | number {
+  return accountId === null ? wanted : roomForLinks(accountId, now);
+}

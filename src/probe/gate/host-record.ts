@@ -1,0 +1,42 @@
+import type { Listings } from "../../rules/address/scopes.ts";
+
+interface Stored {
+  /** From a Retry-After. */
+  quietUntil: number;
+  isSetAside: boolean;
+  /** On a registrable domain's gate. */
+  listings: Listings;
+  listingsVersion: number;
+}
+
+const BLANK: Stored = { quietUntil: 0, isSetAside: false, listings: { listed: [], spared: [] }, listingsVersion: 0 };
+const KEY = "notes";
+
+/**
+ * The little that a gate must not forget. Most gates never have anything to record, and so never write: a stored
+ * row costs more than all else that a link needs, and doubles the time that a new gate takes.
+ */
+export class HostRecord {
+  readonly #storage: DurableObjectStorage;
+  #current: Stored;
+
+  constructor(storage: DurableObjectStorage) {
+    this.#storage = storage;
+    this.#current = { ...BLANK, ...storage.kv.get<Stored>(KEY) };
+  }
+
+  get current(): Readonly<Stored> {
+    return this.#current;
+  }
+
+  change(changes: Partial<Stored>): void {
+    this.#current = { ...this.#current, ...changes };
+    this.#storage.kv.put(KEY, this.#current);
+  }
+
+  /** Even an empty database is billed until it is deleted. */
+  async deleteIfBlank(): Promise<void> {
+    const { quietUntil, isSetAside, listings } = this.#current;
+    if (quietUntil <= Date.now() && !isSetAside && listings.listed.length === 0) await this.#storage.deleteAll();
+  }
+}

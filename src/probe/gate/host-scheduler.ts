@@ -1,0 +1,164 @@
+import type { Env } from "../../platform/env.ts";
+import { logError } from "../../platform/log.ts";
+import { isIpAddress } from "../../rules/address/guard.ts";
+import { isInScope } from "../../rules/address/scopes.ts";
+import { POLITENESS, SECOND_MS } from "../../rules/limits.ts";
+import { isSilent, type Outcome, refusal } from "../../rules/verdict/answer.ts";
+import { judgeOutcome } from "../../rules/verdict/verdict.ts";
+import { type DailyAllowances, OVER_DAILY_LIMIT } from "../daily-limit.ts";
+import { waitAtMost } from "../deadline.ts";
+import { type Resolution, resolveHost } from "../dns.ts";
+import { type Gate, OUR_FAULT } from "../gate.ts";
+import { send } from "../request.ts";
+import { mustHoldRequests, STOP_POLL_MS } from "../stop.ts";
+import type { HostRecord } from "./host-record.ts";
+import { Pace } from "./pace.ts";
+import { type SharedRequest, turnOf, type Waiter, WaitingList } from "./waiting-list.ts";
+
+/** A check sends a host's links a few at a time, each lot within this long of the last one's dismissal. */
+const NEXT_LOT_MS = 2 * SECOND_MS;
+
+interface Surroundings {
+  env: Env;
+  host: string;
+  record: HostRecord;
+  allowances: DailyAllowances;
+  /** The gate of the host's registrable domain, which may be this one. */
+  domain(): Pick<Gate, "lease" | "release">;
+  /** Stores a quiet time, so that it outlasts the object. */
+  keepQuiet(until: number): Promise<void>;
+}
+
+/** Makes all requests to one public host, one at a time. It alone decides whether and when a request is made. */
+export class HostScheduler {
+  readonly #around: Surroundings;
+  readonly #waiting = new WaitingList();
+  readonly #pace: Pace;
+  #dns: (Resolution & { at: number }) | null = null;
+  #silentLinks = 0;
+  #givenUp: { outcome: Outcome; callers: Set<string>; until: number } | null = null;
+  #isServing = false;
+  #onArrival: () => void = () => {};
+
+  constructor(around: Surroundings) {
+    this.#around = around;
+    this.#pace = new Pace(around.env, around.record.current.quietUntil);
+  }
+
+  add(waiter: Waiter): void {
+    this.#waiting.add(waiter);
+    this.#onArrival();
+    if (!this.#isServing) void this.#serve();
+  }
+
+  async #serve(): Promise<void> {
+    this.#isServing = true;
+    while (!this.#waiting.isEmpty) {
+      try {
+        await this.#step();
+      } catch (error) {
+        logError("gate-failed", error, { host: this.#around.host });
+        this.#waiting.dismiss(() => OUR_FAULT);
+      }
+    }
+    this.#isServing = false;
+  }
+
+  /** Sends away those who cannot be served, and then either waits a while or makes one request. */
+  async #step(): Promise<void> {
+    if (await mustHoldRequests(this.#around.env)) {
+      this.#waiting.dismiss(() => null);
+      return scheduler.wait(STOP_POLL_MS);
+    }
+    const obstacle = await this.#findDnsObstacle();
+    const now = Date.now();
+    this.#waiting.dismiss((waiter) => obstacle ?? this.#findDismissal(waiter, now));
+    if (this.#waiting.isEmpty) return;
+
+    const paceMs = this.#pace.waitMs(now);
+    if (paceMs > 0) return scheduler.wait(Math.min(paceMs, 2 * SECOND_MS));
+    let spacingMs = SECOND_MS;
+    const shared = this.#waiting.take((request) => {
+      const waitMs = this.#pace.spacingWaitMs(request, now);
+      spacingMs = Math.min(spacingMs, waitMs);
+      return waitMs === 0;
+    });
+    if (shared) return this.#make(shared);
+    const arrival = Promise.withResolvers<void>();
+    this.#onArrival = arrival.resolve;
+    await waitAtMost(spacingMs, arrival.promise);
+  }
+
+  #findDismissal({ request, caller }: Waiter, now: number): Outcome | null {
+    const { host, record, allowances } = this.#around;
+    const { quietUntil, isSetAside } = record.current;
+    if (request.expiresAt !== undefined && request.expiresAt < now) return OUR_FAULT;
+    if (quietUntil - now > POLITENESS.longestWaitMs + 1) {
+      const until = new Date(quietUntil).toISOString();
+      return refusal({ reason: "rate-limited", evidence: `It is left in peace until ${until}.` });
+    }
+    if (this.#givenUp?.callers.has(caller.id) && now < this.#givenUp.until) {
+      this.#givenUp.until = now + NEXT_LOT_MS;
+      return this.#givenUp.outcome;
+    }
+    if (isInScope(host, caller.proven)) return null;
+    if (isSetAside && !request.isTrial) return refusal({ reason: "set-aside" });
+    return allowances.isUsedUp(caller, now) ? OVER_DAILY_LIMIT : null;
+  }
+
+  async #findDnsObstacle(): Promise<Outcome | null> {
+    const { env, host } = this.#around;
+    if (isIpAddress(host)) return null;
+    if (!this.#dns || Date.now() >= this.#dns.at + this.#dns.ttlMs) {
+      this.#dns = { ...(await resolveHost(env, host)), at: Date.now() };
+    }
+    return this.#dns.obstacle;
+  }
+
+  async #make(shared: SharedRequest): Promise<void> {
+    const [asker] = shared.waiters as [Waiter];
+    const outcome = await this.#sendUnderLease(asker).catch((error: unknown) => {
+      logError("request-failed", error, { host: this.#around.host });
+      return OUR_FAULT;
+    });
+    if (outcome === null) return this.#waiting.putBack(shared);
+    if (outcome.kind === "refusal") this.#waiting.dismiss(() => outcome);
+    else this.#watchForSilence(shared, outcome);
+    this.#waiting.settle(shared, asker, outcome, Date.now());
+  }
+
+  /** Null when a stop or a cancel came during the wait for the lease. */
+  async #sendUnderLease({ request, caller, signal }: Waiter): Promise<Outcome | null> {
+    const { env, host, domain, keepQuiet } = this.#around;
+    const lease = await domain().lease(host, turnOf(caller));
+    if (lease === null) return refusal({ reason: "do-not-crawl" });
+    let outcome: Outcome = OUR_FAULT;
+    try {
+      if ((await mustHoldRequests(env)) || signal.aborted) return null;
+      outcome = await send(request, env.PUBLIC_URL, globalThis);
+      return outcome;
+    } finally {
+      const quietUntil = this.#pace.noteAnswer(request, outcome, Date.now());
+      if (quietUntil !== null) await keepQuiet(quietUntil);
+      // A lease that is not released runs out by itself, and the answer is good either way.
+      domain()
+        .release(lease)
+        .catch((error: unknown) => logError("lease-unreleased", error, { host }));
+    }
+  }
+
+  #watchForSilence({ waiters }: SharedRequest, outcome: Outcome): void {
+    if (!isSilent(outcome)) this.#silentLinks = 0;
+    else if (waiters.some(({ request }) => request.isLastTry)) this.#silentLinks++;
+    if (this.#silentLinks < POLITENESS.silentLinks) return;
+    this.#silentLinks = 0;
+    const evidence = `Not asked: the host gave no answer for ${POLITENESS.silentLinks} links in a row.`;
+    const unasked = refusal({ reason: judgeOutcome(outcome).reason, evidence });
+    const callers = new Set<string>();
+    this.#waiting.dismiss(({ caller }) => {
+      callers.add(caller.id);
+      return unasked;
+    });
+    this.#givenUp = { outcome: unasked, callers, until: Date.now() + NEXT_LOT_MS };
+  }
+}
