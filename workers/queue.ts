@@ -3,6 +3,7 @@ import { cancelSuspendedChecks, followUp, wakeCheck } from "../src/checks/end.ts
 import { pushListings } from "../src/do-not-crawl/push.ts";
 import { sendDueMail } from "../src/mail/delivery.ts";
 import { mentionMonitors } from "../src/monitors/mentions.ts";
+import { readmit } from "../src/monitors/set-aside.ts";
 import { tendMonitor } from "../src/monitors/tend.ts";
 import { sendDigest } from "../src/notices/digests/digests.ts";
 import type { Env } from "../src/platform/env.ts";
@@ -23,6 +24,7 @@ const HANDLERS: { [Type in keyof Messages]: (env: Env, body: Messages[Type]) => 
   mail: (env) => sendDueMail(env),
   monitor: (env, { monitorId }) => tendMonitor(env, monitorId),
   "push-listings": (env, body) => pushListings(body, env),
+  "readmit-hosts": readmit,
   tasks: handOverTasks,
   "wake-check": wakeCheck,
 };

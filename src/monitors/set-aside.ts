@@ -3,6 +3,7 @@
 import { findHostsAnsweredSince } from "../checks/status-records.ts";
 import type { Env } from "../platform/env.ts";
 import { log } from "../platform/log.ts";
+import { enqueue } from "../platform/queue.ts";
 import { gateOf } from "../probe/gate.ts";
 import { isStopped } from "../probe/stop.ts";
 import { startTasks, type Task, type TaskContext, type Tasks } from "../probe/tasks.ts";
@@ -15,6 +16,13 @@ import { findHostConduct, SET_ASIDE, shouldSetAside } from "./refusals.ts";
 declare module "../probe/tasks.ts" {
   interface Tasks {
     trial: { url: string };
+  }
+}
+
+declare module "../platform/queue.ts" {
+  interface Messages {
+    /** A task's runner calls no gate, since gates call it. */
+    "readmit-hosts": string[];
   }
 }
 
@@ -107,7 +115,7 @@ async function setAside(env: Env, hosts: string[], now: number): Promise<void> {
   }
 }
 
-async function readmit(env: Env, hosts: string[]): Promise<void> {
+export async function readmit(env: Env, hosts: string[]): Promise<void> {
   if (hosts.length === 0) return;
   const { DB: db } = env;
   for (const host of hosts) {
@@ -159,7 +167,7 @@ export async function tryHost({ url }: Tasks["trial"], { env, ask }: TaskContext
   const outcome = await ask({ url, method: "GET", read: "signs", isTrial: true });
   const now = Date.now();
   const result = toResult(url, { redirects: [], finalUrl: url, outcome }, null, now);
-  if (findHostConduct(url, result) === "answer") return readmit(env, [hostOf(url)]);
+  if (findHostConduct(url, result) === "answer") return enqueue(env, "readmit-hosts", [[hostOf(url)]]);
   await env.DB.prepare("UPDATE set_aside_hosts SET trial_at = ? WHERE host = ?")
     .bind(now + SET_ASIDE.trialEveryMs, hostOf(url))
     .run();

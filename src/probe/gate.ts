@@ -11,9 +11,7 @@ export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   /** For the reader `anchors`, which may stop once it has found these. Requests that differ in them may be shared. */
   fragments?: string[];
   /** For a webhook. */
-  post?: { headers: Record<string, string>; body: string };
-  /** If its turn has not come by this time, it is not made. */
-  expiresAt?: number;
+  post?: { body: string; messageId: string; secret: string };
   /** Carries on what an earlier request began, so it goes ahead of its caller's other work. */
   isFollowUp?: boolean;
   /** If this one meets silence too, its link counts towards giving up on the host. */

@@ -4,6 +4,7 @@ import { isSuccess, type Reply, type Silence } from "../rules/verdict/answer.ts"
 import { Deadline } from "./deadline.ts";
 import type { SiteRequest } from "./gate.ts";
 import { takeFacts } from "./reply.ts";
+import { headersOfPost } from "./signature.ts";
 
 /** An error's body only ever refines a verdict, so it is not worth a long wait. */
 const ERROR_BODY_TIMEOUT_MS = 2 * SECOND_MS;
@@ -27,7 +28,7 @@ export async function send(
     response = await network.fetch(request.url, {
       method: request.method,
       headers: {
-        ...request.post?.headers,
+        ...headersOfPost(request, Date.now()),
         "user-agent": userAgent(publicUrl),
         // Some sites answer 404 or 406 to a client that does not ask for HTML, or for any language.
         accept: "text/html,application/xhtml+xml,*/*;q=0.8",

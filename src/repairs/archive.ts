@@ -29,7 +29,7 @@ export class ArchiveRepairer implements Repairer {
     // A check without an account shares nothing with any other.
     const owner = hasQuery(address) ? (check.accountId ?? check.id) : "";
     const key: Key = { address, cited: citedAt === null ? "" : waybackTime(citedAt), owner };
-    let found = await this.#run.patiently(() => recall(env.DB, key));
+    let found = await recall(env.DB, key);
     if (found === null) {
       found = await this.#lookUp(address, citedAt);
       if ("url" in found || found === NO_COPY) await remember(env.DB, key, "url" in found ? found.url : null);

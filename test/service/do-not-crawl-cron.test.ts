@@ -21,11 +21,12 @@ async function cronAfter(ms: number) {
 
 test("a gate that was not told is caught up, after a failure, a crash or a restore", async () => {
   const insert = "INSERT INTO listings (host, domain, spared, created_at) VALUES (?, ?, ?, 0)";
-  // An unreadable row makes the push fail after the new entry is recorded. The queue tries again.
+  // An unreadable row makes the push fail after the new entry is recorded. Cron tries again.
   await service.sql(insert, "bad.failed.test", "failed.test", "{");
   await service.admin.must("POST", "/admin/entries", { host: "failed.test" });
   expect((await backlog()).gatesBehind).toBe(1);
   await service.sql("DELETE FROM listings WHERE spared = '{'");
+  await service.cron();
   await gatesCaughtUp();
 
   // What a Worker leaves that dies right after its transaction.

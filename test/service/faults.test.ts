@@ -18,10 +18,10 @@ async function serviceFor({ onTestFinished }) {
   return { service, web: service.web, customer: await service.customer() };
 }
 
-/** Lets a minute pass on the Worker's clock until `probe` holds. That would cut a gate's second short, so none may be busy. */
+/** Lets minutes pass on the Worker's clock until `probe` holds. That would cut a gate's second short, so none may be busy. */
 function skipUntil(service, probe) {
   return until(async () => {
-    await service.skip(MINUTE_MS);
+    await service.skip(15 * MINUTE_MS);
     return probe();
   });
 }

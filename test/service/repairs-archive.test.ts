@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { WAYBACK_HOST } from "../../src/contract/repairs.ts";
 import { REMEMBER_MS } from "../../src/repairs/archive.ts";
-import { WAYBACK_HOST, WAYBACK_PACE } from "../../src/repairs/wayback.ts";
+import { WAYBACK_PACE } from "../../src/repairs/wayback.ts";
 import type { Client } from "../support/client.ts";
 import { cdx, outcome } from "../support/repairs.ts";
 import { type Service, startService } from "../support/service.ts";

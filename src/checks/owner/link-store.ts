@@ -14,11 +14,12 @@ import { links } from "./schema.ts";
 
 /** A hundred sources fit unless their pages have very long addresses. */
 const SOURCES_LIMIT = { count: LIMITS.sourcesPerLink, size: 48_000 };
-/** Each takes two of the 100 values that a query binds. */
-const MOST_LETTERS_LOWERED = 40;
+/** Each deepens the query, and SQLite allows a depth of 100. */
+const MOST_LETTERS_LOWERED = 24;
 const HOSTS_IN_BACKLOG = 20;
 
-export type JudgedLink = typeof links.$inferSelect & { result: Result };
+type Row = typeof links.$inferSelect;
+export type JudgedLink = Pick<Row, "url" | "citedAt" | "repairs" | "sources" | "sourceCount"> & { result: Result };
 
 /** A check's links and their results. */
 export class LinkStore {
@@ -158,15 +159,19 @@ export class LinkStore {
       text ? containing(text) : undefined,
     );
     // Problems are few and have an index of their own, which spares reading past all that is ok.
-    const problems = sql`(SELECT url FROM ${links} INDEXED BY links_with_problems
-      WHERE verdict <> 'ok' AND ${wanted} ORDER BY url LIMIT ${limit})`;
+    const areProblems = verdicts && !verdicts.includes("ok");
+    const column = <Name extends keyof JudgedLink>(name: Name): SQL<JudgedLink[Name]> =>
+      sql`${links[name]}`.mapWith(links[name]) as SQL<JudgedLink[Name]>;
     return this.#db
-      .select()
-      .from(links)
-      .where(verdicts && !verdicts.includes("ok") ? inArray(links.url, problems) : wanted)
+      .select({
+        ...{ url: column("url"), result: column("result"), citedAt: column("citedAt"), repairs: column("repairs") },
+        ...{ sources: column("sources"), sourceCount: column("sourceCount") },
+      })
+      .from(areProblems ? sql`${links} INDEXED BY links_with_problems` : sql`${links}`)
+      .where(and(wanted, areProblems ? sql`${links.verdict} <> 'ok'` : undefined))
       .orderBy(links.url)
       .limit(limit)
-      .all() as JudgedLink[];
+      .all();
   }
 
   readBacklog(): Backlog {

@@ -1,19 +1,14 @@
-import { Webhook as Signer } from "standardwebhooks";
 import type { Env } from "../../platform/env.ts";
 import { transact } from "../../platform/sql.ts";
-import type { SiteRequest } from "../../probe/gate.ts";
 import { startTasks, type TaskContext, type Tasks } from "../../probe/tasks.ts";
-import { MINUTE_MS, SECOND_MS } from "../../rules/limits.ts";
 import type { MentionMonitors } from "../monitor-mentions.ts";
 import { addNotices, type NewNotice } from "../notices.ts";
 import { afterAttempt } from "./back-off.ts";
-import { type Delivery, fillOutbox, findDueDelivery, recordAttempt, reschedule } from "./outbox.ts";
-import { findWebhook, listDueWebhooks, listWebhooks, makeDue, type Webhook } from "./webhooks.ts";
+import { fillOutbox, findDueDelivery, recordAttempt, reschedule } from "./outbox.ts";
+import { findWebhook, listDueWebhooks, listWebhooks, makeDue } from "./webhooks.ts";
 
 /** About a minute's worth. Cron starts the task again, so none outgrows an invocation's queries. */
 const DELIVERIES_A_TASK = 50;
-/** Receivers refuse a signature that is five minutes old, and a turn at a busy host can be further off than that. */
-const SIGNATURE_MS = 2 * MINUTE_MS;
 
 declare module "../../probe/tasks.ts" {
   interface Tasks {
@@ -56,19 +51,10 @@ export async function deliver(
     const delivery = await findDueDelivery(db, webhookId, Date.now());
     if (!delivery) break;
     // The endpoint asked for these, so they also go to a host that is set aside for turning link checks away.
-    const outcome = await ask({ ...signed(webhook, delivery, Date.now()), isTrial: true });
+    const post = { body: delivery.body, messageId: delivery.id, secret: webhook.secret };
+    const outcome = await ask({ url: webhook.url, method: "POST", read: "nothing", post, isTrial: true });
     const after = afterAttempt({ standing: webhook, attempts: delivery.attempts }, outcome, Date.now());
     await recordAttempt(db, { webhookId, noticeId: delivery.noticeId }, after);
   }
   await reschedule(db, webhookId, Date.now());
-}
-
-function signed({ url, secret }: Webhook, { id, body }: Delivery, now: number): SiteRequest<"nothing"> {
-  const headers = {
-    "content-type": "application/json",
-    "webhook-id": id,
-    "webhook-timestamp": String(Math.floor(now / SECOND_MS)),
-    "webhook-signature": new Signer(secret).sign(id, new Date(now), body),
-  };
-  return { url, method: "POST", read: "nothing", post: { headers, body }, expiresAt: now + SIGNATURE_MS };
 }

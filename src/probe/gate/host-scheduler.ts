@@ -92,7 +92,6 @@ export class HostScheduler {
   #findDismissal({ request, caller }: Waiter, now: number): Outcome | null {
     const { host, record, allowances } = this.#around;
     const { quietUntil, isSetAside } = record.current;
-    if (request.expiresAt !== undefined && request.expiresAt < now) return OUR_FAULT;
     if (quietUntil - now > POLITENESS.longestWaitMs + 1) {
       const until = new Date(quietUntil).toISOString();
       return refusal({ reason: "rate-limited", evidence: `It is left in peace until ${until}.` });
