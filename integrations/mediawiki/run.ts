@@ -74,37 +74,38 @@ async function runOnWiki(
   const write = options.write ?? false;
   const plan: Plan = { source, namespaces: settings.namespaces, write };
   const state = new WikiState(join(options.state, settings.name));
-  const unlock = await state.lock();
-  try {
-    const session = await openSession(settings, write, (message) => say(label + message));
-    await assertAllowed(session);
-    const totals = await state.totals();
-    const service = await Service.open(api, settings, session.say);
-    const bot: Bot = {
-      session,
-      service,
-      label,
-      catalog: new TemplateCatalog(session),
-      watchList: new WatchList(service, session, state),
-      editor: write ? new Editor(session, totals.lastEditAt) : undefined,
-    };
-    const resumed = options.restart ? undefined : await state.resumeRun(plan);
-    say(`${settings.name}: ${resumed ? "resuming" : "starting"} with ${describeSource(source)}.`);
-    const run = resumed ?? (await state.startRun(plan, await pagesOf(session, state, source)));
-    await new Walk(bot, state, run, totals).go(options.maxEdits ?? Number.POSITIVE_INFINITY);
-  } finally {
-    await unlock();
-  }
+  using _lock = await state.lock();
+  const session = await openSession(settings, write, (message) => say(label + message));
+  await assertAllowed(session);
+  const totals = await state.totals();
+  const service = await Service.open(api, settings, session.say);
+  const bot: Bot = {
+    session,
+    service,
+    label,
+    catalog: new TemplateCatalog(session),
+    watchList: new WatchList(service, session, state),
+    editor: write ? new Editor(session, totals.lastEditAt) : undefined,
+  };
+  const resumed = options.restart ? undefined : await state.resumeRun(plan);
+  say(`${settings.name}: ${resumed ? "resuming" : "starting"} with ${describeSource(source)}.`);
+  const run = resumed ?? (await state.startRun(plan, await pagesOf(session, state, source)));
+  await new Walk(bot, state, run, totals).go(options.maxEdits ?? Number.POSITIVE_INFINITY);
 }
 
 /** Goes through a run's pages, and records each as it is done. */
 class Walk {
-  constructor(
-    private readonly bot: Bot,
-    private readonly state: WikiState,
-    private readonly run: Run,
-    private readonly totals: Totals,
-  ) {}
+  private readonly bot: Bot;
+  private readonly state: WikiState;
+  private readonly run: Run;
+  private readonly totals: Totals;
+
+  constructor(bot: Bot, state: WikiState, run: Run, totals: Totals) {
+    this.bot = bot;
+    this.state = state;
+    this.run = run;
+    this.totals = totals;
+  }
 
   async go(maxEdits: number): Promise<void> {
     const { pages, progress } = this.run;

@@ -4,9 +4,8 @@ import { createHash, randomInt } from "node:crypto";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import lockfile from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
-import { SECOND_MS } from "../../src/rules/limits.ts";
+import { lockFolder } from "../../src/cli/folder-lock.ts";
 import { PageSet } from "./page-set.ts";
 
 /** The pages' links are spread over this many files, so that only a small part is ever in memory. */
@@ -42,15 +41,16 @@ export interface Run {
 }
 
 export class WikiState {
-  constructor(private readonly folder: string) {}
+  private readonly folder: string;
 
-  /** Keeps other runs off this wiki, which would double its edit rate. Returns the way to let go. */
-  async lock(): Promise<() => Promise<void>> {
-    await mkdir(this.folder, { recursive: true });
-    // The lock of a killed run goes stale in ten seconds.
-    const retries = { retries: 12, factor: 1, minTimeout: SECOND_MS };
-    return lockfile.lock(this.folder, { lockfilePath: join(this.folder, "lock"), retries }).catch((error) => {
-      throw error.code === "ELOCKED" ? new Error(`Another run is at work in ${this.folder}.`) : error;
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  /** Keeps other runs off this wiki, which would double its edit rate. */
+  lock(): Promise<Disposable> {
+    return lockFolder(this.folder, () => {
+      throw new Error(`Another run is at work in ${this.folder}.`);
     });
   }
 

@@ -13,7 +13,7 @@ import { restoreReleaseState } from "./release-state.ts";
 
 const ADMIN_TOKEN = "admin-token-for-tests";
 /** Worded afresh in each reply, or an estimate. */
-const NOT_STORED = new Set(["message", "advice", "instructions", "secondsLeft"]);
+const NOT_STORED = new Set(["message", "advice", "why", "instructions", "secondsLeft"]);
 
 const folder = mkdtempDisposableSync(join(tmpdir(), "doorknock-upgrade-"));
 const old = restoreReleaseState(folder.path);

@@ -1,51 +1,25 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
-import { setTimeout as sleep } from "node:timers/promises";
+import { lockFolder } from "../folder-lock.ts";
 
 /** Where Miniflare keeps the storage of Durable Objects. */
 export const OBJECTS_FOLDER = "do";
 const STOPPED_AT = "stopped-at";
-const SQLITE_BUSY = 5;
-const LOCK_POLL_MS = 100;
-/** Long enough for a service that was told to stop. */
-const PATIENCE_MS = 2000;
 
 /**
  * Makes the folder ready, and keeps other processes out of it until the result is disposed of. Two on one folder would
  * each keep their own pace, and corrupt the databases. With `onBusy`, which is called once, it waits for its turn.
  */
 export async function openStateFolder(stateDir: string, onBusy?: () => void): Promise<Disposable> {
-  let lock = tryLock(stateDir);
-  for (let waitedMs = 0; !lock; waitedMs += LOCK_POLL_MS) {
-    if (waitedMs === PATIENCE_MS) {
-      if (onBusy) onBusy();
-      else throw new Error(`Another Doorknock is using ${stateDir}. Wait for it, or name another folder with --state.`);
-    }
-    await sleep(LOCK_POLL_MS);
-    lock = tryLock(stateDir);
-  }
+  const refuse = (): never => {
+    throw new Error(`Another Doorknock is using ${stateDir}. Wait for it, or name another folder with --state.`);
+  };
+  const lock = await lockFolder(stateDir, onBusy ?? refuse);
   // Release 0.1.0 kept the objects under another name.
   const [from, to] = [join(stateDir, "objects"), join(stateDir, OBJECTS_FOLDER)];
   if (existsSync(from) && !existsSync(to)) renameSync(from, to);
   return lock;
-}
-
-/** SQLite's lock is the operating system's own: it holds while a process is suspended, and ends when that is killed. */
-function tryLock(stateDir: string): Disposable | null {
-  let db: DatabaseSync | undefined;
-  try {
-    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
-    db = new DatabaseSync(join(stateDir, "lock.sqlite"));
-    db.exec("BEGIN IMMEDIATE");
-    return db;
-  } catch (error) {
-    db?.close();
-    const { code, errcode, errstr } = error as { code: string; errcode?: number; errstr?: string };
-    if (errcode === SQLITE_BUSY) return null;
-    throw new Error(`${stateDir} cannot hold the state (${errstr ?? code}). Name a folder with --state.`);
-  }
 }
 
 export function noteStop(stateDir: string): void {
