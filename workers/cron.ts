@@ -7,7 +7,7 @@ import { stopUnprovenCrawls } from "../src/crawls/plugin.ts";
 import { queueDigest } from "../src/do-not-crawl/digest.ts";
 import { catchUpGates } from "../src/do-not-crawl/push.ts";
 import { eraseReporters } from "../src/do-not-crawl/reports.ts";
-import { expirePlaces } from "../src/free-checks/allowance.ts";
+import { expireFreeChecks } from "../src/free-checks/allowance.ts";
 import { expireMail, sendDueMail } from "../src/mail/delivery.ts";
 import { startTrials } from "../src/monitors/set-aside.ts";
 import { wakeDueMonitors } from "../src/monitors/waking.ts";
@@ -41,7 +41,7 @@ const JOBS: Record<string, (env: Env, now: number) => Promise<void>> = {
   "import-old-checks": importOldChecks,
   "rotate-status-records": (env, now) => rotateStatusRecords(env.DB, now),
   "expire-spending": (env, now) => expireSpending(env.DB, now),
-  "expire-free-checks": (env, now) => expirePlaces(env.DB, now),
+  "expire-free-checks": (env, now) => expireFreeChecks(env.DB, now),
   "erase-reporters": (env, now) => eraseReporters(env.DB, now),
   "expire-repairs": (env, now) => expireRepairs(env.DB, now),
   "expire-notices": (env, now) => expireNotices(env.DB, now),

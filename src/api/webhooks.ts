@@ -12,6 +12,7 @@ import {
   ownWebhook,
   type Webhook,
 } from "../notices/webhooks/webhooks.ts";
+import { provenScopes } from "../proofs/proven.ts";
 import { withoutFragment } from "../rules/address/address.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
 import { PageAddress } from "./check-input.ts";
@@ -110,7 +111,8 @@ webhooks.openapi(
     },
   }),
   async (c) => {
-    const webhook = await createWebhook(c.env, c.var.account.id, c.req.valid("json"));
+    const proven = await provenScopes(c.env.DB, c.var.account.id, Date.now());
+    const webhook = await createWebhook(c.env, c.var.account.id, c.req.valid("json"), proven);
     return c.json({ ...viewWebhook(webhook), secret: webhook.secret }, 201);
   },
 );
@@ -175,7 +177,10 @@ webhooks.openapi(
     request: { params: IdParams },
     responses: { 200: jsonReply("The webhook is active.", WebhookView), ...REFUSALS },
   }),
-  async (c) => c.json(viewWebhook(await enableWebhook(c.env, c.var.account.id, c.req.valid("param").id)), 200),
+  async (c) => {
+    const proven = await provenScopes(c.env.DB, c.var.account.id, Date.now());
+    return c.json(viewWebhook(await enableWebhook(c.env, c.var.account.id, c.req.valid("param").id, proven)), 200);
+  },
 );
 
 webhooks.openapi(

@@ -1,4 +1,4 @@
-import { and, eq, gte, isNull, lt, not, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, isNull, lt, not, notExists, type SQL, sql } from "drizzle-orm";
 import { checks } from "../checks/tables.ts";
 import { insertSelect, orm, transact } from "../platform/sql.ts";
 import { parseAddress, withoutWww } from "../rules/address/address.ts";
@@ -31,17 +31,20 @@ export function countedHost(url: string): string {
   return withoutWww(parseAddress(url)?.host ?? "");
 }
 
-/** Takes a place under every limit, or names the limit that has none. One transaction, so no race can exceed one. */
-export async function claimPlace(db: D1Database, claim: Claim): Promise<FreeLimit | null> {
+/** Counts a check under every limit, or names the limit that is reached. One transaction, so no race can exceed one. */
+export async function claimFreeCheck(db: D1Database, claim: Claim): Promise<FreeLimit | null> {
   const { checkId, visitor } = claim;
   const day = dayOf(claim.now);
   const host = countedHost(claim.page);
   const isToday = eq(freeChecks.day, day);
   const isVisitors = and(isToday, eq(freeChecks.visitor, visitor));
   // Going by the check's own state gives the day back in the very moment of the failure.
-  const hasFailed = sql`EXISTS (SELECT 1 FROM ${checks} WHERE ${checks.id} = ${freeChecks.checkId} AND ${checks.state} = 'failed')`;
+  const failed = orm(db)
+    .select({ id: checks.id })
+    .from(checks)
+    .where(and(eq(checks.id, freeChecks.checkId), eq(checks.state, "failed")));
   const reached = sql<FreeLimit | null>`CASE
-    WHEN ${gte(orm(db).$count(freeChecks, and(isVisitors, not(hasFailed))), 1)} THEN 'visitor'
+    WHEN ${gte(orm(db).$count(freeChecks, and(isVisitors, notExists(failed))), 1)} THEN 'visitor'
     WHEN ${gte(orm(db).$count(freeChecks, isVisitors), FREE.dailyTriesPerVisitor)} THEN 'tries'
     WHEN ${isHostFull(db, day, host)} THEN 'host'
     WHEN ${gte(orm(db).$count(freeChecks, isToday), claim.dailyChecks)} THEN 'service'
@@ -55,7 +58,7 @@ export async function claimPlace(db: D1Database, claim: Claim): Promise<FreeLimi
 }
 
 /** For a check that could not be started after all. */
-export async function releasePlace(db: D1Database, { checkId, now }: Claim): Promise<void> {
+export async function releaseFreeCheck(db: D1Database, { checkId, now }: Claim): Promise<void> {
   await transact(
     db,
     TABLES.map((table) =>
@@ -98,7 +101,7 @@ export function describeLimit(limit: FreeLimit, host: string): string {
   return `${causes[limit]} The limit lifts at midnight UTC.`;
 }
 
-export async function expirePlaces(db: D1Database, now: number): Promise<void> {
+export async function expireFreeChecks(db: D1Database, now: number): Promise<void> {
   await transact(
     db,
     TABLES.map((table) =>

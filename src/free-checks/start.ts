@@ -6,7 +6,7 @@ import { parseAddress } from "../rules/address/address.ts";
 import { findAddressFault } from "../rules/address/guard.ts";
 import { startOfNextDay } from "../rules/days.ts";
 import { type Depth, describeResult, unasked } from "../rules/verdict/result.ts";
-import { type Claim, claimPlace, countedHost, describeLimit, FREE, releasePlace } from "./allowance.ts";
+import { type Claim, claimFreeCheck, countedHost, describeLimit, FREE, releaseFreeCheck } from "./allowance.ts";
 
 export interface FreeRequest {
   page: string;
@@ -24,7 +24,7 @@ export async function startFreeCheck(env: Env, { page, depth, visitor, now }: Fr
   if (dailyChecks === 0) throw new Problem("over-limit", "Free checks are switched off.", { limit: "service" });
 
   const claim: Claim = { checkId: newCheckId(), visitor, page, dailyChecks, now };
-  const limit = await claimPlace(env.DB, claim);
+  const limit = await claimFreeCheck(env.DB, claim);
   if (limit) {
     throw new Problem("over-limit", describeLimit(limit, countedHost(page)), { limit, liftsAt: startOfNextDay(now) });
   }
@@ -37,7 +37,7 @@ export async function startFreeCheck(env: Env, { page, depth, visitor, now }: Fr
       terms: { ...DEFAULT_TERMS, depth, maxLinks: FREE.links },
     });
   } catch (error) {
-    await releasePlace(env.DB, claim);
+    await releaseFreeCheck(env.DB, claim);
     throw error;
   }
 }

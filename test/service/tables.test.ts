@@ -12,7 +12,7 @@ const service = await sharedService();
 // A folder declares its D1 tables in `tables.ts`. An object's own tables go in a file of another name.
 const modules = await Promise.all(globSync("src/**/tables.ts", { cwd: ROOT }).map((file) => import(join(ROOT, file))));
 const tables = modules
-  .flatMap((module) => Object.values(module))
+  .flatMap((module) => Object.values(module).flat())
   .filter((value) => is(value, SQLiteTable))
   .map((table) => getTableConfig(table));
 
@@ -23,19 +23,23 @@ test("no table is declared twice", () => {
 });
 
 test.each(tables)("$name is declared as the migrations make it", async ({ name, columns }) => {
-  const declared = columns.map((column) => [
-    column.keyAsName ? toSnakeCase(column.name) : column.name,
-    {
-      type: column.getSQLType(),
-      isGenerated: column.generated !== undefined,
-      isNullable: !column.notNull || column.generated !== undefined,
-      // Drizzle writes a default itself, so a wrong one would be stored.
-      fallback: column.default === undefined ? null : column.mapToDriverValue(column.default),
-    },
-  ]);
+  const declared = Object.fromEntries(
+    columns.map((column) => [
+      column.keyAsName ? toSnakeCase(column.name) : column.name,
+      {
+        type: column.getSQLType(),
+        isGenerated: column.generated !== undefined,
+        isNullable: !column.notNull || column.generated !== undefined,
+        // Drizzle writes a default itself, so a wrong one would be stored.
+        fallback: column.default === undefined ? null : column.mapToDriverValue(column.default),
+      },
+    ]),
+  );
   const migrated = {};
   for (const column of await service.sql(`PRAGMA table_xinfo("${name}")`)) {
     const [{ fallback }] = await service.sql(`SELECT ${column.dflt_value} AS fallback`);
+    // No migration drops a column, so one that has gone out of use is left undeclared, if an insert can do without it.
+    if (!(column.name in declared) && (!column.notnull || fallback !== null)) continue;
     migrated[column.name] = {
       type: column.type.toLowerCase(),
       isGenerated: column.hidden > 1,
@@ -43,5 +47,5 @@ test.each(tables)("$name is declared as the migrations make it", async ({ name, 
       fallback,
     };
   }
-  expect(Object.fromEntries(declared)).toEqual(migrated);
+  expect(declared).toEqual(migrated);
 });

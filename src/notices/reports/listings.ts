@@ -1,3 +1,4 @@
+// biome-ignore-all lint/style/noRestrictedImports: this reads only the tables of monitors/, and belongs there
 /** The links that a monitor's report lists. Each query costs what it returns, however many links are watched. */
 
 import type { LinkView } from "../../contract/checks.ts";

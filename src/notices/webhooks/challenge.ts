@@ -8,7 +8,6 @@ import { pollUntil } from "../../platform/poll.ts";
 import { orm } from "../../platform/sql.ts";
 import type { Readings } from "../../probe/readers.ts";
 import { startTasks, type TaskContext, type Tasks } from "../../probe/tasks.ts";
-import { provenScopes } from "../../proofs/proven.ts";
 import { hasQuery } from "../../rules/address/address.ts";
 import { findAddressFault } from "../../rules/address/guard.ts";
 import { HOUR_MS, SECOND_MS } from "../../rules/limits.ts";
@@ -26,7 +25,13 @@ declare module "../../probe/tasks.ts" {
   }
 }
 
-export async function requireChallengeAnswered(env: Env, accountId: string, url: string): Promise<void> {
+/** `proven` holds the scopes that the account has proven control of, where its requests have no daily limit. */
+export async function requireChallengeAnswered(
+  env: Env,
+  accountId: string,
+  url: string,
+  proven: string[],
+): Promise<void> {
   const fault = findAddressFault(url, env.OWN_HOSTS ?? []);
   if (fault) throw invalidField("url", describeFailure(refusal(fault)) ?? fault.reason);
 
@@ -35,7 +40,6 @@ export async function requireChallengeAnswered(env: Env, accountId: string, url:
   const now = Date.now();
   await orm(db).insert(challenges).values({ token, createdAt: now });
   const input = { token, url: `${url}${hasQuery(url) ? "&" : "?"}${CHALLENGE_PARAMETER}=${token}` };
-  const proven = await provenScopes(db, accountId, now);
   await startTasks(env, [{ type: "webhook-challenge", key: token, account: accountId, proven, input }]);
   const isThis = eq(challenges.token, token);
   const ended = orm(db)

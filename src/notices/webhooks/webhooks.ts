@@ -21,10 +21,11 @@ export async function createWebhook(
   env: Env,
   accountId: string,
   { url, events }: Pick<Webhook, "url" | "events">,
+  proven: string[],
 ): Promise<Webhook> {
   const { DB: db } = env;
   await requireRoom(db, accountId, url);
-  await requireChallengeAnswered(env, accountId, url);
+  await requireChallengeAnswered(env, accountId, url, proven);
   const secret = `whsec_${encodeBase64(crypto.getRandomValues(new Uint8Array(SECRET_BYTES)).buffer)}`;
   const row = {
     id: randomId("wh"),
@@ -42,9 +43,9 @@ export async function createWebhook(
 }
 
 /** After a new challenge, ends a pause or a disabling. The secret stays, and what was held back is sent. */
-export async function enableWebhook(env: Env, accountId: string, id: string): Promise<Webhook> {
+export async function enableWebhook(env: Env, accountId: string, id: string, proven: string[]): Promise<Webhook> {
   const { DB: db } = env;
-  await requireChallengeAnswered(env, accountId, (await ownWebhook(db, accountId, id)).url);
+  await requireChallengeAnswered(env, accountId, (await ownWebhook(db, accountId, id)).url, proven);
   const dueAt = Date.now();
   await transact(db, [
     orm(db)
