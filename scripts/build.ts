@@ -1,5 +1,5 @@
-// Bundles the Worker and the command into dist/. Every library but Miniflare goes into the bundles,
-// which keeps both an install and a start short.
+// Bundles the Worker and the command into dist/. All but Miniflare and the native Markdown parser goes into
+// the bundles, which keeps both an install and a start short.
 import { glob, mkdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";

@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { POLITENESS } from "../../rules/limits.ts";
 
 /**
- * Local workerd leaves a database for every host that it ever asked. All that an embedded run's gate must remember
- * is a Retry-After, so one that has not been written for longer than the longest of those can go.
+ * Local workerd leaves a database for every host that it ever asked, and for every check. All that an embedded run must
+ * remember is a gate's Retry-After, so one that has not been written for longer than the longest of those can go.
  */
 export function pruneGates(objectsDir: string): void {
   const files = globSync(`*/${"[0-9a-f]".repeat(16)}*.sqlite*`, { cwd: objectsDir }).map((file) =>
