@@ -1,4 +1,4 @@
-import { LINKS_A_BATCH } from "../src/monitors/waking.ts";
+import { LINKS_A_BATCH } from "../src/monitors/store/schedule.ts";
 import { countRows, countWoken, DAY, fillMonitors } from "../test/support/monitors.ts";
 import { type Service, startService } from "../test/support/service.ts";
 

@@ -6,6 +6,7 @@ import { consume } from "./queue.ts";
 
 export { CheckOwner } from "../durable-objects/check-owner.ts";
 export { HostGate } from "../durable-objects/host-gate.ts";
+export { MonitorOwner } from "../durable-objects/monitor-owner.ts";
 export { StopSwitch } from "../durable-objects/stop-switch.ts";
 export { TaskRunner } from "../durable-objects/task-runner.ts";
 

@@ -2,9 +2,9 @@ import pLimit from "p-limit";
 import { cancelSuspendedChecks, followUp, wakeCheck } from "../src/checks/end.ts";
 import { pushListings } from "../src/do-not-crawl/push.ts";
 import { sendDueMail } from "../src/mail/delivery.ts";
-import { mentionMonitors } from "../src/monitors/mentions.ts";
+import { digestHooks } from "../src/monitors/mentions.ts";
+import { monitorOwner } from "../src/monitors/owner.ts";
 import { readmit } from "../src/monitors/set-aside.ts";
-import { tendMonitor } from "../src/monitors/tend.ts";
 import { sendDigest } from "../src/notices/digests/digests.ts";
 import type { Env } from "../src/platform/env.ts";
 import { logError } from "../src/platform/log.ts";
@@ -19,12 +19,12 @@ const MESSAGES_AT_ONCE = 6;
 const HANDLERS: { [Type in keyof Messages]: (env: Env, body: Messages[Type]) => Promise<void> } = {
   "cancel-suspended": cancelSuspendedChecks,
   "check-ended": (env, { checkId }) => followUp(env, checkId, AFTER_CHECK),
-  digest: (env, body) => sendDigest(body, env, mentionMonitors),
+  digest: (env, body) => sendDigest(body, env, digestHooks),
   "link-batch": handOver,
   mail: (env) => sendDueMail(env),
-  monitor: (env, { monitorId }) => tendMonitor(env, monitorId),
+  monitor: (env, { monitorId }) => monitorOwner(env, monitorId).advance(),
   "push-listings": (env, body) => pushListings(body, env),
-  "readmit-hosts": readmit,
+  "readmit-host": readmit,
   tasks: handOverTasks,
   "wake-check": wakeCheck,
 };

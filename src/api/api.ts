@@ -14,6 +14,7 @@ import { freeChecks } from "./free-checks.ts";
 import { health } from "./health.ts";
 import { jsonBodies } from "./json-bodies.ts";
 import { monitorLinks } from "./monitor-links.ts";
+import { monitorPlaces } from "./monitor-places.ts";
 import { monitors } from "./monitors.ts";
 import { overview } from "./overview.ts";
 import { wrongMethod } from "./problems.ts";
@@ -35,6 +36,7 @@ const RESOURCES = [
   sites,
   monitors,
   monitorLinks,
+  monitorPlaces,
   recipients,
   overview,
   webhooks,

@@ -10,16 +10,15 @@ import {
   WatchedLinkView,
 } from "../contract/monitors.ts";
 import { Problem } from "../contract/problem.ts";
-import { listEvents } from "../monitors/events.ts";
-import { tendMonitor } from "../monitors/tend.ts";
-import { listTrend } from "../monitors/trend.ts";
-import { editWatchList, setDismissed } from "../monitors/watch-list.ts";
-import { findLinkHealth, findWatchedLink, listWatchedLinks } from "../monitors/watched-links.ts";
+import { findLinkHealth } from "../monitors/health-records.ts";
+import { editList } from "../monitors/manage.ts";
+import { monitorOwner } from "../monitors/owner.ts";
+import { listTrends } from "../monitors/trend.ts";
 import { fromTyped } from "../rules/address/address.ts";
 import { HEALTH_STATES } from "../rules/verdict/health.ts";
 import { optionalParameter, VerdictFilter, wordsParameter } from "./fields.ts";
-import { LinkList, MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";
-import { cursorParameter, limitParameter, pageOf, readPage, TimeCursor } from "./paging.ts";
+import { LinkList, ListFilter, MONITOR_ROUTE, ownMonitor, Search, showMonitor, TypedUrl } from "./monitor-access.ts";
+import { limitParameter, pageOf, SliceCursor, toPage } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
 export const monitorLinks = createRouter();
@@ -35,24 +34,23 @@ monitorLinks.openapi(
     request: {
       params: IdParams,
       query: z.object({
+        list: ListFilter,
         health: HealthFilter,
         verdict: VerdictFilter,
         dismissed: optionalParameter(z.stringbool()).describe("`false` leaves dismissed links out."),
+        search: Search,
+        page: optionalParameter(TypedUrl).describe("Only the links on this page, each with its places there."),
+        documentId: optionalParameter(z.string()).describe("Likewise, for a document that you pushed."),
         limit: limitParameter(MOST_LINKS_A_PAGE),
-        cursor: cursorParameter(z.string()),
+        cursor: SliceCursor,
       }),
     },
     responses: { 200: jsonReply("A page of links.", pageOf(WatchedLinkView)), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
-    const { health, verdict: verdicts, dismissed, ...paging } = c.req.valid("query");
-    const page = await readPage(
-      paging,
-      (range) => listWatchedLinks(c.env.DB, id, { ...range, health, verdicts, dismissed }),
-      (link) => link.url,
-    );
-    return c.json(page, 200);
+    const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
+    const { list: lists, verdict: verdicts, cursor: after, ...query } = c.req.valid("query");
+    return c.json(toPage(await monitorOwner(c.env, id).listLinks({ ...query, lists, verdicts, after })), 200);
   },
 );
 
@@ -75,14 +73,10 @@ monitorLinks.openapi(
   }),
   async (c) => {
     const { account } = c.var;
-    const { id, kind } = await ownMonitor(c.env.DB, account, c.req.valid("param").id);
-    if (kind !== "urls") {
-      throw new Problem("conflict", `This monitor's links come from its ${kind}. Use exclude, or dismiss a link.`);
-    }
+    const monitor = await ownMonitor(c.env, account, c.req.valid("param").id);
     const { add = [], remove = [] } = c.req.valid("json");
-    await editWatchList(c.env.DB, account, id, { add, remove: remove.map((link) => link.url) });
-    await tendMonitor(c.env, id);
-    return c.json(await showMonitor(c.env, account, id), 200);
+    await editList(c.env, monitor, { add, remove: remove.map((link) => link.url) });
+    return c.json(await showMonitor(c.env, account, monitor.id), 200);
   },
 );
 
@@ -97,18 +91,50 @@ monitorLinks.openapi(
       params: IdParams,
       body: jsonBody(
         z
-          .strictObject({ url: z.string().transform(fromTyped), dismissed: z.boolean().default(true) })
+          .strictObject({
+            url: TypedUrl,
+            dismissed: z.boolean().default(true),
+            note: z.string().trim().max(MONITOR_LIMITS.noteLength).optional().describe("Why, for your own record."),
+          })
           .meta({ example: { url: "https://example.org/gone" } }),
       ),
     },
     responses: { 200: jsonReply("The link.", WatchedLinkView), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
-    const { url, dismissed } = c.req.valid("json");
-    const link = (await setDismissed(c.env.DB, id, url, dismissed)) && (await findWatchedLink(c.env.DB, id, url));
+    const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
+    const { url, ...dismissal } = c.req.valid("json");
+    const owner = monitorOwner(c.env, id);
+    await owner.dismiss([url], dismissal);
+    const link = await owner.findLink(url);
     if (!link) throw new Problem("not-found", "This monitor does not watch that URL.");
     return c.json(link, 200);
+  },
+);
+
+monitorLinks.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/monitors/{id}/rechecks",
+    summary: "Test some of a monitor's links again now",
+    description: "A link's `rechecking` is true until its result has come. Failures still count only 3 days apart.",
+    ...MONITOR_ROUTE,
+    request: {
+      params: IdParams,
+      body: jsonBody(
+        z
+          .strictObject({ urls: z.array(TypedUrl).min(1).max(MONITOR_LIMITS.linksPerAction) })
+          .meta({ example: { urls: ["https://example.org/gone"] } }),
+      ),
+    },
+    responses: {
+      202: jsonReply("Those of the URLs that it watches.", z.object({ urls: z.array(z.string()) })),
+      ...REFUSALS,
+    },
+  }),
+  async (c) => {
+    const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
+    return c.json({ urls: await monitorOwner(c.env, id).recheck(c.req.valid("json").urls) }, 202);
   },
 );
 
@@ -122,19 +148,15 @@ monitorLinks.openapi(
       params: IdParams,
       query: z.object({
         limit: limitParameter(MOST_LINKS_A_PAGE),
-        cursor: TimeCursor,
+        cursor: SliceCursor,
       }),
     },
     responses: { 200: jsonReply("A page of events.", pageOf(MonitorEventView)), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
-    const page = await readPage(
-      c.req.valid("query"),
-      (range) => listEvents(c.env.DB, id, range),
-      (event) => [Date.parse(event.at), event.url],
-    );
-    return c.json(page, 200);
+    const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
+    const { limit, cursor: after } = c.req.valid("query");
+    return c.json(toPage(await monitorOwner(c.env, id).listEvents({ limit, after })), 200);
   },
 );
 
@@ -148,8 +170,11 @@ monitorLinks.openapi(
     responses: { 200: jsonReply("The days, in UTC.", z.object({ items: z.array(TrendDayView) })), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
-    return c.json({ items: await listTrend(c.env.DB, id, c.req.valid("query").days, Date.now()) }, 200);
+    const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
+    return c.json(
+      { items: (await listTrends(c.env.DB, [id], c.req.valid("query").days, Date.now())).get(id) ?? [] },
+      200,
+    );
   },
 );
 

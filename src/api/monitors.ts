@@ -27,7 +27,15 @@ const NewMonitor = z.strictObject({
 });
 
 const Changes = z
-  .strictObject({ name: Name, schedule: Schedule, exclude: exclude.unwrap(), suggest: suggest.unwrap(), maxPages })
+  .strictObject({
+    name: Name,
+    schedule: Schedule,
+    depth: depth.unwrap(),
+    exclude: exclude.unwrap(),
+    suggest: suggest.unwrap(),
+    maxPages,
+    paused: z.boolean(),
+  })
   .partial();
 
 monitors.openapi(
@@ -35,7 +43,8 @@ monitors.openapi(
     method: "post",
     path: "/v1/monitors",
     summary: "Create a monitor",
-    description: "Give one of `page`, `urls` and `site`. The first run starts at once.",
+    description:
+      "Give one of `page`, `urls` and `site`. The first run starts at once. A page or site that you watch already is refused.",
     ...MONITOR_ROUTE,
     request: { body: jsonBody(NewMonitor.meta({ example: { page: "https://example.org/" } })) },
     responses: { 201: jsonReply("The monitor.", MonitorView), ...REFUSALS },
@@ -62,7 +71,7 @@ monitors.openapi(
   async (c) => {
     const { items, next } = await readPage(
       c.req.valid("query"),
-      (range) => listMonitors(c.env.DB, c.var.account.id, range),
+      (range) => listMonitors(c.env, c.var.account.id, range),
       (monitor) => [monitor.createdAt, monitor.id],
     );
     return c.json({ items: items.map((monitor) => viewMonitor(monitor, c.env.PUBLIC_URL)), next }, 200);
@@ -86,13 +95,13 @@ monitors.openapi(
     method: "patch",
     path: "/v1/monitors/{id}",
     summary: "Change a monitor",
-    description: "Its source and depth are fixed, since its history belongs to them.",
+    description: "Its source is fixed. `exclude` holds at once, and the other terms from each link's next test on.",
     ...MONITOR_ROUTE,
     request: { params: IdParams, body: jsonBody(Changes.meta({ example: { schedule: "monthly" } })) },
     responses: { 200: jsonReply("The monitor.", MonitorView), ...REFUSALS },
   }),
   async (c) => {
-    const monitor = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
+    const monitor = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
     await changeMonitor(c.env, monitor, c.req.valid("json"));
     return c.json(await showMonitor(c.env, c.var.account, monitor.id), 200);
   },
@@ -103,13 +112,14 @@ monitors.openapi(
     method: "post",
     path: "/v1/monitors/{id}/run",
     summary: "Run a monitor now",
-    description: "Reads the source and tests the links on your own hosts. Other links keep their own schedule.",
+    description:
+      "Reads the source and tests the links on your own hosts. Other links keep their own schedule. A run that is asked for during a run follows it.",
     ...MONITOR_ROUTE,
     request: { params: IdParams },
     responses: { 202: jsonReply("The monitor.", MonitorView), ...REFUSALS },
   }),
   async (c) => {
-    const monitor = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
+    const monitor = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
     await runMonitor(c.env, monitor);
     return c.json(await showMonitor(c.env, c.var.account, monitor.id), 202);
   },
@@ -126,7 +136,7 @@ monitors.openapi(
     responses: { 200: jsonReply("The monitor, with its new `reportUrl`.", MonitorView), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
+    const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
     await renewReportToken(c.env.DB, id);
     return c.json(await showMonitor(c.env, c.var.account, id), 200);
   },
@@ -142,7 +152,7 @@ monitors.openapi(
     responses: { 204: { description: "It is deleted, and its links are no longer requested for you." }, ...REFUSALS },
   }),
   async (c) => {
-    await deleteMonitor(c.env, await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id));
+    await deleteMonitor(c.env, await ownMonitor(c.env, c.var.account, c.req.valid("param").id));
     return c.body(null, 204);
   },
 );

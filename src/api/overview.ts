@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { openOverview, revokeOverview } from "../notices/reports/overviews.ts";
+import { openOverview, revokeOverview } from "../notices/overviews.ts";
 import { MONITOR_ROUTE } from "./monitor-access.ts";
 import { createRouter, jsonReply, REFUSALS } from "./router.ts";
 

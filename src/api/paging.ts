@@ -22,6 +22,8 @@ export function cursorParameter<Position>(position: z.ZodType<Position>): z.ZodT
 /** For a list in the order of a time, and then of an id or a URL. */
 export const TimeCursor = cursorParameter(z.tuple([z.int(), z.string()]));
 
+export const SliceCursor = cursorParameter(z.string());
+
 export function pageOf<Item extends z.ZodType>(
   item: Item,
 ): z.ZodObject<{ items: z.ZodArray<Item>; next: z.ZodNullable<z.ZodString> }> {
@@ -42,7 +44,14 @@ export async function readPage<Row, Position>(
 ): Promise<Page<Row>> {
   const rows = await read({ limit: limit + 1, after: cursor });
   const last = rows.length > limit ? rows[limit - 1] : undefined;
-  const next =
-    last === undefined ? null : encodeBase64Url(new TextEncoder().encode(JSON.stringify(positionOf(last))).buffer);
-  return { items: rows.slice(0, limit), next };
+  return { items: rows.slice(0, limit), next: last === undefined ? null : toCursor(positionOf(last)) };
+}
+
+/** For a list that says by itself where it goes on, as a monitor's object does. Read it with `SliceCursor`. */
+export function toPage<Item>({ items, next }: Page<Item>): Page<Item> {
+  return { items, next: next === null ? null : toCursor(next) };
+}
+
+function toCursor(position: unknown): string {
+  return encodeBase64Url(new TextEncoder().encode(JSON.stringify(position)).buffer);
 }

@@ -30,7 +30,7 @@ recipients.openapi(
     responses: { 201: jsonReply("The address is on the monitor's list.", RecipientView), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
+    const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
     return c.json(await addRecipient(c.env, c.var.account, id, c.req.valid("json").email), 201);
   },
 );
@@ -45,7 +45,7 @@ recipients.openapi(
     responses: { 200: jsonReply("The addresses.", z.object({ items: z.array(RecipientView) })), ...REFUSALS },
   }),
   async (c) => {
-    const { id } = await ownMonitor(c.env.DB, c.var.account, c.req.valid("param").id);
+    const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
     return c.json({ items: await listRecipients(c.env.DB, id) }, 200);
   },
 );
@@ -61,7 +61,7 @@ recipients.openapi(
   }),
   async (c) => {
     const { id, recipientId } = c.req.valid("param");
-    await ownMonitor(c.env.DB, c.var.account, id);
+    await ownMonitor(c.env, c.var.account, id);
     await removeRecipient(c.env.DB, id, recipientId);
     return c.body(null, 204);
   },

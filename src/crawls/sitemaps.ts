@@ -5,6 +5,8 @@ import { parseAddress } from "../rules/address/address.ts";
 import { findAddressFault } from "../rules/address/guard.ts";
 import { isSameSite } from "../rules/address/site.ts";
 import { readingOf } from "../rules/verdict/answer.ts";
+import { verdictOf } from "../rules/verdict/result.ts";
+import { judge } from "../rules/verdict/verdict.ts";
 import type { Crawler } from "./crawler.ts";
 import { sitemaps } from "./schema.ts";
 
@@ -48,9 +50,15 @@ async function readSitemap(crawler: Crawler, { url, listedIn, nesting }: Sitemap
   const { run, budget } = crawler;
   // Ahead of the waiting pages, or each of a site's sitemaps would wait behind hundreds of them.
   const plan = { read: "sitemap", isFollowUp: true, atHop: (hop: string) => crawler.termsFor(hop) } as const;
-  const sitemap = readingOf(await visit(run.ask, url, plan));
-  // One that is listed and cannot be read is checked like any link, so that the report shows it.
-  if (!sitemap) return listedIn === null ? undefined : run.addLinks([listed(url, listedIn)]);
+  const answer = await visit(run.ask, url, plan);
+  const sitemap = readingOf(answer);
+  if (!sitemap) {
+    const { reason } = judge(answer);
+    const mayComeBack = verdictOf({ reason }) === "unknown" || reason === "server-error" || reason === "rate-limited";
+    // One that is listed is checked like any link, so that the report shows it.
+    const links = listedIn === null ? [] : [listed(url, listedIn)];
+    return mayComeBack || links.length > 0 ? run.addPage({ url, isWhole: !mayComeBack, links }) : undefined;
+  }
 
   if (nesting < DEEPEST_NESTING) {
     const children = sitemap.sitemaps.filter((child) => crawler.isWithin(child) || isSameSite(child, url));

@@ -1,3 +1,4 @@
+import { and, between, isNotNull } from "drizzle-orm";
 import { takeOneToday } from "../accounts/daily-counts.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId, sha256 } from "../platform/ids.ts";
@@ -41,6 +42,13 @@ export function queueMail(
     .insert(mails)
     .values({ key, recipient: to, subject: shortened, text, unsubscribeUrl, createdAt: now, dueAt: now })
     .onConflictDoNothing();
+}
+
+/** Drops the unsent mails whose keys start so. */
+export function withdrawMail(db: D1Database, keyStart: string): Statement {
+  return orm(db)
+    .delete(mails)
+    .where(and(between(mails.key, keyStart, `${keyStart}~`), isNotNull(mails.dueAt)));
 }
 
 /** Spares queued mail the wait for cron. Never throws, since cron sends it in any case. */

@@ -1,34 +1,15 @@
-/** Health is kept once for a URL and depth. An account whose answer held a query string has a record of its own. */
+// Health is kept once for a URL and depth, so that a second watcher adds no request.
 
-import { toStatusRecord } from "../checks/status-records.ts";
+import { and, eq, exists, inArray, type SQL, sql } from "drizzle-orm";
+import { timestampOrNull } from "../contract/checks.ts";
+import type { LinkHealthView } from "../contract/monitors.ts";
 import { chunks } from "../platform/chunks.ts";
-import { QUERY_LIMIT } from "../platform/sql.ts";
-import { afterTest, type Health, NO_HEALTH, nextTestAt, type Sign } from "../rules/verdict/health.ts";
-import type { Depth, Result } from "../rules/verdict/result.ts";
-import { findHostConduct, nextRefusedSince } from "./refusals.ts";
-
-export interface HealthRecord {
-  url: string;
-  depth: Depth;
-  /** Empty for everyone. */
-  owner: string;
-  health: Health;
-  result: Result;
-  dueAt: number | null;
-  refusedSince: number | null;
-}
-
-export interface HealthRow extends Pick<HealthRecord, "url" | "depth" | "owner"> {
-  health: string;
-  result: string;
-  due_at: number | null;
-  refused_since: number | null;
-}
-
-export function toHealthRecord(row: HealthRow): HealthRecord {
-  const { url, depth, owner, due_at: dueAt, refused_since: refusedSince } = row;
-  return { url, depth, owner, health: JSON.parse(row.health), result: JSON.parse(row.result), dueAt, refusedSince };
-}
+import { insertSelect, listOf, orm, QUERY_LIMIT, rowsOf, type Statement } from "../platform/sql.ts";
+import type { Depth } from "../rules/verdict/result.ts";
+import { IS_NOT_DELETED } from "./monitor.ts";
+import type { HealthRecord } from "./rules/counting.ts";
+import { findHostConduct } from "./rules/refusals.ts";
+import { healthRecords, monitors, watches } from "./tables.ts";
 
 /** By URL: the record that holds for the account. */
 export async function findHealthRecords(
@@ -40,46 +21,84 @@ export async function findHealthRecords(
   const records = new Map<string, HealthRecord>();
   for (const chunk of chunks(urls, QUERY_LIMIT)) {
     // The account's own record sorts after everyone's, and replaces it.
-    const { results } = await db
-      .prepare(
-        `SELECT * FROM health WHERE url IN (SELECT value FROM json_each(?)) AND depth = ? AND owner IN ('', ?)
-         ORDER BY owner`,
-      )
-      .bind(JSON.stringify(chunk), depth, accountId)
-      .all<HealthRow>();
-    for (const row of results) records.set(row.url, toHealthRecord(row));
+    const rows = await orm(db)
+      .select()
+      .from(healthRecords)
+      .where(and(inArray(healthRecords.url, listOf(chunk)), eq(healthRecords.depth, depth), holdsFor(accountId)))
+      .orderBy(healthRecords.owner);
+    for (const row of rows) records.set(row.url, row);
   }
   return records;
 }
 
-/** The record after one more test, which was made for the account. */
-export function recordTest(
-  { url, depth, accountId }: { url: string; depth: Depth; accountId: string },
-  before: HealthRecord | undefined,
-  { cached: _, ...result }: Result,
-  sign: Sign,
-): HealthRecord {
-  const health = afterTest(before?.health ?? NO_HEALTH, sign, result.checkedAt);
-  const owner = before?.owner || (toStatusRecord(url, result, depth, accountId)?.owner ?? accountId);
-  const refusedSince = nextRefusedSince(before?.refusedSince ?? null, findHostConduct(url, result), result.checkedAt);
-  return { url, depth, owner, health, result, dueAt: nextTestAt(health, result), refusedSince };
+export function holdsFor(accountId: string): SQL {
+  return inArray(healthRecords.owner, ["", accountId]);
 }
 
 /** A later test is never overwritten by an earlier one, and nothing is kept of a link that nobody watches. */
-export function storeHealthRecords(db: D1Database, records: HealthRecord[]): D1PreparedStatement[] {
-  const rows = records.map((one) => ({ ...one, hasHostAnswered: findHostConduct(one.url, one.result) === "answer" }));
+export function storeHealthRecords(db: D1Database, records: HealthRecord[]): Statement[] {
+  const rows = records.map((record) => ({
+    ...record,
+    checkedAt: record.result.checkedAt,
+    hasHostAnswered: findHostConduct(record.url, record.result) === "answer",
+  }));
+  const field = (name: keyof (typeof rows)[number]): SQL => sql`value ->> ${name}`;
+  const key = { url: field("url"), depth: field("depth"), owner: field("owner") };
+  const facts = ["health", "result", "checkedAt", "hasHostAnswered", "refusedSince", "dueAt"] as const;
+  const row = {
+    ...key,
+    ...(Object.fromEntries(facts.map((name) => [name, field(name)])) as Record<(typeof facts)[number], SQL>),
+  };
+  const isWatched = exists(orm(db).select({ url: watches.url }).from(watches).where(eq(watches.url, key.url)));
   return [...chunks(rows, QUERY_LIMIT)].map((chunk) =>
-    db
-      .prepare(
-        `INSERT INTO health (url, depth, owner, health, result, checked_at, has_host_answered, refused_since, due_at)
-         SELECT value ->> 'url', value ->> 'depth', value ->> 'owner', value -> 'health', value -> 'result',
-                value ->> '$.result.checkedAt', value ->> 'hasHostAnswered', value ->> 'refusedSince', value ->> 'dueAt'
-         FROM json_each(?) WHERE EXISTS (SELECT 1 FROM watches WHERE url = value ->> 'url')
-         ON CONFLICT DO UPDATE SET health = excluded.health, result = excluded.result, checked_at = excluded.checked_at,
-           has_host_answered = excluded.has_host_answered, refused_since = excluded.refused_since,
-           due_at = excluded.due_at, tester = NULL
-         WHERE excluded.checked_at > checked_at`,
-      )
-      .bind(JSON.stringify(chunk)),
+    insertSelect(db, healthRecords, row, { from: rowsOf(chunk), where: isWatched }).onConflictDoUpdate({
+      target: [healthRecords.url, healthRecords.depth, healthRecords.owner],
+      set: {
+        health: sql`excluded.health`,
+        result: sql`excluded.result`,
+        checkedAt: sql`excluded.checked_at`,
+        hasHostAnswered: sql`excluded.has_host_answered`,
+        refusedSince: sql`excluded.refused_since`,
+        dueAt: sql`excluded.due_at`,
+        tester: null,
+      },
+      setWhere: sql`excluded.checked_at > ${healthRecords.checkedAt}`,
+    }),
   );
+}
+
+/**
+ * By URL: the health of each link that the account watches. It is read from the health records, which a monitor that
+ * is busy with a long check can lag behind. Where the account watches a URL at both depths, the deeper one decides.
+ */
+export async function findLinkHealth(
+  db: D1Database,
+  accountId: string,
+  urls: string[],
+): Promise<Map<string, Omit<LinkHealthView, "url">>> {
+  const found = new Map<string, Omit<LinkHealthView, "url">>();
+  // A record of another depth serves a monitor whose depth has changed, until the link's next test.
+  const isOfItsDepth = eq(healthRecords.depth, sql`${monitors.terms} ->> 'depth'`);
+  for (const chunk of chunks(urls, QUERY_LIMIT)) {
+    const rows = await orm(db)
+      .select({ url: watches.url, watchedAt: watches.watchedAt, health: healthRecords.health })
+      .from(watches)
+      .crossJoin(monitors)
+      .crossJoin(healthRecords)
+      .where(
+        and(
+          inArray(watches.url, listOf(chunk)),
+          and(eq(monitors.id, watches.monitorId), eq(monitors.accountId, accountId), IS_NOT_DELETED),
+          and(eq(healthRecords.url, watches.url), holdsFor(accountId)),
+        ),
+      )
+      .orderBy(isOfItsDepth, eq(healthRecords.depth, "content"), healthRecords.owner, sql`${watches.watchedAt} DESC`);
+    for (const { url, watchedAt, health } of rows) {
+      found.set(url, {
+        health: health.state,
+        since: timestampOrNull(health.since && Math.max(health.since, watchedAt)),
+      });
+    }
+  }
+  return found;
 }

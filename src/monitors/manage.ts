@@ -1,20 +1,23 @@
-/** What a customer can do to a monitor. */
+// What a customer can do to a monitor.
 
+import { and, eq, lt, sql } from "drizzle-orm";
 import type { Account } from "../accounts/accounts.ts";
-import { cancelCheck } from "../checks/end.ts";
 import type { Subject } from "../checks/start.ts";
 import { MONITOR_LIMITS, SCHEDULE_MS, type Schedule } from "../contract/monitors.ts";
 import { Problem } from "../contract/problem.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
+import { insertSelect, orm, transact } from "../platform/sql.ts";
 import { mayCrawl, provenScopes, requireProof } from "../proofs/proven.ts";
 import { hostOf, withoutFragment } from "../rules/address/address.ts";
-import { expireCheck } from "./finish-work.ts";
-import type { Monitor, MonitorTerms } from "./monitor.ts";
-import { earliestRunAt } from "./start-work.ts";
-import { tendMonitor } from "./tend.ts";
-import { noteTrend } from "./trend.ts";
-import { addWatches, requireWatchQuota } from "./watch-list.ts";
+import { IS_NOT_DELETED, type Monitor } from "./monitor.ts";
+import { monitorOwner } from "./owner.ts";
+import { findRoomToWatch, requireRoom } from "./quota.ts";
+import { addressKey } from "./rules/source.ts";
+import { earliestRunAt } from "./steps/open-checks.ts";
+import type { ListedLink } from "./store/links.ts";
+import { type MonitorTerms, monitorSummaries, monitors } from "./tables.ts";
+import { LOOK_AGAIN_MS } from "./waking.ts";
 
 const WEEKLY_AT_MOST = "Without proof of control, a page is read weekly at most.";
 
@@ -23,87 +26,143 @@ export interface NewMonitor {
   subject: Subject;
   terms: MonitorTerms;
   schedule: Schedule;
+  metadata?: Record<string, string>;
+  /** Lets a site that is not proven yet have its start page watched meanwhile. */
+  awaitsProof?: boolean;
 }
 
 /** Starts its first run, and returns its id. */
-export async function createMonitor(env: Env, account: Account, monitor: NewMonitor): Promise<string> {
+export async function createMonitor(env: Env, { id: accountId }: Account, monitor: NewMonitor): Promise<string> {
   const { DB: db } = env;
-  const { subject, terms, schedule } = monitor;
+  const { subject, terms, schedule, metadata = {}, awaitsProof = false } = monitor;
   const { kind } = subject;
   const target = subject.kind === "urls" ? null : withoutFragment(subject.target);
   const links = subject.kind === "urls" ? [...new Map(subject.links.map((link) => [link.url, link])).values()] : [];
-  if (subject.kind === "site") await requireProof(env, account.id, subject.target);
-  await requireScheduleAllowed(env, { accountId: account.id, kind, target, schedule });
-  await requireWatchQuota(db, account, subject.kind === "urls" ? links.length : 1);
+  if (subject.kind === "site" && !awaitsProof) await requireProof(env, accountId, subject.target);
+  await requireScheduleAllowed(env, { accountId, kind, target, schedule });
+  await refuseTwin(env, accountId, subject);
+  requireRoom(kind === "urls" ? links.length : 1, await findRoomToWatch(db, accountId));
 
   const id = randomId("mon");
   const now = Date.now();
   const name = monitor.name ?? target ?? "List of links";
-  const [created] = await db.batch([
-    db
-      .prepare(
-        `INSERT OR IGNORE INTO monitors
-           (id, account_id, name, kind, target, terms, schedule, report_token, badge_token, created_at, wake_at, next_run_at)
-         SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10, ?10
-         WHERE (SELECT count(*) FROM monitors WHERE account_id = ?2 AND is_deleted = 0) < ${MONITOR_LIMITS.monitorsPerAccount}`,
-      )
-      .bind(id, account.id, name, kind, target, JSON.stringify(terms), schedule, randomId("rep"), randomId("bdg"), now),
-    ...addWatches(db, id, links, now),
-  ]);
-  if (!created?.meta.changes) throw await explainRefusal(db, account.id, kind === "page" ? target : null);
-  if (kind === "urls") await noteTrend(db, id, now).run();
-  await tendMonitor(env, id);
+  const tokens = { reportToken: randomId("rep"), badgeToken: randomId("bdg") };
+  const row = {
+    id,
+    accountId,
+    name,
+    kind,
+    target,
+    terms,
+    schedule,
+    ...tokens,
+    createdAt: now,
+    wakeAt: now + LOOK_AGAIN_MS,
+  };
+  const count = orm(db).$count(monitors, and(eq(monitors.accountId, accountId), IS_NOT_DELETED));
+  const more = { monitorId: monitors.id, sourceKey: target && `${accountId} ${kind} ${addressKey(target)}`, metadata };
+  const [created] = await orm(db)
+    .batch([
+      insertSelect(db, monitors, { ...row, nextRunAt: now }, { where: lt(count, MONITOR_LIMITS.monitorsPerAccount) }),
+      insertSelect(db, monitorSummaries, more, { from: monitors, where: eq(monitors.id, id) }),
+    ])
+    .catch(async (error: unknown) => {
+      // The same request may have won a race for the source.
+      await refuseTwin(env, accountId, subject);
+      throw error;
+    });
+  if (created.meta.changes === 0) {
+    const detail = `An account has at most ${MONITOR_LIMITS.monitorsPerAccount} monitors.`;
+    throw new Problem("over-limit", detail, { limit: "monitors" });
+  }
+  await monitorOwner(env, id)
+    .create({ links, awaitsProof: awaitsProof && kind === "site" })
+    .catch(async (error: unknown) => {
+      // Without its links it would be in the way of the caller's next attempt.
+      await deleteMonitor(env, { id });
+      throw error;
+    });
   return id;
 }
 
-export type MonitorChanges = Partial<Pick<Monitor, "name" | "schedule"> & Omit<MonitorTerms, "depth">>;
+/** The account's monitor of the same page or site, however it was typed. A list has none, since lists are edited. */
+export async function findTwin(env: Env, accountId: string, subject: Subject): Promise<string | null> {
+  if (subject.kind === "urls") return null;
+  const others = await orm(env.DB)
+    .select({ id: monitors.id, target: monitors.target, readUrl: monitors.readUrl })
+    .from(monitors)
+    .where(and(eq(monitors.accountId, accountId), IS_NOT_DELETED, eq(monitors.kind, subject.kind)));
+  const isSame = (url: string | null): boolean => url !== null && addressKey(url) === addressKey(subject.target);
+  return others.find(({ target, readUrl }) => isSame(target) || isSame(readUrl))?.id ?? null;
+}
 
-/** New terms hold from the next run or test on. */
+export type MonitorChanges = Partial<
+  Pick<Monitor, "name" | "schedule" | "metadata"> & MonitorTerms & { paused: boolean }
+>;
+
+/** Exclude patterns hold at once, and other terms from the next run or test on. */
 export async function changeMonitor(env: Env, monitor: Monitor, changes: MonitorChanges): Promise<void> {
-  const { name = monitor.name, schedule = monitor.schedule, ...terms } = changes;
-  let { nextRunAt } = monitor;
-  if (schedule !== monitor.schedule) {
-    await requireScheduleAllowed(env, { ...monitor, schedule });
-    if (monitor.lastRunAt !== null) nextRunAt = monitor.lastRunAt + SCHEDULE_MS[schedule];
+  const { name = monitor.name, schedule = monitor.schedule, metadata, paused: isPaused, ...terms } = changes;
+  const changed = { schedule: schedule !== monitor.schedule, exclude: terms.exclude !== undefined };
+  if (changed.schedule) await requireScheduleAllowed(env, { ...monitor, schedule });
+  const db = orm(env.DB);
+  await transact(env.DB, [
+    db
+      .update(monitors)
+      .set({ name, schedule, terms: sql`json_patch(${monitors.terms}, ${JSON.stringify(terms)})` })
+      .where(eq(monitors.id, monitor.id)),
+    db
+      .update(monitorSummaries)
+      .set({ monitorId: monitor.id, metadata, isPaused })
+      .where(eq(monitorSummaries.monitorId, monitor.id)),
+  ]);
+  await monitorOwner(env, monitor.id).applySettings(changed);
+}
+
+/** All of it or none. A URL that is in both lists stays, with its history. */
+export async function editList(
+  env: Env,
+  monitor: Monitor,
+  edit: { add: ListedLink[]; remove: string[] },
+): Promise<void> {
+  const { id, kind, accountId } = monitor;
+  if (kind !== "urls") {
+    throw new Problem("conflict", `This monitor's links come from its ${kind}. Use exclude, or dismiss a link.`);
   }
-  await env.DB.prepare(
-    `UPDATE monitors SET name = ?2, schedule = ?3, terms = json_patch(terms, ?4),
-       next_run_at = iif(schedule = ?3, next_run_at, ?5), wake_at = min(wake_at, ?5)
-     WHERE id = ?1`,
-  )
-    .bind(monitor.id, name, schedule, JSON.stringify(terms), nextRunAt)
-    .run();
+  const room = await findRoomToWatch(env.DB, accountId);
+  requireRoom(await monitorOwner(env, id).editList({ ...edit, room }), room);
 }
 
 /** For when the report's address has reached someone who should no longer have it. */
 export async function renewReportToken(db: D1Database, monitorId: string): Promise<void> {
-  await db.prepare("UPDATE monitors SET report_token = ? WHERE id = ?").bind(randomId("rep"), monitorId).run();
+  await orm(db)
+    .update(monitors)
+    .set({ reportToken: randomId("rep") })
+    .where(eq(monitors.id, monitorId));
 }
 
-/** A run that is under way will do. After a batch of tests that is under way, the run follows. */
+/** A run that is asked for during a run follows it. A page that could not be read can be tried again at once. */
 export async function runMonitor(env: Env, monitor: Monitor): Promise<void> {
-  const { id, kind, target, accountId, open, lastCheckId } = monitor;
-  if (kind !== "urls" && open?.checkId === lastCheckId) return;
-  if (kind === "site" && target !== null) await requireProof(env, accountId, target);
+  const { id, kind, target, accountId } = monitor;
+  if (monitor.isPaused) throw new Problem("conflict", "The monitor is paused. Resume it first.");
+  if (kind === "site" && target !== null && !monitor.awaitsProof) await requireProof(env, accountId, target);
   const now = Date.now();
   const liftsAt = earliestRunAt(env, monitor, await provenScopes(env.DB, accountId, now));
-  if (liftsAt > now) throw new Problem("over-limit", WEEKLY_AT_MOST, { limit: "weekly-reading", liftsAt });
-  await env.DB.prepare("UPDATE monitors SET next_run_at = ?2, wake_at = min(wake_at, ?2) WHERE id = ?1")
-    .bind(id, now)
-    .run();
-  await tendMonitor(env, id);
+  if (liftsAt > now && monitor.sourceError === null) {
+    throw new Problem("over-limit", WEEKLY_AT_MOST, { limit: "weekly-reading", liftsAt });
+  }
+  await monitorOwner(env, id).requestRun();
 }
 
-/** Hides the monitor and stops its requests at once. A long watch list is deleted in the background. */
-export async function deleteMonitor(env: Env, { id, open, lastCheckId }: Monitor): Promise<void> {
-  const { DB: db } = env;
-  if (open) await cancelCheck(env, open.checkId);
-  await db.batch([
-    db.prepare("UPDATE monitors SET is_deleted = 1, wake_at = 0 WHERE id = ?").bind(id),
-    expireCheck(db, open?.checkId ?? null),
-    expireCheck(db, lastCheckId),
-  ]);
-  await tendMonitor(env, id);
+/** Hides the monitor and stops its requests at once. A long list of links is deleted in the background. */
+export async function deleteMonitor(env: Env, { id }: Pick<Monitor, "id">): Promise<void> {
+  const hide = orm(env.DB).update(monitors).set({ isDeleted: true, wakeAt: 0 }).where(eq(monitors.id, id));
+  const release = orm(env.DB)
+    .update(monitorSummaries)
+    .set({ sourceKey: null })
+    .where(eq(monitorSummaries.monitorId, id));
+  await transact(env.DB, [hide, release]);
+  await monitorOwner(env, id).advance();
 }
 
 async function requireScheduleAllowed(
@@ -115,12 +174,7 @@ async function requireScheduleAllowed(
   throw new Problem("proof-needed", `${WEEKLY_AT_MOST} Choose weekly, or prove ${hostOf(target)} as a site.`);
 }
 
-async function explainRefusal(db: D1Database, accountId: string, page: string | null): Promise<Problem> {
-  const twin = await db
-    .prepare("SELECT id FROM monitors WHERE account_id = ? AND target = ? AND kind = 'page' AND is_deleted = 0")
-    .bind(accountId, page)
-    .first<string>("id");
-  if (twin) return new Problem("conflict", `Your monitor ${twin} already watches this page.`);
-  const detail = `An account has at most ${MONITOR_LIMITS.monitorsPerAccount} monitors.`;
-  return new Problem("over-limit", detail, { limit: "monitors" });
+async function refuseTwin(env: Env, accountId: string, subject: Subject): Promise<void> {
+  const twin = await findTwin(env, accountId, subject);
+  if (twin) throw new Problem("conflict", `Your monitor ${twin} already watches this ${subject.kind}.`);
 }

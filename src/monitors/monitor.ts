@@ -1,92 +1,55 @@
-import type { Check, Terms } from "../checks/check.ts";
-import { CUTS, type Cut, timestamp, timestampOrNull } from "../contract/checks.ts";
+// A monitor as others see it: its settings, and what its object last published.
+
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import pLimit from "p-limit";
+import { CUTS, timestamp, timestampOrNull } from "../contract/checks.ts";
 import { badgeUrl, monitorReportUrl } from "../contract/monitor-addresses.ts";
-import type { MonitorCounts, MonitorView, Schedule } from "../contract/monitors.ts";
+import type { MonitorSummary, MonitorView } from "../contract/monitors.ts";
+import type { Env } from "../platform/env.ts";
+import { listOf, orm } from "../platform/sql.ts";
+import { monitorOwner } from "./owner.ts";
+import { type Coverage, coverageOf, summarise } from "./summary.ts";
+import { monitorSummaries, monitors, type Published } from "./tables.ts";
 
-export type MonitorTerms = Pick<Terms, "depth" | "exclude" | "suggest" | "maxPages">;
+const IMPORTS_AT_ONCE = 10;
 
-export interface Monitor {
-  id: string;
-  accountId: string;
-  name: string;
-  kind: Check["kind"];
-  target: string | null;
-  terms: MonitorTerms;
-  schedule: Schedule;
-  reportToken: string;
-  badgeToken: string;
-  counts: MonitorCounts;
-  createdAt: number;
-  nextRunAt: number;
-  lastRunAt: number | null;
-  lastCheckId: string | null;
-  /** When its page was last asked for, and where the redirects ended. */
-  readAt: number | null;
-  readUrl: string | null;
-  /** The one check that it may have open, and the last URL whose result has been taken from it. */
-  open: { checkId: string; startedAt: number; takenTo: string } | null;
-  sourceError: string | null;
-  cutShort: Cut | null;
-  pause: string | null;
+export type MonitorRow = typeof monitors.$inferSelect;
+
+export interface Monitor extends MonitorRow, Published {
+  metadata: Record<string, string>;
+  isPaused: boolean;
+  coverage: Coverage;
+  summary: MonitorSummary;
 }
 
-export type CountsRow = Omit<MonitorCounts, "undecided">;
+/** Spelled out, so that SQLite uses the partial indexes. */
+export const IS_NOT_DELETED = sql`${monitors.isDeleted} = 0`;
 
-interface MonitorRow extends CountsRow {
-  id: string;
-  account_id: string;
-  name: string;
-  kind: Monitor["kind"];
-  target: string | null;
-  terms: string;
-  schedule: Schedule;
-  report_token: string;
-  badge_token: string;
-  created_at: number;
-  next_run_at: number;
-  last_run_at: number | null;
-  last_check_id: string | null;
-  read_at: number | null;
-  read_url: string | null;
-  check_id: string | null;
-  check_started_at: number;
-  taken_to: string;
-  source_error: string | null;
-  cut_short: Cut | null;
-  pause: string | null;
+export async function findMonitor(env: Env, id: string): Promise<Monitor | null> {
+  return (await selectMonitors(env, eq(monitors.id, id), 1))[0] ?? null;
 }
 
-const SELECT = "SELECT * FROM monitors WHERE is_deleted = 0";
-
-export async function findMonitor(db: D1Database, id: string): Promise<Monitor | null> {
-  const row = await db.prepare(`${SELECT} AND id = ?`).bind(id).first<MonitorRow>();
-  return row && toMonitor(row);
+export function findMonitors(env: Env, ids: string[]): Promise<Monitor[]> {
+  return selectMonitors(env, inArray(monitors.id, listOf(ids)), ids.length);
 }
 
-export async function findMonitorByToken(
-  db: D1Database,
-  of: "report" | "badge",
-  token: string,
-): Promise<Monitor | null> {
-  const row = await db.prepare(`${SELECT} AND ${of}_token = ?`).bind(token).first<MonitorRow>();
-  return row && toMonitor(row);
+export async function findMonitorByToken(env: Env, of: "report" | "badge", token: string): Promise<Monitor | null> {
+  return (await selectMonitors(env, eq(monitors[`${of}Token`], token), 1))[0] ?? null;
 }
 
-/** Oldest first, from just after the monitor with `createdAt` and `id`. It reads one row a monitor. */
-export async function listMonitors(
-  db: D1Database,
+/** Oldest first, from just after the monitor with `createdAt` and `id`. It reads two rows a monitor. */
+export function listMonitors(
+  env: Env,
   accountId: string,
   { limit, after = [0, ""] }: { limit: number; after?: [createdAt: number, id: string] },
 ): Promise<Monitor[]> {
-  const { results } = await db
-    .prepare(`${SELECT} AND account_id = ? AND (created_at, id) > (?, ?) ORDER BY created_at, id LIMIT ?`)
-    .bind(accountId, ...after, limit)
-    .all<MonitorRow>();
-  return results.map(toMonitor);
+  const isAfter = sql`(${monitors.createdAt}, ${monitors.id}) > ${after}`;
+  return selectMonitors(env, and(eq(monitors.accountId, accountId), isAfter), limit);
 }
 
 export function viewMonitor(monitor: Monitor, publicUrl: string): MonitorView {
-  const { id, name, kind, target, schedule, terms, counts, lastCheckId, lastRunAt, sourceError, cutShort } = monitor;
+  const { id, name, kind, target, schedule, terms, metadata, summary, counts, lastCheckId, cutShort } = monitor;
+  const { sourceError, missingLinks, unreadPages, awaitsProof } = monitor;
   return {
     id,
     name,
@@ -95,13 +58,19 @@ export function viewMonitor(monitor: Monitor, publicUrl: string): MonitorView {
     schedule,
     ...terms,
     maxPages: terms.maxPages ?? null,
+    metadata,
+    summary,
     counts,
-    running: monitor.open !== null,
+    running: monitor.checkId !== null,
     lastCheckId,
-    lastRunAt: timestampOrNull(lastRunAt),
+    lastRunAt: timestampOrNull(monitor.lastRunAt),
     nextRunAt: timestamp(monitor.nextRunAt),
     sourceError,
+    missingLinks,
+    unreadPages,
     cutShort: cutShort && { limit: cutShort, message: CUTS[cutShort] },
+    awaitsProof,
+    paused: monitor.isPaused,
     pausedBecause: monitor.pause,
     reportUrl: monitorReportUrl(publicUrl, monitor.reportToken),
     badgeUrl: badgeUrl(publicUrl, monitor.badgeToken),
@@ -109,34 +78,24 @@ export function viewMonitor(monitor: Monitor, publicUrl: string): MonitorView {
   };
 }
 
-export function toCounts({ total, alive, failing, dead, unreachable, dismissed }: CountsRow): MonitorCounts {
-  const undecided = total - alive - failing - dead - unreachable - dismissed;
-  return { total, alive, failing, dead, unreachable, undecided, dismissed };
-}
-
-function toMonitor(row: MonitorRow): Monitor {
-  const { id, name, kind, target, schedule, pause } = row;
-  return {
-    id,
-    accountId: row.account_id,
-    name,
-    kind,
-    target,
-    terms: JSON.parse(row.terms),
-    schedule,
-    reportToken: row.report_token,
-    badgeToken: row.badge_token,
-    counts: toCounts(row),
-    createdAt: row.created_at,
-    nextRunAt: row.next_run_at,
-    lastRunAt: row.last_run_at,
-    lastCheckId: row.last_check_id,
-    readAt: row.read_at,
-    readUrl: row.read_url,
-    open:
-      row.check_id === null ? null : { checkId: row.check_id, startedAt: row.check_started_at, takenTo: row.taken_to },
-    sourceError: row.source_error,
-    cutShort: row.cut_short,
-    pause,
-  };
+async function selectMonitors(env: Env, condition: SQL | undefined, limit: number): Promise<Monitor[]> {
+  for (;;) {
+    const rows = await orm(env.DB)
+      .select()
+      .from(monitors)
+      .leftJoin(monitorSummaries, eq(monitorSummaries.monitorId, monitors.id))
+      .where(and(IS_NOT_DELETED, condition))
+      .orderBy(monitors.createdAt, monitors.id)
+      .limit(limit);
+    const found = rows.flatMap(({ monitors: row, monitor_summaries: more }) => {
+      if (!more?.published) return [];
+      const facts = { ...row, ...more.published, metadata: more.metadata, isPaused: more.isPaused };
+      const coverage = coverageOf(facts);
+      return { ...facts, coverage, summary: summarise(facts.lists, coverage) };
+    });
+    if (found.length === rows.length) return found;
+    // Release 0.1.0 stored these, and their objects have yet to take them over.
+    const old = rows.filter((row) => !row.monitor_summaries?.published);
+    await pLimit(IMPORTS_AT_ONCE).map(old, (row) => monitorOwner(env, row.monitors.id).open());
+  }
 }

@@ -1,17 +1,25 @@
-/** Sets aside a host that turns us away throughout, and asks it once a month whether that has changed. */
+// Sets aside a host that turns us away throughout, and asks it once a month whether that has changed.
 
+import { and, between, eq, gte, inArray, isNotNull, lte, or, type SQL, sql } from "drizzle-orm";
 import { findHostsAnsweredSince } from "../checks/status-records.ts";
 import type { Env } from "../platform/env.ts";
 import { log } from "../platform/log.ts";
 import { enqueue } from "../platform/queue.ts";
+import { listOf, orm, type Statement, transact } from "../platform/sql.ts";
 import { gateOf } from "../probe/gate.ts";
 import { isStopped } from "../probe/stop.ts";
-import { startTasks, type Task, type TaskContext, type Tasks } from "../probe/tasks.ts";
+import { startTasks, type Task, type TaskContext } from "../probe/tasks.ts";
 import { hostOf, parseAddress } from "../rules/address/address.ts";
 import { HOUR_MS } from "../rules/limits.ts";
 import { toResult } from "../rules/verdict/result.ts";
-import type { HealthRecord } from "./health-records.ts";
-import { findHostConduct, SET_ASIDE, shouldSetAside } from "./refusals.ts";
+import type { HealthRecord } from "./rules/counting.ts";
+import { findHostConduct, type RefusedLink, SET_ASIDE, shouldSetAside } from "./rules/refusals.ts";
+import { healthRecords, monitors, setAsideHosts, watches } from "./tables.ts";
+
+const TRIALS_A_MINUTE = 20;
+const LINKS_AS_EVIDENCE = 200;
+/** Each takes a few queries. The others have their turn with their next refusal. */
+const HOSTS_AT_ONCE = 100;
 
 declare module "../probe/tasks.ts" {
   interface Tasks {
@@ -22,112 +30,36 @@ declare module "../probe/tasks.ts" {
 declare module "../platform/queue.ts" {
   interface Messages {
     /** A task's runner calls no gate, since gates call it. */
-    "readmit-hosts": string[];
+    "readmit-host": string;
   }
 }
 
-const TRIALS_A_MINUTE = 20;
-const LINKS_AS_EVIDENCE = 200;
-
-/** Joins a table that is keyed by URL to the addresses on `host`, with either scheme and any port. */
-function onHost(table: "health", host: string): string {
-  const starts = ["http", "https"].flatMap((scheme) =>
-    ["/", ":"].map((end) => `'${scheme}://' || ${host} || '${end}'`),
-  );
-  return `json_each(json_array(${starts})) AS starts
-          CROSS JOIN ${table} ON ${table}.url >= starts.value AND ${table}.url < starts.value || char(1114111)`;
-}
-
-/** Has the refusals count afresh on the hosts that `selectHosts` gives as `host`. */
-function restartRefusals(selectHosts: string): string {
-  return `WITH hosts AS MATERIALIZED (${selectHosts})
-    UPDATE health SET refused_since = NULL WHERE (url, depth, owner) IN (
-      SELECT url, depth, owner FROM hosts CROSS JOIN ${onHost("health", "host")} WHERE refused_since)`;
-}
-
-/** Draws the conclusions from what the hosts did in these stored tests, in a few queries however many they are. */
+/** Draws the conclusions from what the hosts did in these stored tests. */
 export async function judgeHosts(env: Env, tests: HealthRecord[], now: number): Promise<void> {
   const { DB: db } = env;
-  const answering = tests.filter(({ url, result }) => findHostConduct(url, result) === "answer");
-  const { results: reopened } = await db
-    .prepare("SELECT host FROM set_aside_hosts WHERE host IN (SELECT value FROM json_each(?))")
-    .bind(JSON.stringify(answering.map(({ url }) => hostOf(url))))
-    .all<{ host: string }>();
-  await readmit(
-    env,
-    reopened.map(({ host }) => host),
-  );
+  const answering = tests.flatMap(({ url, result }) => (findHostConduct(url, result) === "answer" ? hostOf(url) : []));
+  if (answering.length > 0) {
+    const reopened = await orm(db)
+      .select()
+      .from(setAsideHosts)
+      .where(inArray(setAsideHosts.host, listOf(answering)));
+    for (const { host } of reopened) await readmit(env, host);
+  }
 
-  const lasting = tests.flatMap(({ url, result, refusedSince: since }) => {
+  const refusing = new Map<string, number>();
+  for (const { url, result, refusedSince: since } of tests) {
     const isLasting = since !== null && result.checkedAt - since >= SET_ASIDE.afterMs;
-    return isLasting && findHostConduct(url, result) === "refuse" ? { host: hostOf(url), since } : [];
-  });
-  if (lasting.length === 0) return;
-  const refusals = await gatherRefusals(db, lasting);
-  await setAside(
-    env,
-    refusals.flatMap(({ host, links }) => (shouldSetAside(JSON.parse(links)) ? host : [])),
-    now,
-  );
-}
-
-/** By host: the refused links, as JSON, that are left after any answer, to anyone, has wiped the slate. */
-async function gatherRefusals(
-  db: D1Database,
-  lasting: { host: string; since: number }[],
-): Promise<{ host: string; links: string }[]> {
-  const answered = await findHostsAnsweredSince(
-    db,
-    lasting.map(({ host, since }) => [host, since]),
-  );
-  const suspects =
-    "(SELECT value ->> 'host' AS host, min(value ->> 'since') AS since, max(value ->> 'hasAnswered') AS has_answered FROM json_each(?) GROUP BY 1)";
-  const [, gathered] = await db.batch<{ host: string; links: string }>(
-    [
-      restartRefusals(
-        `SELECT host FROM ${suspects}
-         WHERE EXISTS (SELECT 1 FROM ${onHost("health", "host")} WHERE has_host_answered AND checked_at >= since)
-            OR has_answered`,
-      ),
-      `SELECT host, (
-         SELECT json_group_array(json_object(
-           'url', link, 'refusedMs', refused_ms, 'hasWorked', health ->> 'state' = 'alive', 'accountId', (
-             SELECT account_id FROM watches CROSS JOIN monitors ON monitors.id = monitor_id WHERE url = link LIMIT 1)))
-         FROM (SELECT url AS link, health, checked_at - refused_since AS refused_ms FROM ${onHost("health", "host")}
-               WHERE refused_ms >= ${SET_ASIDE.afterMs} LIMIT ${LINKS_AS_EVIDENCE})
-       ) AS links FROM ${suspects}`,
-    ].map((sql) =>
-      db.prepare(sql).bind(JSON.stringify(lasting.map((one) => ({ ...one, hasAnswered: answered.has(one.host) })))),
-    ),
-  );
-  return gathered?.results ?? [];
-}
-
-/** D1 first, so that no gate is ever set aside without a trial to come. */
-async function setAside(env: Env, hosts: string[], now: number): Promise<void> {
-  if (hosts.length === 0) return;
-  await env.DB.prepare("INSERT OR IGNORE INTO set_aside_hosts (host, trial_at) SELECT value, ? FROM json_each(?)")
-    .bind(now + SET_ASIDE.trialEveryMs, JSON.stringify(hosts))
-    .run();
-  for (const host of hosts) {
-    await gateOf(env, host).setAside(true);
-    log("host-set-aside", { host });
+    if (!isLasting || findHostConduct(url, result) !== "refuse") continue;
+    refusing.set(hostOf(url), Math.min(since, refusing.get(hostOf(url)) ?? since));
   }
-}
-
-export async function readmit(env: Env, hosts: string[]): Promise<void> {
-  if (hosts.length === 0) return;
-  const { DB: db } = env;
-  for (const host of hosts) {
-    await gateOf(env, host).setAside(false);
-    log("host-readmitted", { host });
+  if (refusing.size === 0) return;
+  const suspects = [...refusing].slice(0, HOSTS_AT_ONCE);
+  const answered = await findHostsAnsweredSince(db, suspects);
+  for (const [host, since] of suspects) {
+    // Any answer, to anyone, has the refusals count afresh.
+    if (answered.has(host) || (await hasAnsweredMonitor(db, host, since))) await restartRefusals(db, host);
+    else if (shouldSetAside(await listRefused(db, host))) await setAside(env, host, now);
   }
-  const selectHosts = "SELECT value AS host FROM json_each(?)";
-  await db.batch(
-    [restartRefusals(selectHosts), `DELETE FROM set_aside_hosts WHERE host IN (${selectHosts})`].map((sql) =>
-      db.prepare(sql).bind(JSON.stringify(hosts)),
-    ),
-  );
 }
 
 /** A trial asks for a link that somebody watches. A host that has none left is forgotten. */
@@ -135,40 +67,98 @@ export async function startTrials(env: Env, now: number): Promise<void> {
   const { DB: db } = env;
   if (await isStopped(db)) return;
   // A trial that is lost is sent again in an hour.
-  const { results: due } = await db
-    .prepare(
-      `UPDATE set_aside_hosts SET trial_at = ?1 + ${HOUR_MS}
-       WHERE host IN (SELECT host FROM set_aside_hosts WHERE trial_at <= ?1 LIMIT ${TRIALS_A_MINUTE}) RETURNING host`,
-    )
-    .bind(now)
-    .all<{ host: string }>();
+  const due = await orm(db)
+    .update(setAsideHosts)
+    .set({ trialAt: now + HOUR_MS })
+    .where(lte(setAsideHosts.trialAt, now))
+    .limit(TRIALS_A_MINUTE)
+    .returning();
   const trials: Task<"trial">[] = [];
   for (const { host } of due) {
-    const url = parseAddress((await findTrialLink(db, host)) ?? "")?.href;
-    if (url === undefined) await readmit(env, [host]);
-    else trials.push({ type: "trial", key: host, account: null, proven: [], input: { url } });
+    const url = await findTrialLink(db, host);
+    if (url === undefined) await readmit(env, host);
+    else trials.push({ type: "trial", key: host, input: { url }, account: null, proven: [] });
   }
   await startTasks(env, trials);
 }
 
-/** A link that used to work is the best witness, and then the shortest, which is likely the home page. */
-function findTrialLink(db: D1Database, host: string): Promise<string | null> {
-  return db
-    .prepare(
-      `SELECT url FROM (SELECT url, health FROM ${onHost("health", "?1")} LIMIT ${LINKS_AS_EVIDENCE})
-       ORDER BY health ->> 'state' IS NOT 'alive', length(url) LIMIT 1`,
-    )
-    .bind(host)
-    .first<string>("url");
-}
-
 /** One request, with no retry and no redirect followed. */
-export async function tryHost({ url }: Tasks["trial"], { env, ask }: TaskContext): Promise<void> {
+export async function tryHost({ url }: Task<"trial">["input"], { env, ask }: TaskContext): Promise<void> {
   const outcome = await ask({ url, method: "GET", read: "signs", isTrial: true });
   const now = Date.now();
   const result = toResult(url, { redirects: [], finalUrl: url, outcome }, null, now);
-  if (findHostConduct(url, result) === "answer") return enqueue(env, "readmit-hosts", [[hostOf(url)]]);
-  await env.DB.prepare("UPDATE set_aside_hosts SET trial_at = ? WHERE host = ?")
-    .bind(now + SET_ASIDE.trialEveryMs, hostOf(url))
-    .run();
+  if (findHostConduct(url, result) === "answer") return enqueue(env, "readmit-host", [hostOf(url)]);
+  await orm(env.DB)
+    .update(setAsideHosts)
+    .set({ trialAt: now + SET_ASIDE.trialEveryMs })
+    .where(eq(setAsideHosts.host, hostOf(url)));
+}
+
+/** The health records of the addresses on a host, with either scheme and any port. */
+function isOnHost(host: string): SQL | undefined {
+  const starts = ["http", "https"].flatMap((scheme) => ["/", ":"].map((end) => `${scheme}://${host}${end}`));
+  return or(...starts.map((start) => between(healthRecords.url, start, `${start}\u{10FFFF}`)));
+}
+
+async function hasAnsweredMonitor(db: D1Database, host: string, since: number): Promise<boolean> {
+  const [answer] = await orm(db)
+    .select({ url: healthRecords.url })
+    .from(healthRecords)
+    .where(and(isOnHost(host), eq(healthRecords.hasHostAnswered, true), gte(healthRecords.checkedAt, since)))
+    .limit(1);
+  return answer !== undefined;
+}
+
+function restartRefusals(db: D1Database, host: string): Statement {
+  return orm(db)
+    .update(healthRecords)
+    .set({ refusedSince: null })
+    .where(and(isOnHost(host), isNotNull(healthRecords.refusedSince)));
+}
+
+async function listRefused(db: D1Database, host: string): Promise<RefusedLink[]> {
+  const refusedMs = sql<number>`${healthRecords.checkedAt} - ${healthRecords.refusedSince}`;
+  const watcher = orm(db)
+    .select({ accountId: monitors.accountId })
+    .from(watches)
+    .crossJoin(monitors)
+    .where(and(eq(watches.url, healthRecords.url), eq(monitors.id, watches.monitorId)))
+    .limit(1);
+  const rows = await orm(db)
+    .select({ url: healthRecords.url, health: healthRecords.health, refusedMs, accountId: sql<string>`${watcher}` })
+    .from(healthRecords)
+    .where(and(isOnHost(host), gte(refusedMs, SET_ASIDE.afterMs)))
+    .limit(LINKS_AS_EVIDENCE);
+  return rows.map(({ health, ...link }) => ({ ...link, hasWorked: health.state === "alive" }));
+}
+
+/** D1 first, so that no gate is ever set aside without a trial to come. */
+async function setAside(env: Env, host: string, now: number): Promise<void> {
+  await orm(env.DB)
+    .insert(setAsideHosts)
+    .values({ host, trialAt: now + SET_ASIDE.trialEveryMs })
+    .onConflictDoNothing();
+  await gateOf(env, host).setAside(true);
+  log("host-set-aside", { host });
+}
+
+export async function readmit(env: Env, host: string): Promise<void> {
+  await gateOf(env, host).setAside(false);
+  log("host-readmitted", { host });
+  await transact(env.DB, [
+    restartRefusals(env.DB, host),
+    orm(env.DB).delete(setAsideHosts).where(eq(setAsideHosts.host, host)),
+  ]);
+}
+
+/** A link that used to work is the best one to ask, and then the shortest, which is likely the home page. */
+async function findTrialLink(db: D1Database, host: string): Promise<string | undefined> {
+  const links = await orm(db)
+    .select({ url: healthRecords.url, health: healthRecords.health })
+    .from(healthRecords)
+    .where(isOnHost(host))
+    .limit(LINKS_AS_EVIDENCE);
+  const rankOf = ({ health }: (typeof links)[number]): number => Number(health.state !== "alive");
+  const [best] = links.sort((a, b) => rankOf(a) - rankOf(b) || a.url.length - b.url.length);
+  return parseAddress(best?.url ?? "")?.href;
 }

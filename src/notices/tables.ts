@@ -82,6 +82,17 @@ export const recipients = sqliteTable("recipients", {
   subscriberId: text().notNull(),
 });
 
+/** When an address was put on a monitor's list. One without a row here was added by release 0.1.0. */
+export const recipientStarts = sqliteTable("recipient_starts", {
+  subscriberId: text().notNull(),
+  monitorId: text().notNull(),
+  addedAt: integer().notNull(),
+  /** It hears of no notice up to this one. */
+  afterNotice: integer().notNull(),
+  /** Until a digest has looked at it after the monitor's first run. */
+  awaitsSummary: integer({ mode: "boolean" }).notNull().default(true),
+});
+
 /** The secret address of an account's overview page. */
 export const overviews = sqliteTable("overviews", {
   accountId: text().primaryKey(),

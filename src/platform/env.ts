@@ -3,6 +3,7 @@ export interface Env {
   DB: D1Database;
   CHECKS: DurableObjectNamespace;
   GATES: DurableObjectNamespace;
+  MONITORS: DurableObjectNamespace;
   STOP_SWITCHES: DurableObjectNamespace;
   TASKS: DurableObjectNamespace;
   WORK: Queue;

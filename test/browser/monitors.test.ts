@@ -33,9 +33,8 @@ beforeAll(async () => {
     { url: "https://x.test/known", dismissed: true },
   ]);
   await seedTrend(service, monitor, {
-    40: { total: 6, alive: 6 },
-    9: { total: 6, alive: 1, failing: 5 },
-    0: { total: 6, alive: 1, failing: 1, dead: 2, unreachable: 1, dismissed: 1 },
+    40: { working: 6 },
+    9: { working: 1, unconfirmed: 5 },
   });
   await service.sql("UPDATE monitors SET source_error = ?1, pause = ?1", HOSTILE);
   await customer.must("POST", "/v1/sites", { host: "harbour.test" });
@@ -43,13 +42,14 @@ beforeAll(async () => {
   addresses = {
     report: monitor.reportUrl,
     "list of dead links": `${monitor.reportUrl}?show=dead`,
+    "view by page": `${monitor.reportUrl}?show=pages`,
     overview: (await customer.must("POST", "/v1/overview")).url,
     invitation: await invite("ann@harbour.test"),
   };
 });
 afterAll(() => Promise.all([service.stop(), browser.stop()]));
 
-test.each(["report", "list of dead links", "overview", "invitation"])(
+test.each(["report", "list of dead links", "view by page", "overview", "invitation"])(
   "the %s is accessible, fits a phone, and shows hostile text as text",
   async (name) => {
     const { page, faults } = await browser.open();
@@ -70,8 +70,10 @@ test("without JavaScript, the overview leads to a report, its trend in words, an
   await page.goto(addresses.overview as string);
   await page.click(".monitors a");
   await page.waitForURL(monitor.reportUrl);
-  expect(await page.title()).toBe(`2 links to fix · ${HOSTILE} · Doorknock`);
-  expect(await page.getAttribute(".trend svg", "aria-label")).toMatch(/no problems.*5 failing.*2 dead, 1 unreachable/);
+  expect(await page.title()).toBe(`3 links to fix, 1 of them not yet confirmed · ${HOSTILE} · Doorknock`);
+  expect(await page.getAttribute(".trend svg", "aria-label")).toMatch(
+    /no problems.*5 broken, not yet.*2 dead, 1 broken.*1 unreachable/,
+  );
   expect(await page.locator(".trend rect > title").count()).toBe(41);
   await page.getByText("Show as a table").click();
   expect(await page.locator("tbody tr:first-child td").allInnerTexts()).toEqual(["2", "1", "1", "6"]);
@@ -82,7 +84,8 @@ test("without JavaScript, the overview leads to a report, its trend in words, an
 test("the badge is an image that a browser can draw", async () => {
   const { page } = await browser.open();
   await page.goto(monitor.reportUrl);
-  expect(await page.evaluate("document.querySelector('.share img').naturalHeight")).toBe(20);
+  const drawn = `const image = new Image(); image.src = "${monitor.badgeUrl}"; image.decode().then(() => image.naturalHeight)`;
+  expect(await page.evaluate(drawn)).toBe(20);
 });
 
 test("without JavaScript, an address is confirmed and unsubscribed by its buttons", async () => {

@@ -24,9 +24,11 @@ test.concurrent("a page is watched, a link dismissed, and the monitor removed", 
   expect((await add()).stderr).toMatch(/weekly at most.*See: doorknock sites --help/);
   await prove(customer, page);
   const added = await add();
-  expect(added.stdout).toMatch(/^Monitor +Club links .*, daily\nLinks +2: 1 alive, 1 failing\n/s);
+  expect(added.stdout).toMatch(
+    /^Monitor +Club links .*, daily\nLinks +2: 1 unconfirmed, 1 working\nState +1 link to fix, not yet confirmed\n/s,
+  );
   expect(added.stdout).toContain(`\n${gone}\n  The site says that there is no such page.\n  Health: failing since`);
-  expect((await monitors("list")).stdout).toMatch(/^NAME .*\nClub links +2 +0 +1 +0 /);
+  expect((await monitors("list")).stdout).toMatch(/^NAME .*\nClub links +1 broken +2 +1 +0 /);
 
   await monitors("dismiss", page.url(), gone);
   expect(JSON.parse((await monitors("show", page.url(), "--json")).stdout).problems).toEqual([]);

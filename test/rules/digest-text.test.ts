@@ -1,9 +1,12 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { emptyTally, summarise } from "../../src/monitors/summary.ts";
 import { DIGEST_LENGTH, type Example, writeDigest } from "../../src/notices/digests/digest-text.ts";
 
 const subscriptionUrl = "https://doorknock.test/digest/sub_1";
-const monitor = (id: string, name = id) => ({ id, name, target: null, reportUrl: `https://doorknock.test/m/${id}` });
+const summary = summarise(emptyTally().lists, { isStale: false, isPartial: false, isFirstRun: false });
+const standing = { target: null, summary, total: 0, sourceError: null, firstRunEndedAt: 0 };
+const monitor = (id: string, name = id) => ({ id, name, reportUrl: `https://doorknock.test/m/${id}`, ...standing });
 const dead = (monitorId: string, url: string, total = 1): Example => ({
   id: 1,
   type: "link.dead",

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { findHostConduct, shouldSetAside } from "../../src/monitors/refusals.ts";
+import { findHostConduct, shouldSetAside } from "../../src/monitors/rules/refusals.ts";
 import {
   type Alarm,
   afterTest,

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/rules/limits.ts";
 import { type Client, until } from "../support/client.ts";
-import { addNotices, linkNotice, notice, type Seeded, seedMonitor } from "../support/notices.ts";
+import { addNotices, linkNotice, notice, type Seeded, seedLinks, seedMonitor } from "../support/notices.ts";
 import { type Service, startService } from "../support/service.ts";
 
 let service: Service;
@@ -198,3 +198,61 @@ test("recipients are their monitor's owner's alone, and each is one address", as
     expect((await add(customer, monitor, email)).body.detail).toMatch(/^email: Give one e-mail address/);
   }
 });
+
+test("a digest names no link that was since removed or dismissed, and says how the monitor stands", async () => {
+  const customer = await service.customer();
+  const monitor = await seedMonitor(service, customer, { kind: "urls", target: null });
+  const [kept, removed, dismissed] = ["kept", "removed", "dismissed"].map((name) => `https://x.test/${name}`);
+  await seedLinks(
+    service,
+    monitor,
+    [kept, removed, dismissed].map((url) => ({ url, event: "link.dead" })),
+  );
+  await subscribe(customer, [monitor], "lu@harbour.test");
+  await addNotices(
+    service,
+    [kept, removed, dismissed].map((url) => linkNotice(monitor, "link.dead", url)),
+  );
+  await customer.must("POST", `/v1/monitors/${monitor.id}/links`, { remove: [removed] });
+  await customer.must("POST", `/v1/monitors/${monitor.id}/dismissals`, { url: dismissed });
+  await after(10 * MINUTE_MS);
+  const [{ subject, text }] = await digestsTo("lu@harbour.test");
+  expect([subject, text.match(/https:\/\/x\.test\S+/g)]).toEqual(["Harbour: 1 link is dead", [kept]]);
+  expect(text).toContain("Now: 1 link to fix.");
+});
+
+test("an address that is added to a further monitor gets none of its earlier news", async () => {
+  const customer = await service.customer();
+  const [first, second] = [await seedMonitor(service, customer), await seedMonitor(service, customer)];
+  await subscribe(customer, [first], "mo@harbour.test");
+  await addNotices(service, [linkNotice(second, "link.dead", "https://x.test/before")]);
+  await add(customer, second, "mo@harbour.test");
+  await addNotices(service, [linkNotice(second, "link.dead", "https://x.test/since")]);
+  await add(customer, second, "mo@harbour.test");
+  await after(10 * MINUTE_MS);
+  const digests = await digestsTo("mo@harbour.test");
+  expect(digests.map(({ text }) => text.match(/https:\/\/x\.test\S+/g))).toEqual([["https://x.test/since"]]);
+});
+
+test.for(["unsubscribed", "taken off"])(
+  "mail that waits out an outage is not sent once its recipient is %s",
+  async (how) => {
+    const customer = await service.customer();
+    const monitor = await seedMonitor(service, customer);
+    const email = `${how.replace(" ", ".")}@harbour.test`;
+    await subscribe(customer, [monitor], email);
+    await addNotices(service, [linkNotice(monitor, "link.dead", "https://x.test/")]);
+    await service.control({ mailFails: true });
+    await service.cron();
+    await service.skip(10 * MINUTE_MS);
+    await until(() => service.cron().then(() => service.errors().length > 0));
+    const path = `/v1/monitors/${monitor.id}/recipients`;
+    if (how === "unsubscribed") await service.anyone.call("POST", pathIn((await mailsTo(email))[0]));
+    else await customer.must("DELETE", `${path}/${(await customer.must("GET", path)).items[0].id}`);
+    await service.control({ mailFails: false });
+    await after(DAY_MS);
+    expect(await digestsTo(email)).toEqual([]);
+    expect(new Set(service.errors().map(({ event }) => event))).toEqual(new Set(["mail-failed"]));
+    service.logs.length = 0;
+  },
+);

@@ -157,7 +157,10 @@ scenario(
     await calendar.goTo(35);
     await service.sql("UPDATE accounts SET is_suspended = 0");
     expect((await monitor.read()).pausedBecause).toContain("suspended");
-    await service.sql("UPDATE monitors SET check_id = 'chk_never_stored', check_started_at = 0");
+    const lost = JSON.stringify({ id: "chk_never_stored", openedAt: 0, isStarted: true, isRecheck: false });
+    await service
+      .object("MONITORS", monitor.id)
+      .sql("UPDATE progress SET value = json_set(value, '$.batch', json(?))", lost);
     calendar.day = 36;
     await passDays(service, 1);
     expect((await monitor.read()).pausedBecause).toBeNull();

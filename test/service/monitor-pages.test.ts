@@ -1,21 +1,14 @@
-import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
-import { watch } from "../support/monitors.ts";
+import { openPage, watch } from "../support/monitors.ts";
 import { ALIVE, type SeededLink, seedLinks, seedMonitor } from "../support/notices.ts";
 import { sharedService } from "../support/shared-service.ts";
 import { html, linksTo, status } from "../support/web.ts";
 
 const service = await sharedService();
 
-async function open(url: string) {
-  const reply = await service.anyone.call("GET", url.replace(service.url, ""));
-  const { document } = parseHTML(reply.body);
-  const texts = (selector: string): string[] =>
-    [...document.querySelectorAll(selector)].map((each) => each.textContent);
-  const listed = (section: string) => texts(`[aria-labelledby=${section}] :is(.name, ul:not([class]) > li) > .url`);
-  return { ...reply, texts, listed, next: document.querySelector("[rel=next]")?.getAttribute("href") };
-}
+const open = (url: string) => openPage(service, url);
 
+const AMBER = "#966000";
 const dead = (count: number): SeededLink[] =>
   Array.from({ length: count }, (_, page) => ({ url: `https://gone.test/${1000 + page}`, event: "link.dead" }));
 
@@ -24,9 +17,9 @@ test.concurrent("a real run's failure is on the report, with the place where the
   const own = service.web.site({ "/": linksTo(other.url("/here"), other.url("/gone")) });
   const { reportUrl } = await (await watch(await service.customer(), { page: own.url() })).idle();
   const page = await open(reportUrl);
-  expect(page.listed("failing")).toEqual([other.url("/gone")]);
+  expect(page.listed("unconfirmed")).toEqual([other.url("/gone")]);
   expect(page.texts(".finding")[0]).toMatch(/no such page.*HTTP 404.*archive copy.*On http:.*line 2/);
-  expect(page.texts(".headline > *")).toEqual(["No dead links, 1 in doubt", "1 of 2 links alive"]);
+  expect(page.texts(".headline > *")).toEqual(["1 link to fix, not yet confirmed", "1 of 2 links working"]);
   expect(page.headers.get("x-robots-tag")).toContain("noindex");
 });
 
@@ -36,8 +29,9 @@ test.concurrent("each link is in one list, and dismissed ones are apart", async 
     broken: { health: "failing", event: "link.broken" },
     dead: {},
     fragment: { health: null, reason: "missing-fragment", status: 200 },
+    unconfirmed: { health: "failing" },
     unreachable: { health: "unreachable", reason: "timeout", status: null },
-    failing: { health: "failing" },
+    unanswered: { health: "failing", reason: "timeout", status: null },
     unverified: { health: "alive", reason: "bot-wall", status: 403 },
     dismissed: { event: "link.dead", dismissed: true },
   };
@@ -51,7 +45,7 @@ test.concurrent("each link is in one list, and dismissed ones are apart", async 
     expect([page.listed(list), page.texts(`#${list} .badge`)]).toEqual([[urlOf(list)], ["1"]]);
   }
   const first = await open(monitor.reportUrl);
-  expect(first.texts(".name .url")).toEqual(Object.keys(links).slice(0, 5).map(urlOf));
+  expect(first.texts(".name .url")).toEqual(Object.keys(links).slice(0, 6).map(urlOf));
   expect(first.body).not.toContain(urlOf("dismissed"));
 });
 
@@ -92,16 +86,21 @@ test.concurrent.each(["dead", "new"])("the pages of the list %s hold each link o
   expect((await open(`${monitor.reportUrl}?show=${show}&cursor=x`)).status).toBe(400);
 });
 
-test.concurrent("the badge shows a count, raises no alarm over one failure, and gives nothing away", async () => {
+test.concurrent("the badge shows a count, marks one failure as not yet confirmed, and gives nothing away", async () => {
   const customer = await service.customer();
-  const monitor = await seedMonitor(service, customer);
+  const seeded: SeededLink[] = [];
+  let monitor: any;
   const titleAfter = async (links: SeededLink[]) => {
-    await seedLinks(service, monitor, links);
+    seeded.push(...links);
+    monitor = await seedMonitor(service, customer);
+    await seedLinks(service, monitor, seeded);
     return /<title>(.*)<\/title>/.exec((await open(monitor.badgeUrl)).body)?.[1];
   };
   expect(await titleAfter([])).toBe("links: none tested");
   expect(await titleAfter([{ url: "https://x.test/a", ...ALIVE }])).toBe("links: all working");
-  expect(await titleAfter([{ url: "https://x.test/b", health: "failing" }])).toBe("links: none dead");
+  expect(await titleAfter([{ url: "https://x.test/b", health: "failing" }])).toBe("links: 1 broken");
+  expect((await open(monitor.badgeUrl)).body).toContain(AMBER);
+  seeded.pop();
   expect(await titleAfter([...dead(2), { url: "https://x.test/c", dismissed: true }])).toBe("links: 2 dead");
 
   const { headers, body } = await open(monitor.badgeUrl);
@@ -133,7 +132,7 @@ test.concurrent("the overview has one account's monitors and sites, worst first,
   expect(await customer.must("POST", "/v1/overview")).toEqual({ url });
   const page = await open(url);
   expect(page.texts(".monitors a")).toEqual(Object.keys(links).reverse());
-  expect(page.texts(".headline h2")).toEqual(["3 of 5 monitors need attention"]);
+  expect(page.texts(".headline h2")).toEqual(["4 of 5 monitors need attention"]);
   expect(page.texts(".sites :is(strong, .badge)")).toEqual(["b.test", "Lapsed", "a.test", "Not proven"]);
   expect(page.body).not.toContain(lapsed.token);
   expect(page.headers.get("x-robots-tag")).toContain("noindex");

@@ -68,7 +68,7 @@ scenario("when queues lose, repeat and delay messages, each of many deaths is to
   const notices = new Map<number, string>();
   await until(async () => {
     if ((await countRows(service, () => sleep(300))).read > 0) return false;
-    const [{ dead }] = await service.sql("SELECT sum(dead) AS dead FROM monitors");
+    const [{ dead }] = await service.sql("SELECT sum(published ->> '$.counts.dead') AS dead FROM monitor_summaries");
     const sql = "SELECT id, monitor_id || ' ' || (data ->> 'url') AS text FROM notices WHERE type GLOB 'link.*'";
     for (const { id, text } of await service.sql(sql)) notices.set(id, text);
     if (dead === 2 * urls.length) return true;

@@ -166,8 +166,13 @@ test.concurrent("a change leaves the other settings as they are", async () => {
   expect(changed).toMatchObject({ name: "Docs", schedule: "monthly", exclude: ["ads"], suggest: ["archive"] });
   expect(Date.parse(changed.nextRunAt) - Date.parse(changed.lastRunAt)).toBe(30 * 86_400_000);
   expect(await customer.must("PATCH", monitor.path, { exclude: [] })).toEqual({ ...changed, exclude: [] });
-  const refusal = await customer.call("PATCH", monitor.path, { depth: "content" });
-  expect([refusal.status, refusal.body.detail]).toEqual([400, expect.stringContaining("depth")]);
+  expect(await customer.must("PATCH", monitor.path, { depth: "content" })).toEqual({
+    ...changed,
+    exclude: [],
+    depth: "content",
+  });
+  const refusal = await customer.call("PATCH", monitor.path, { page: "https://example.org/" });
+  expect([refusal.status, refusal.body.detail]).toEqual([400, expect.stringContaining("page")]);
 });
 
 test.concurrent("watched links count against the quota, over all of an account's monitors", async () => {
@@ -201,6 +206,10 @@ test.concurrent("a monitor is its owner's alone, and nothing of it outlasts its 
     ["GET", "/links"],
     ["POST", "/links", {}],
     ["POST", "/dismissals", { url }],
+    ["POST", "/rechecks", { urls: [url] }],
+    ["GET", "/pages"],
+    ["GET", `/places?url=${url}`],
+    ["GET", "/export"],
     ["GET", "/events"],
     ["GET", "/trend"],
   ] as const) {
@@ -213,11 +222,12 @@ test.concurrent("a monitor is its owner's alone, and nothing of it outlasts its 
   expect((await customer.call("GET", monitor.path)).status).toBe(404);
   const left = await service.sql(
     `SELECT 1 FROM monitors WHERE id = ?1 UNION SELECT 2 FROM watches WHERE monitor_id = ?1
-     UNION SELECT 3 FROM monitor_days WHERE monitor_id = ?1 UNION SELECT 4 FROM health WHERE url = ?2`,
+     UNION SELECT 3 FROM monitor_trends WHERE monitor_id = ?1 UNION SELECT 4 FROM health WHERE url = ?2`,
     monitor.id,
     url,
   );
   expect(left).toEqual([]);
+  expect((await service.meter()).objectsWithStorage).not.toHaveProperty(monitor.id);
 });
 
 test.concurrent("a report can be given a new address, which ends the old one", async () => {

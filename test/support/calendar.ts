@@ -6,7 +6,7 @@ import type { Route } from "./web.ts";
 
 export function scenario(name: string, run: (service: Service, calendar: Calendar) => Promise<void>) {
   test.concurrent(name, { timeout: 600_000 }, async () => {
-    const service = await startService();
+    const service = await startService({ ownHosts: ["127.0.0.1"] });
     try {
       await run(service, new Calendar(service));
       expect(service.errors()).toEqual([]);

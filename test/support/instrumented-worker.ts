@@ -26,6 +26,7 @@ const commands = {
 
 export const CheckOwner = instrumentClass(real.CheckOwner, "CHECKS");
 export const HostGate = instrumentClass(real.HostGate, "GATES");
+export const MonitorOwner = instrumentClass(real.MonitorOwner, "MONITORS");
 export const StopSwitch = instrumentClass(real.StopSwitch, "STOP_SWITCHES");
 export const TaskRunner = instrumentClass(real.TaskRunner, "TASKS");
 

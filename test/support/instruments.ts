@@ -57,7 +57,7 @@ function isUnlucky() {
   return controls.seed / 2147483647 < controls.unreliability;
 }
 
-const NAMESPACES = ["CHECKS", "GATES", "STOP_SWITCHES", "TASKS"];
+const NAMESPACES = ["CHECKS", "GATES", "MONITORS", "STOP_SWITCHES", "TASKS"];
 
 /** By object: those that it has called. */
 const calls = new Map<string, Set<string>>();

@@ -1,3 +1,4 @@
+import { parseHTML } from "linkedom";
 import { type Client, until } from "./client.ts";
 import type { Service } from "./service.ts";
 
@@ -11,6 +12,11 @@ export async function watch(customer: Client, request: object) {
   const path = `/v1/monitors/${created.id}`;
   const read = () => customer.must("GET", path);
   const links = async (query = "") => (await customer.must("GET", `${path}/links?limit=500&${query}`)).items;
+  const idle = () =>
+    until(async () => {
+      const monitor = await read();
+      return !monitor.running && monitor;
+    });
   return {
     id: created.id,
     created,
@@ -21,12 +27,21 @@ export async function watch(customer: Client, request: object) {
     /** Oldest first, such as `link.dead http://…`. */
     events: async () =>
       (await customer.must("GET", `${path}/events`)).items.map(({ type, url }) => `${type} ${url}`).reverse(),
-    idle: () =>
-      until(async () => {
-        const monitor = await read();
-        return !monitor.running && monitor;
-      }),
+    idle,
+    run: () => customer.must("POST", `${path}/run`).then(idle),
+    /** By URL: the list that each link is in. */
+    lists: async () => Object.fromEntries((await links()).map(({ url, list }) => [url, list])),
   };
+}
+
+/** A page as text, and the parts of it that tests look at. */
+export async function openPage(service: Service, url: string) {
+  const reply = await service.anyone.call("GET", url.replace(service.url, ""));
+  const { document } = parseHTML(reply.body);
+  const texts = (selector: string): string[] =>
+    [...document.querySelectorAll(selector)].map((each) => each.textContent);
+  const listed = (section: string) => texts(`[aria-labelledby=${section}] :is(.name, ul:not([class]) > li) > .url`);
+  return { ...reply, texts, listed, next: document.querySelector("[rel=next]")?.getAttribute("href") };
 }
 
 /** Fires the real cron until no monitor has anything left to do at this time. */

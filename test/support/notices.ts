@@ -1,12 +1,14 @@
-// Monitors with a past, written straight to D1. The monitors' own tests show how such a past comes about.
+// Monitors with a past, written straight to D1 as release 0.1.0 stored them. A monitor takes its past over when it is
+// first looked at, so seed all of it before that.
 import { randomUUID } from "node:crypto";
+import { emptyTally } from "../../src/monitors/summary.ts";
 import { type NewNotice, addNotices as prepareNotices } from "../../src/notices/notices.ts";
 import { DAY_MS } from "../../src/rules/limits.ts";
 import { REASONS, type Reason } from "../../src/rules/verdict/reasons.ts";
 import type { Client } from "./client.ts";
 import type { Service } from "./service.ts";
 
-const NEVER = Number.MAX_SAFE_INTEGER;
+const NEVER = Date.parse("2100-01-01");
 
 export type Seeded = Awaited<ReturnType<typeof seedMonitor>>;
 
@@ -20,7 +22,7 @@ export async function seedMonitor(
   await service.sql(
     `INSERT INTO monitors (id, account_id, name, kind, target, terms, schedule, report_token, badge_token,
        created_at, last_run_at, next_run_at, wake_at)
-     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 'rep_' || ?1, 'bdg_' || ?1, ?8, ?8, ?8 + ${7 * DAY_MS}, ${NEVER})`,
+     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 'rep_' || ?1, 'bdg_' || ?1, ?8, ?8, ${NEVER}, ${NEVER})`,
     ...[
       id,
       customer.id,
@@ -32,7 +34,7 @@ export async function seedMonitor(
       Date.now() - DAY_MS,
     ],
   );
-  const { reportUrl, badgeUrl } = await customer.must("GET", `/v1/monitors/${id}`);
+  const [reportUrl, badgeUrl] = [`${service.url}/m/rep_${id}`, `${service.url}/badge/bdg_${id}.svg`];
   return { id, accountId: customer.id as string, reportUrl, badgeUrl };
 }
 
@@ -87,13 +89,16 @@ export async function seedLinks(service: Service, monitor: Seeded, links: Seeded
 
 export const ALIVE = { health: "alive", reason: "ok", status: 200 } as const;
 
-/** Counts by how many days ago they were noted. */
+/** The sizes of its lists, by how many days ago they were noted. */
 export async function seedTrend(service: Service, monitor: Seeded, days: Record<number, object>) {
-  const count = (name: string) => `coalesce(value ->> '${name}', 0)`;
+  const { counts, lists } = emptyTally();
+  const tallies = Object.entries(days).map(([daysAgo, sizes]) => {
+    const total = Object.values(sizes).reduce((sum, size) => sum + size);
+    return [daysAgo, { counts: { ...counts, total }, lists: { ...lists, ...sizes } }];
+  });
   await service.sql(
-    `INSERT INTO monitor_days SELECT ?1, ?3 - key,
-       ${["total", "alive", "failing", "dead", "unreachable", "dismissed"].map(count)} FROM json_each(?2)`,
-    ...[monitor.id, JSON.stringify(days), Math.floor(Date.now() / DAY_MS)],
+    "INSERT INTO monitor_trends SELECT ?1, ?3 - key, value FROM json_each(?2)",
+    ...[monitor.id, JSON.stringify(Object.fromEntries(tallies)), Math.floor(Date.now() / DAY_MS)],
   );
 }
 
@@ -107,9 +112,14 @@ export function linkNotice(monitor: Seeded, type: string, url: string) {
   return notice(monitor, type, { url, reason: isBack ? "ok" : "not-found", status: isBack ? 200 : 404 });
 }
 
-/** Runs the product's own statement, by way of the test Worker's door to D1 and on its clock. */
+/** Runs the product's own statement, by way of the test Worker's door to D1 and on its clock. Each link is watched. */
 export async function addNotices(service: Service, notices: NewNotice[]) {
   const now = await service.now();
+  await service.sql(
+    `INSERT OR IGNORE INTO watches (monitor_id, url, watched_at)
+     SELECT value ->> 'monitorId', value ->> '$.data.url', 0 FROM json_each(?) WHERE value ->> 'type' GLOB 'link.*'`,
+    JSON.stringify(notices),
+  );
   const { sql, params } = prepareNotices({} as D1Database, notices).toSQL();
   // The time is the statement's only number.
   await service.sql(sql, ...params.map((value) => (typeof value === "number" ? now : value)));

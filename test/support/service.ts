@@ -59,6 +59,7 @@ export async function startService(options: Pick<LocalOptions, "vars" | "ownHost
       const call = (method: string, ...args: unknown[]) => command("object", { binding, name, method, args });
       return {
         sql: (sql: string, ...values: unknown[]) => call("sql", sql, values),
+        call,
         fireAlarm: () => call("fireAlarm"),
         // The call itself dies with the object.
         reset: () => call("reset").catch(() => {}),

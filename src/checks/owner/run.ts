@@ -108,9 +108,9 @@ export class CheckRun {
     this.dispatcher.caller = { ...this.dispatcher.caller, proven };
   }
 
-  /** The first cut is the one that is reported. */
+  /** The first cut is the one that is reported, unless the quota runs out, which can leave out anything. */
   noteCut(cut: Cut | null): void {
-    if (cut && !this.check.cutShort) this.change({ cutShort: cut });
+    if (cut && (!this.check.cutShort || cut === "quota")) this.change({ cutShort: cut });
   }
 
   change(changes: Partial<Pick<Check, "finalUrl" | "leftOut" | "cutShort">>): void {

@@ -6,27 +6,33 @@ import { minute, table } from "../layout.ts";
 export function describeMonitors(monitors: MonitorView[]): string[] {
   if (monitors.length === 0) return ["You have no monitors. Add one: doorknock monitors add <page>"];
   return table([
-    ["NAME", "LINKS", "DEAD", "FAILING", "UNREACHABLE", "NEXT RUN", "ID"],
+    ["NAME", "STATE", "LINKS", "TO FIX", "IN DOUBT", "NEXT RUN", "ID"],
     ...monitors.map((monitor) => {
-      const { total, dead, failing, unreachable } = monitor.counts;
+      const { label, toFix, inDoubt } = monitor.summary;
       const name = monitor.sourceError === null ? monitor.name : `${monitor.name} (unreadable)`;
-      return [name, ...[total, dead, failing, unreachable].map(figure), describeNextRun(monitor), monitor.id];
+      return [name, label, ...[monitor.counts.total, toFix, inDoubt].map(figure), describeNextRun(monitor), monitor.id];
     }),
   ]);
 }
 
 export function describeMonitor(monitor: MonitorView): string[] {
   const { kind, target, lastRunAt } = monitor;
-  const { total, ...parts } = monitor.counts;
-  const shares = Object.entries(parts).flatMap(([name, count]) => (count === 0 ? [] : `${figure(count)} ${name}`));
+  const { total } = monitor.counts;
+  const shares = Object.entries(monitor.summary.lists).flatMap(([name, count]) =>
+    count === 0 ? [] : `${figure(count)} ${name}`,
+  );
   const facts = Object.entries({
     Monitor: `${monitor.name} (${monitor.id})`,
     Watches: `${kind === "urls" ? "a list" : `the ${kind} ${target}`}, ${monitor.schedule}`,
     Links: total === 0 ? "none so far" : `${figure(total)}: ${shares.join(", ")}`,
+    State: monitor.summary.headline,
     "Last run": lastRunAt && minute(lastRunAt),
     "Next run": describeNextRun(monitor),
     Paused: monitor.pausedBecause,
     Unreadable: monitor.sourceError,
+    "In doubt":
+      monitor.missingLinks > 0 &&
+      `The last run missed ${figure(monitor.missingLinks)} links. They stay until a later run agrees.`,
     "Cut short": monitor.cutShort?.message,
     Report: monitor.reportUrl,
     Badge: monitor.badgeUrl,

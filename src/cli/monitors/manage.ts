@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { MonitorView, Schedule, WatchedLinkView } from "../../contract/monitors.ts";
+import { type MonitorView, PROBLEM_LISTS, type Schedule, type WatchedLinkView } from "../../contract/monitors.ts";
 import { fromTyped } from "../../rules/address/address.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
 import type { ApiClient, CheckSubject, CheckTerms } from "../api-client.ts";
@@ -82,7 +82,7 @@ async function reportWhenIdle(client: ApiClient, monitor: MonitorView): Promise<
 }
 
 async function report(client: ApiClient, monitor: MonitorView): Promise<Reply> {
-  const path = `/v1/monitors/${monitor.id}/links?verdict=broken,unknown&dismissed=false&limit=500`;
+  const path = `/v1/monitors/${monitor.id}/links?list=${PROBLEM_LISTS.join(",")}&limit=500`;
   const problems = await client.list<WatchedLinkView>(path);
   return { json: { ...monitor, problems }, lines: [...describeMonitor(monitor), ...describeLinks(problems)] };
 }

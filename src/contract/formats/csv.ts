@@ -29,11 +29,11 @@ const COLUMNS: Record<string, (link: LinkView) => Cell> = {
 
 /** One row a link, with the first place where it stands. */
 export async function* writeCsv({ links }: Report): AsyncGenerator<string> {
-  yield toRow(Object.keys(COLUMNS));
-  for await (const link of links) yield toRow(Object.values(COLUMNS).map((cellOf) => cellOf(link)));
+  yield toCsvRow(Object.keys(COLUMNS));
+  for await (const link of links) yield toCsvRow(Object.values(COLUMNS).map((cellOf) => cellOf(link)));
 }
 
-function toRow(cells: Cell[]): string {
+export function toCsvRow(cells: Cell[]): string {
   // Some spreadsheets split at semicolons or tabs, which would let a formula start in the middle of a bare cell.
   return stringify([cells], { record_delimiter: "\r\n", escape_formulas: true, quoted_match: /[;\t\r\n]/ });
 }

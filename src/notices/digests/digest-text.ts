@@ -1,9 +1,10 @@
 /** The words of a digest. */
 
+import type { List, WatchedLinkView } from "../../contract/monitors.ts";
 import { REASONS } from "../../rules/verdict/reasons.ts";
-import { figure } from "../../rules/wording.ts";
+import { figure, plural } from "../../rules/wording.ts";
 import { LINK_NOTICES, type NoticeType } from "../changes.ts";
-import type { MonitorMention } from "../monitor-mentions.ts";
+import type { DescribedMonitor } from "../monitor-mentions.ts";
 import { isAboutLink, type LinkNotice, type Notice } from "../notices.ts";
 
 /** Once a digest has this many characters, the remaining monitors are only counted. */
@@ -25,9 +26,16 @@ const PHRASES: [NoticeType, string, string][] = [
   ["source.readable", "source can be read again", "sources can be read again"],
 ];
 
+const CAVEATS: Partial<Record<List, string>> = {
+  unconfirmed: " Not yet confirmed.",
+  unanswered: " Not yet confirmed.",
+};
+
 interface Contents {
   examples: Example[];
-  monitors: MonitorMention[];
+  monitors: DescribedMonitor[];
+  /** By monitor: the first problems of each whose first run is to be summed up. */
+  summaries?: Map<string, WatchedLinkView[]>;
   subscriptionUrl: string;
 }
 
@@ -35,28 +43,32 @@ interface Contents {
 export function writeDigest({
   examples,
   monitors,
+  summaries = new Map(),
   subscriptionUrl,
 }: Contents): { subject: string; text: string } | null {
-  if (examples.length === 0) return null;
+  if (examples.length === 0 && summaries.size === 0) return null;
   const byMonitor = Map.groupBy(examples, (example) => (isAboutProof(example) ? null : example.monitorId));
   const changed = monitors
     .map((monitor) => ({ monitor, own: byMonitor.get(monitor.id) ?? [] }))
     .filter(({ own }) => own.length > 0)
     .sort((a, b) => worstOf(a.own) - worstOf(b.own));
+  const firstRuns = monitors.filter(({ id }) => summaries.has(id));
   const sections = [
     ...(byMonitor.get(null) ?? []).map(describeEvent),
     ...changed.map(({ monitor, own }) => describeMonitor(monitor, own)),
+    ...firstRuns.map((monitor) => describeFirstRun(monitor, summaries.get(monitor.id) ?? [])),
   ];
 
-  const summary = summarise(examples);
-  let text = `What has changed: ${summary.join(", ")}.\n\n`;
+  const summary = [...summarise(examples), ...summariseFirstRuns(firstRuns)];
+  let text = examples.length > 0 ? `What has changed: ${summary.join(", ")}.\n\n` : "";
   while (sections.length > 0 && text.length < DIGEST_LENGTH) text += `${sections.shift()}\n\n`;
   if (sections.length > 0) {
     text += `${sections.length} more did not fit in this mail. The page below leads to every report.\n\n`;
   }
   text += `-- \nYou get this mail because you confirmed this address with Doorknock.\nUnsubscribe: ${subscriptionUrl}\n`;
 
-  const about = changed.length === 1 && !byMonitor.has(null) ? changed[0]?.monitor.name : "Doorknock";
+  const named = [...changed.map(({ monitor }) => monitor), ...firstRuns];
+  const about = named.length === 1 && !byMonitor.has(null) ? named[0]?.name : "Doorknock";
   return { subject: `${about}: ${summary.slice(0, 3).join(", ")}`, text };
 }
 
@@ -83,8 +95,35 @@ function summarise(examples: Example[]): string[] {
   });
 }
 
-function describeMonitor({ name, reportUrl }: MonitorMention, examples: Example[]): string {
+function summariseFirstRuns([first, ...others]: DescribedMonitor[]): string[] {
+  if (!first) return [];
+  if (others.length > 0) return [`${figure(others.length + 1)} first runs have ended`];
+  return [`first run: ${first.summary.headline.replace(/^./, (letter) => letter.toLowerCase())}`];
+}
+
+/** Ends with how the monitor stands, in its report's own words. */
+function section({ name, summary, reportUrl }: DescribedMonitor, paragraphs: string[]): string {
   const title = oneLine(name);
+  const heading = `${title}\n${"=".repeat(Math.min(title.length, 72))}`;
+  return [heading, ...paragraphs, `Now: ${summary.headline}.\nReport: ${reportUrl}`].join("\n\n");
+}
+
+function describeFirstRun(monitor: DescribedMonitor, problems: WatchedLinkView[]): string {
+  const { total, sourceError, summary } = monitor;
+  const lines = problems.map(({ url, list, reason, status, sources: [place] }) => {
+    const where = place ? `\n    On ${oneLine(place.page)}` : "";
+    return `${describeProblem({ url, reason: reason ?? "checker-error", status })}${CAVEATS[list] ?? ""}${where}`;
+  });
+  const more = summary.toFix + summary.inDoubt - problems.length;
+  if (more > 0 && lines.length > 0) lines.push(`  … and ${figure(more)} more.`);
+  const opening = sourceError ?? `${plural(total, "link")} ${total === 1 ? "is" : "are"} watched from now on.`;
+  return section(monitor, [
+    `The first run has ended. ${oneLine(opening)}`,
+    ...(lines.length > 0 ? [lines.join("\n")] : []),
+  ]);
+}
+
+function describeMonitor(monitor: DescribedMonitor, examples: Example[]): string {
   const events = examples.filter((example) => !isAboutLink(example)).map(describeEvent);
   const lists = LINK_NOTICES.flatMap((type) => {
     const own = examples.filter((example): example is Example & LinkNotice => example.type === type);
@@ -92,13 +131,14 @@ function describeMonitor({ name, reportUrl }: MonitorMention, examples: Example[
     const rest = more > 0 ? [`  … and ${figure(more)} more.`] : [];
     return own.length === 0 ? [] : [[`${summarise(own)}:`, ...own.map(describeLink), ...rest].join("\n")];
   });
-  return [`${title}\n${"=".repeat(Math.min(title.length, 72))}`, ...events, ...lists, `Report: ${reportUrl}`].join(
-    "\n\n",
-  );
+  return section(monitor, [...events, ...lists]);
 }
 
-function describeLink({ type, data: { url, reason, status } }: LinkNotice): string {
-  if (type === "link.recovered") return `  ${oneLine(url)}`;
+function describeLink({ type, data }: LinkNotice): string {
+  return type === "link.recovered" ? `  ${oneLine(data.url)}` : describeProblem(data);
+}
+
+function describeProblem({ url, reason, status }: LinkNotice["data"]): string {
   return `  ${oneLine(url)}\n    ${REASONS[reason].message}${status === null ? "" : ` (HTTP ${status})`}`;
 }
 

@@ -6,12 +6,13 @@ import { enqueue, type Messages } from "../../platform/queue.ts";
 import { listOf, orm, transact } from "../../platform/sql.ts";
 import { isAtOrUnder, parseAddress, withoutWww } from "../../rules/address/address.ts";
 import { DIGESTS } from "../announce.ts";
-import type { MentionMonitors, MonitorMention } from "../monitor-mentions.ts";
+import type { DigestHooks, MonitorMention } from "../monitor-mentions.ts";
 import { NOTICE_FIELDS } from "../notices.ts";
-import { notices, subscribers } from "../tables.ts";
+import { notices, recipientStarts, subscribers } from "../tables.ts";
 import { type Example, writeDigest } from "./digest-text.ts";
 import { listFollowedMonitorIds } from "./recipients.ts";
-import { findSubscriber, type Subscriber, subscriptionUrl } from "./subscribers.ts";
+import { digestKeyOf, findSubscriber, type Subscriber, subscriptionUrl } from "./subscribers.ts";
+import { gatherSummaries } from "./summaries.ts";
 
 const DIGESTS_A_RUN = 500;
 /** Of each kind of change, for each monitor. */
@@ -39,11 +40,7 @@ export async function sendDueDigests(env: Env): Promise<void> {
   );
 }
 
-export async function sendDigest(
-  { subscriberId }: Messages["digest"],
-  env: Env,
-  mentionMonitors: MentionMonitors,
-): Promise<void> {
+export async function sendDigest({ subscriberId }: Messages["digest"], env: Env, hooks: DigestHooks): Promise<void> {
   const { DB: db } = env;
   const now = Date.now();
   const subscriber = await findSubscriber(db, "id", subscriberId);
@@ -54,14 +51,16 @@ export async function sendDigest(
     .from(notices);
   const through = last?.id ?? 0;
   const monitorIds = await listFollowedMonitorIds(db, subscriberId);
-  const monitors = await mentionMonitors(env, monitorIds);
-  const examples = (await findExamples(db, subscriber, monitorIds, through)).filter((example) =>
-    concerns(example, monitors),
-  );
+  const monitors = await hooks.describe(env, monitorIds);
+  const { summaries, settle } = await gatherSummaries(env, subscriberId, monitors, hooks);
+  // A summary says how things stand, which covers its monitor's news.
+  const withNews = monitors.map(({ id }) => id).filter((id) => !summaries.has(id));
+  const found = await findExamples(db, subscriber, { monitorIds: withNews, through, hooks });
+  const examples = found.filter((example) => concerns(example, monitors));
   const unsubscribeUrl = subscriptionUrl(env, subscriber.token);
-  const digest = writeDigest({ examples, monitors, subscriptionUrl: unsubscribeUrl });
+  const digest = writeDigest({ examples, monitors, summaries, subscriptionUrl: unsubscribeUrl });
   // Of two overlapping runs, the first to write decides both the mail and the new place.
-  const key = `digest ${subscriberId} ${subscriber.toldThrough}`;
+  const key = `${digestKeyOf(subscriberId)}${subscriber.toldThrough} ${subscriber.toldAt}`;
   // A notice that arrived while this was written may already have been announced, to no effect.
   const hasNews = exists(
     orm(db)
@@ -71,6 +70,7 @@ export async function sendDigest(
   );
   await transact(db, [
     ...(digest ? [queueMail(db, { ...digest, to: subscriber.email, unsubscribeUrl, key })] : []),
+    settle,
     orm(db)
       .update(subscribers)
       .set({
@@ -83,14 +83,25 @@ export async function sendDigest(
   if (digest) await sendMailSoon(env);
 }
 
-/** Only the last change of each link, source and proof counts: what died and came back is told as recovered. */
+/**
+ * Only the last change of each link, source and proof counts: what died and came back is told as recovered. Left out
+ * are links that have since been removed or dismissed, and whatever came before the address was on a monitor's list.
+ */
 async function findExamples(
   db: D1Database,
-  { accountId, toldThrough }: Subscriber,
-  monitorIds: string[],
-  through: number,
+  { id, accountId, toldThrough }: Subscriber,
+  { monitorIds, through, hooks }: { monitorIds: string[]; through: number; hooks: DigestHooks },
 ): Promise<Example[]> {
   const isAboutProof = like(notices.type, "proof.%");
+  const start = orm(db)
+    .select({ afterNotice: recipientStarts.afterNotice })
+    .from(recipientStarts)
+    .where(and(eq(recipientStarts.subscriberId, id), eq(recipientStarts.monitorId, notices.monitorId)));
+  const isFollowed = and(
+    inArray(notices.monitorId, listOf(monitorIds)),
+    gt(notices.id, sql`coalesce(${start}, 0)`),
+    or(not(like(notices.type, "link.%")), hooks.isWatched(db, notices.monitorId, sql`${notices.data} ->> 'url'`)),
+  );
   // Beside max(), SQLite takes the other columns from the row that has the maximum.
   const latest = orm(db)
     .select({ id: max(notices.id).as("latest_id"), monitorId: notices.monitorId, type: notices.type })
@@ -100,7 +111,7 @@ async function findExamples(
         eq(notices.accountId, accountId),
         gt(notices.id, toldThrough),
         lte(notices.id, through),
-        or(isAboutProof, inArray(notices.monitorId, listOf(monitorIds))),
+        or(isAboutProof, isFollowed),
       ),
     )
     .groupBy(notices.monitorId, sql`coalesce(${notices.data} ->> 'url', ${notices.data} ->> 'siteId')`)

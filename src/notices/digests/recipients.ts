@@ -1,9 +1,11 @@
-import { and, eq, lt } from "drizzle-orm";
+import { and, eq, lt, sql } from "drizzle-orm";
 import { Problem } from "../../contract/problem.ts";
 import type { Env } from "../../platform/env.ts";
-import { insertSelect, orm } from "../../platform/sql.ts";
-import { recipients, subscribers } from "../tables.ts";
-import { invite, type Subscriber } from "./subscribers.ts";
+import { insertSelect, orm, transact } from "../../platform/sql.ts";
+import { LAST_NOTICE_ID } from "../notices.ts";
+import { recipientStarts, recipients, subscribers } from "../tables.ts";
+import { invite, type Subscriber, withdrawDigests } from "./subscribers.ts";
+import { announceSummaries } from "./summaries.ts";
 
 const MOST_RECIPIENTS = 20;
 
@@ -23,10 +25,14 @@ export async function addRecipient(
     await invite(env, account, email);
     const hasRoom = lt(orm(db).$count(recipients, eq(recipients.monitorId, monitorId)), MOST_RECIPIENTS);
     const row = { monitorId, subscriberId: subscribers.id };
-    await insertSelect(db, recipients, row, {
-      from: subscribers,
-      where: and(eq(subscribers.accountId, account.id), eq(subscribers.email, email), hasRoom),
-    }).onConflictDoNothing();
+    const isAddress = and(eq(subscribers.accountId, account.id), eq(subscribers.email, email));
+    const start = { ...row, addedAt: Date.now(), afterNotice: LAST_NOTICE_ID };
+    await transact(db, [
+      insertSelect(db, recipients, row, { from: subscribers, where: and(isAddress, hasRoom) }).onConflictDoNothing(),
+      // Only if the statement before has just added it.
+      insertSelect(db, recipientStarts, start, { from: subscribers, where: and(isAddress, sql`changes() > 0`) }),
+      announceSummaries(db, { monitorId }),
+    ]);
   }
   const recipient = (await listRecipients(db, monitorId)).find(isWanted);
   if (recipient) return recipient;
@@ -52,4 +58,5 @@ export async function removeRecipient(db: D1Database, monitorId: string, id: str
     .delete(recipients)
     .where(and(eq(recipients.monitorId, monitorId), eq(recipients.subscriberId, id)));
   if (meta.changes === 0) throw new Problem("not-found", "The monitor has no recipient with this id.");
+  if ((await listFollowedMonitorIds(db, id)).length === 0) await withdrawDigests(db, id);
 }

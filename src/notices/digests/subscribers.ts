@@ -4,15 +4,16 @@ import { and, eq, getTableColumns, lt, ne } from "drizzle-orm";
 import { takeOneToday } from "../../accounts/daily-counts.ts";
 import { accounts } from "../../accounts/tables.ts";
 import { Problem } from "../../contract/problem.ts";
-import { MAILS_A_DAY, queueMail, sendMailSoon, takeMailAllowance } from "../../mail/outbox.ts";
+import { MAILS_A_DAY, queueMail, sendMailSoon, takeMailAllowance, withdrawMail } from "../../mail/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import { randomId } from "../../platform/ids.ts";
-import { orm } from "../../platform/sql.ts";
+import { orm, type Statement, transact } from "../../platform/sql.ts";
 import { startOfNextDay } from "../../rules/days.ts";
 import { DAY_MS } from "../../rules/limits.ts";
 import { LAST_NOTICE_ID } from "../notices.ts";
 import { subscribers } from "../tables.ts";
 import { oneLine } from "./digest-text.ts";
+import { announceSummaries } from "./summaries.ts";
 
 const INVITATIONS = { lastDays: 7, anAccountADay: 25 } as const;
 const INVITATIONS_A_RUN = 1000;
@@ -57,10 +58,25 @@ export async function invite(env: Env, account: { id: string; name: string }, em
 
 /** Digests cover what changes from the moment of consent. */
 export async function setConsent(db: D1Database, token: string, state: "confirmed" | "unsubscribed"): Promise<void> {
-  await orm(db)
-    .update(subscribers)
-    .set({ state, toldThrough: LAST_NOTICE_ID, dueAt: null })
-    .where(and(eq(subscribers.token, token), ne(subscribers.state, state)));
+  const subscriber = await findSubscriber(db, "token", token);
+  if (!subscriber) return;
+  await transact(db, [
+    orm(db)
+      .update(subscribers)
+      .set({ state, toldThrough: LAST_NOTICE_ID, dueAt: null })
+      .where(and(eq(subscribers.token, token), ne(subscribers.state, state))),
+    state === "confirmed" ? announceSummaries(db, { token }) : withdrawDigests(db, subscriber.id),
+  ]);
+}
+
+/** The start of the outbox keys of a subscriber's digests. */
+export function digestKeyOf(subscriberId: string): string {
+  return `digest ${subscriberId} `;
+}
+
+/** For digests that still wait in the outbox, as they do while mail cannot be sent. */
+export function withdrawDigests(db: D1Database, subscriberId: string): Statement {
+  return withdrawMail(db, digestKeyOf(subscriberId));
 }
 
 export async function expireInvitations(db: D1Database, now: number): Promise<void> {

@@ -83,22 +83,34 @@ export interface Test {
   before?: { health: Health; result: Result };
 }
 
-/**
- * Among tests that were made together, the silences that an outage of our own may have caused. With no answer from
- * anywhere to go by, silence is believed only when it is no news: from links that were silent last time too, and
- * from no more than one domain that has not been believed before.
- */
-export function findDoubtful(tests: Test[]): Set<Test> {
-  const isSilent = (result?: Result): boolean => !!result && signOf(result) === "silence" && !hasSiteAnswered(result);
-  const answers = tests.filter(({ result }) => hasSiteAnswered(result) && !result.cached);
-  const unwitnessed = tests.filter(
-    ({ result }) =>
-      isSilent(result) && !answers.some((one) => Math.abs(one.result.checkedAt - result.checkedAt) <= HEALTH.witnessMs),
+/** A test that got no answer at all, which an outage of our own would look like too. */
+export function isSilent(result: Pick<Result, "reason" | "status">): boolean {
+  return signOf(result) === "silence" && !hasSiteAnswered(result);
+}
+
+export type Witness = Pick<Result, "status" | "checkedAt" | "cached">;
+
+/** The silences near to which neither one of the tests nor one of the witnesses got an answer. */
+export function findUnwitnessed(tests: Test[], witnesses: Witness[] = []): Test[] {
+  const answers = [...tests.map(({ result }) => result), ...witnesses].filter(
+    (one) => hasSiteAnswered(one) && !one.cached,
   );
+  const isNear = (at: number): boolean => answers.some(({ checkedAt }) => Math.abs(checkedAt - at) <= HEALTH.witnessMs);
+  return tests.filter(({ result }) => isSilent(result) && !isNear(result.checkedAt));
+}
+
+/**
+ * Among tests that were made together, the silences that an outage of our own may have caused. `witnesses` are other
+ * sites that were asked to find out. With none to ask, only our resolver has shown that the network works, and
+ * silence is believed when it is no news: from links that were silent last time too, and all on one domain if
+ * that has not counted yet.
+ */
+export function findDoubtful(tests: Test[], witnesses: Witness[] = []): Set<Test> {
+  const unwitnessed = findUnwitnessed(tests, witnesses);
   const news = unwitnessed.filter(({ before }) => before?.health.streak?.of !== "silence");
-  const domains = new Set(news.map(({ url }) => domainOf(hostOf(url))));
-  const isBelievable = domains.size <= 1 && news.every(({ before }) => isSilent(before?.result));
-  return new Set(isBelievable ? [] : unwitnessed);
+  const domains = new Set(unwitnessed.map(({ url }) => domainOf(hostOf(url))));
+  const isNoNews = news.every(({ before }) => domains.size === 1 && before && isSilent(before.result));
+  return new Set(witnesses.length === 0 && isNoNews ? [] : unwitnessed);
 }
 
 export type Alarm = "link.broken" | "link.dead" | "link.unreachable";

@@ -1,5 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { SET_ASIDE } from "../../monitors/refusals.ts";
+import { SET_ASIDE } from "../../monitors/rules/refusals.ts";
 import { roughly } from "../../rules/wording.ts";
 import { MailLink } from "../outside-link.tsx";
 

@@ -1,6 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import type { MonitorSummary } from "../../contract/monitors.ts";
 import type { Verdict } from "../../rules/verdict/reasons.ts";
-import type { Standing } from "./standing.ts";
+import { STATE_TONES } from "./wording.ts";
 
 /** White text has a contrast of at least 4.5 on each. */
 const COLOURS: Record<Verdict, string> = {
@@ -16,7 +17,7 @@ const PADDING = 7;
 /** Verdana's average at this size. `textLength` makes any font fit it. */
 const CHARACTER_WIDTH = 6.2;
 
-export function Badge({ label, tone }: Standing): JSX.Element {
+export function Badge({ label, state }: MonitorSummary): JSX.Element {
   const [left, right] = [widthOf(NAME), widthOf(label)];
   const title = `${NAME}: ${label}`;
   return (
@@ -27,7 +28,7 @@ export function Badge({ label, tone }: Standing): JSX.Element {
       </clipPath>
       <g clip-path="url(#corners)" font-family="Verdana, DejaVu Sans, sans-serif" font-size="11">
         <Half x={0} text={NAME} colour="#3b4050" />
-        <Half x={left} text={label} colour={COLOURS[tone]} />
+        <Half x={left} text={label} colour={COLOURS[STATE_TONES[state]]} />
       </g>
     </svg>
   );

@@ -1,53 +1,64 @@
+import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { Seen } from "../../monitors/watched-links.ts";
-import type { List, ListedLink } from "../../notices/reports/listings.ts";
-import { REASONS } from "../../rules/verdict/reasons.ts";
+import type { List, PlaceView, WatchedLinkView } from "../../contract/monitors.ts";
 import { plural } from "../../rules/wording.ts";
 import { OutsideLink } from "../outside-link.tsx";
 import { LinkName, Suggestions } from "../report/row-parts.tsx";
 import { Day, formatDay } from "../time.tsx";
 import { VERDICT_NAMES } from "../verdict-badge.tsx";
 
-const PLACES_SHOWN = 3;
+export const PLACES_SHOWN = 3;
 const TESTS_SHOWN = 8;
 /** In the other lists, a link's health is not why it is listed. */
 const SINCE: Partial<Record<List, string>> = {
   broken: "Broken",
+  down: "Down",
   dead: "Dead",
+  unconfirmed: "Broken",
   unreachable: "Unreachable",
-  failing: "Failing",
+  unanswered: "No answer",
 };
 
-export function ListedLinkRow({ link, list }: { link: ListedLink; list: List }): JSX.Element {
-  const { url, seen, since, sources, sourceCount } = link;
-  const places = sources.slice(0, PLACES_SHOWN);
+interface RowProps {
+  link: WatchedLinkView;
+  /** Where all its places are listed. Null where the row is to show the places that it is given, and no others. */
+  placesUrl?: string | null;
+  /** What can be done about it. */
+  children?: Child;
+}
+
+export function WatchedLinkRow({ link, placesUrl = placesUrlOf(link), children }: RowProps): JSX.Element {
+  const { url, list, since, checkedAt, sources, sourceCount, history } = link;
+  const places = placesUrl === null ? sources : sources.slice(0, PLACES_SHOWN);
   return (
     <li>
       <div class="finding">
         <LinkName url={url} sources={sources} />
-        {seen && <Finding seen={seen} />}
+        <Finding link={link} />
         {places.length > 0 && (
           <ul class="whereabouts pages">
-            {places.map(({ page, line }) => (
-              <li>
-                On <OutsideLink url={page} />
-                {line > 0 && `, line ${line}`}
-              </li>
+            {places.map((place) => (
+              <PlaceItem {...place} />
             ))}
-            {sourceCount > places.length && <li>and in {plural(sourceCount - places.length, "more place")}</li>}
+            {placesUrl !== null && sourceCount > places.length && (
+              <li>
+                <a href={placesUrl}>and in {plural(sourceCount - places.length, "more place")}</a>
+              </li>
+            )}
           </ul>
         )}
+        {children}
       </div>
       <div class="history">
-        {seen && <Tests history={seen.history} />}
+        {history.length > 0 && <Tests history={history} />}
         {since !== null && SINCE[list] && (
           <span>
             {SINCE[list]} since <Day at={since} />
           </span>
         )}
-        {seen && (
+        {checkedAt !== null && (
           <span>
-            Last tested <Day at={seen.checkedAt} />
+            Last tested <Day at={checkedAt} />
           </span>
         )}
       </div>
@@ -55,8 +66,21 @@ export function ListedLinkRow({ link, list }: { link: ListedLink; list: List }):
   );
 }
 
-function Finding({ seen: { reason, evidence, status, suggestions } }: { seen: Seen }): JSX.Element {
-  const { message, advice } = REASONS[reason];
+function placesUrlOf({ url }: WatchedLinkView): string {
+  return `?${new URLSearchParams({ link: url })}`;
+}
+
+function PlaceItem({ page, line }: PlaceView): JSX.Element {
+  return (
+    <li>
+      On <OutsideLink url={page} />
+      {line > 0 && `, line ${line}`}
+    </li>
+  );
+}
+
+function Finding({ link: { message, advice, evidence, status, suggestions } }: RowProps): JSX.Element | null {
+  if (message === null) return null;
   return (
     <>
       <p>
@@ -73,14 +97,11 @@ function Finding({ seen: { reason, evidence, status, suggestions } }: { seen: Se
 }
 
 /** The evidence for a link's health: its last tests, oldest first. */
-function Tests({ history }: Pick<Seen, "history">): JSX.Element {
+function Tests({ history }: Pick<WatchedLinkView, "history">): JSX.Element {
   const tests = history
     .slice(0, TESTS_SHOWN)
     .reverse()
-    .map(([at, reason]) => {
-      const { verdict } = REASONS[reason];
-      return { verdict, text: `${formatDay(at)}: ${VERDICT_NAMES[verdict]}` };
-    });
+    .map(({ at, verdict }) => ({ verdict, text: `${formatDay(at)}: ${VERDICT_NAMES[verdict]}` }));
   return (
     <span class="tests" role="img" aria-label={`Last tests. ${tests.map(({ text }) => text).join(". ")}`}>
       {tests.map(({ verdict, text }) => (

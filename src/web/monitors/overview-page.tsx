@@ -1,24 +1,16 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { monitorReportPath } from "../../contract/monitor-addresses.ts";
+import { PROBLEM_LISTS } from "../../contract/monitors.ts";
 import type { SiteView } from "../../contract/sites.ts";
-import type { SizedMonitor } from "../../notices/reports/listings.ts";
+import type { Monitor } from "../../monitors/monitor.ts";
 import type { Verdict } from "../../rules/verdict/reasons.ts";
 import { figure, plural } from "../../rules/wording.ts";
 import { Layout } from "../layout.tsx";
 import { Day } from "../time.tsx";
 import { OVERVIEW_DAYS, type Overview } from "./overview.ts";
-import {
-  countInDoubt,
-  countToFix,
-  describeList,
-  isStalled,
-  KIND_NAMES,
-  LIST_WORDING,
-  PROBLEM_LISTS,
-  standingOf,
-} from "./standing.ts";
 import { STYLES } from "./styles.ts";
 import { Bars } from "./trend-chart.tsx";
+import { describeList, KIND_NAMES, LIST_WORDING, STATE_TONES } from "./wording.ts";
 
 const SITE_WORDING: Record<SiteView["state"], { name: string; tone: Verdict; when: string }> = {
   lapsed: { name: "Lapsed", tone: "broken", when: "Crawls stopped on" },
@@ -28,12 +20,7 @@ const SITE_WORDING: Record<SiteView["state"], { name: string; tone: Verdict; whe
 };
 
 export function OverviewPage({ accountName, overview }: { accountName: string; overview: Overview }): JSX.Element {
-  const { monitors, rows, sites } = overview;
-  const troubled = monitors.filter((monitor) => isStalled(monitor) || countToFix(monitor) > 0).length;
-  const headline =
-    troubled === 0
-      ? "No monitor needs attention"
-      : `${troubled} of ${plural(monitors.length, "monitor")} need${troubled === 1 ? "s" : ""} attention`;
+  const { monitors, distinct, rows, sites } = overview;
   return (
     <Layout title={`Overview · ${accountName}`} styles={STYLES}>
       <div class="report-heading">
@@ -49,7 +36,7 @@ export function OverviewPage({ accountName, overview }: { accountName: string; o
         </p>
       ) : (
         <>
-          <Totals headline={headline} monitors={monitors} />
+          <Totals headline={headlineOf(monitors)} monitors={distinct} />
           <section class="group" aria-labelledby="monitors">
             <h2 id="monitors">Monitors</h2>
             <p class="muted">Worst first. The bars show each one’s problems in the last {OVERVIEW_DAYS} days.</p>
@@ -67,6 +54,15 @@ export function OverviewPage({ accountName, overview }: { accountName: string; o
   );
 }
 
+function headlineOf(monitors: Monitor[]): string {
+  const troubled = monitors.filter(({ summary }) => summary.needsAttention).length;
+  if (troubled > 0)
+    return `${troubled} of ${plural(monitors.length, "monitor")} need${troubled === 1 ? "s" : ""} attention`;
+  return monitors.every(({ summary }) => summary.state === "ok")
+    ? "No monitor needs attention"
+    : "No problem found so far";
+}
+
 function ProofWarning({ sites }: Pick<Overview, "sites">): JSX.Element | null {
   const missing = sites.filter(({ state }) => state === "lapsed" || state === "lapsing");
   if (!missing[0]) return null;
@@ -81,11 +77,11 @@ function ProofWarning({ sites }: Pick<Overview, "sites">): JSX.Element | null {
   );
 }
 
-function Totals({ headline, monitors }: { headline: string; monitors: SizedMonitor[] }): JSX.Element {
-  const figures: [name: string, tone: Verdict | undefined, countOf: (monitor: SizedMonitor) => number][] = [
-    ["Links to fix", "broken", countToFix],
-    ["In doubt", "blocked", countInDoubt],
-    ["Alive", "ok", ({ counts }) => counts.alive],
+function Totals({ headline, monitors }: { headline: string; monitors: Monitor[] }): JSX.Element {
+  const figures: [name: string, tone: Verdict | undefined, countOf: (monitor: Monitor) => number][] = [
+    ["Links to fix", "broken", ({ summary }) => summary.toFix],
+    ["In doubt", "blocked", ({ summary }) => summary.inDoubt],
+    ["Working", "ok", ({ lists }) => lists.working],
     ["Watched", undefined, ({ counts }) => counts.total],
   ];
   return (
@@ -106,9 +102,9 @@ function Totals({ headline, monitors }: { headline: string; monitors: SizedMonit
 }
 
 function MonitorRow({ monitor, trend }: Overview["rows"][number]): JSX.Element {
-  const { name, kind, schedule, reportToken, counts, sizes, sourceError, pause, lastRunAt } = monitor;
-  const problems = PROBLEM_LISTS.filter((list) => sizes[list] > 0);
-  const { tone, label } = standingOf(monitor);
+  const { name, kind, schedule, reportToken, counts, lists, summary, sourceError, missingLinks, pause, lastRunAt } =
+    monitor;
+  const problems = PROBLEM_LISTS.filter((list) => lists[list] > 0);
   return (
     <li>
       <div>
@@ -122,11 +118,14 @@ function MonitorRow({ monitor, trend }: Overview["rows"][number]): JSX.Element {
       </div>
       <p class="problems">
         {sourceError !== null && <span class="badge broken solid">cannot be read</span>}
+        {missingLinks > 0 && <span class="badge blocked solid">{plural(missingLinks, "link")} missing</span>}
         {pause !== null && <span class="badge blocked solid">paused</span>}
         {problems.map((list) => (
-          <span class={`badge ${LIST_WORDING[list].tone}`}>{describeList(list, sizes[list])}</span>
+          <span class={`badge ${LIST_WORDING[list].tone}`}>{describeList(list, lists[list])}</span>
         ))}
-        {problems.length === 0 && !isStalled(monitor) && <span class={`badge ${tone}`}>{label}</span>}
+        {problems.length === 0 && summary.state !== "stale" && (
+          <span class={`badge ${STATE_TONES[summary.state]}`}>{summary.label}</span>
+        )}
       </p>
       {trend.length > 0 && <Bars trend={trend} isSmall />}
     </li>

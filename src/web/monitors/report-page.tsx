@@ -1,60 +1,50 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { MonitorView, TrendDayView } from "../../contract/monitors.ts";
-import { LISTS, type SizedMonitor } from "../../notices/reports/listings.ts";
-import { MOST_NEWS_COUNTED, NEWS_DAYS, type NewsItem, type NewsKind } from "../../notices/reports/news.ts";
+import { monitorReportPath } from "../../contract/monitor-addresses.ts";
+import { LISTS, type MonitorView, type TrendDayView } from "../../contract/monitors.ts";
 import { figure, plural } from "../../rules/wording.ts";
 import { Layout } from "../layout.tsx";
 import { OutsideLink } from "../outside-link.tsx";
 import { Day, Time } from "../time.tsx";
-import { ListedLinkRow } from "./link-row.tsx";
-import type { ReportQuery, Section, Sections } from "./sections.ts";
-import { KIND_NAMES, LIST_WORDING, standingOf } from "./standing.ts";
+import { Badge } from "./badge.tsx";
+import { Detail, Links, News, Pages } from "./report-sections.tsx";
+import { isFirstPage, type ReportQuery, type Sections } from "./sections.ts";
 import { STYLES } from "./styles.ts";
 import { TrendChart } from "./trend-chart.tsx";
-
-const NEWS_WORDING: Record<NewsKind, { name: string; none: string; tone: string }> = {
-  new: { name: "New problems", none: "Nothing new has gone wrong.", tone: "broken" },
-  fixed: { name: "Fixed", none: "Links that work again, or that you take out, show here.", tone: "ok" },
-};
-
-const EVENT_NAMES: Record<NewsItem["type"], string> = {
-  "link.broken": "Broke",
-  "link.dead": "Declared dead",
-  "link.unreachable": "Declared unreachable",
-  "link.recovered": "Works again since",
-  "link.removed": "No longer linked since",
-};
+import { KIND_NAMES, LIST_WORDING } from "./wording.ts";
 
 interface ReportProps {
-  monitor: SizedMonitor;
   view: MonitorView;
+  token: string;
   query: ReportQuery;
   sections: Sections;
   /** Empty on a page that shows one list alone. */
   trend: TrendDayView[];
 }
 
-export function MonitorReportPage({ monitor, view, query, sections, trend }: ReportProps): JSX.Element {
+export function MonitorReportPage({ view, token, query, sections, trend }: ReportProps): JSX.Element {
+  const { news = [], lists = [], pages, detail } = sections;
   return (
-    <Layout title={`${standingOf(monitor).headline} · ${monitor.name}`} styles={STYLES}>
-      <Heading view={view} />
-      <Warnings view={view} />
-      <Summary monitor={monitor} show={query.show} trend={trend} />
+    <Layout title={`${view.summary.headline} · ${view.name}`} styles={STYLES}>
+      <Heading view={view} token={token} />
+      <MonitorWarnings view={view} />
+      <Summary view={view} query={query} trend={trend} />
       <div class="news">
-        {sections.news.map((section) => (
+        {news.map((section) => (
           <News section={section} query={query} />
         ))}
       </div>
-      {sections.lists.map((section) => (
+      {lists.map((section) => (
         <Links section={section} query={query} />
       ))}
-      {sections.lists.some(({ count }) => count > 0) && <DismissalHint />}
-      {query.show === undefined && <BadgeBox badgeUrl={view.badgeUrl} />}
+      {pages && <Pages pages={pages} query={query} />}
+      {detail && <Detail links={detail} query={query} />}
+      {lists.some(({ count }) => count > 0) && <DismissalHint />}
+      {isFirstPage(query) && <BadgeBox view={view} />}
     </Layout>
   );
 }
 
-function Heading({ view }: { view: MonitorView }): JSX.Element {
+function Heading({ view, token }: Pick<ReportProps, "view" | "token">): JSX.Element {
   const { name, kind, target, schedule, lastRunAt, nextRunAt, running } = view;
   return (
     <div class="report-heading">
@@ -73,17 +63,46 @@ function Heading({ view }: { view: MonitorView }): JSX.Element {
           <span>{running ? "Testing links now" : ["Next run ", <Day at={nextRunAt} />]}</span>
         </p>
       </div>
+      <p class="actions">
+        {kind === "site" && view.summary.toFix + view.summary.inDoubt > 0 && (
+          <a class="button quiet" href="?show=pages">
+            View by page
+          </a>
+        )}
+        <a class="button quiet" href={`${monitorReportPath(token)}/links.csv`} download>
+          Download CSV
+        </a>
+      </p>
     </div>
   );
 }
 
-function Warnings({ view: { sourceError, pausedBecause, cutShort, kind } }: { view: MonitorView }): JSX.Element {
+/** Whatever keeps the monitor from vouching for all of its source. */
+export function MonitorWarnings({ view }: { view: MonitorView }): JSX.Element {
+  const { sourceError, missingLinks, unreadPages, pausedBecause, cutShort, awaitsProof, kind } = view;
   return (
     <>
       {sourceError !== null && (
         <p class="notice broken url">
           <strong>The last run could not read the {kind}.</strong> {sourceError} Links that were found earlier are still
           watched.
+        </p>
+      )}
+      {missingLinks > 0 && (
+        <p class="notice blocked">
+          <strong>The last run missed over half of the links.</strong> The {kind} may be under maintenance, so we keep
+          watching {plural(missingLinks, "missing link")} until a later run agrees.
+        </p>
+      )}
+      {awaitsProof && (
+        <p class="notice blocked">
+          <strong>Only the first page is watched.</strong> The whole site is crawled once its control is proven.
+        </p>
+      )}
+      {unreadPages > 0 && missingLinks === 0 && sourceError === null && (
+        <p class="notice">
+          <strong>{plural(unreadPages, "page")} could not be read again.</strong> The links that were found there
+          earlier are still watched.
         </p>
       )}
       {pausedBecause !== null && (
@@ -100,118 +119,34 @@ function Warnings({ view: { sourceError, pausedBecause, cutShort, kind } }: { vi
   );
 }
 
-function Summary({
-  monitor,
-  show,
-  trend,
-}: Pick<ReportProps, "monitor" | "trend"> & Pick<ReportQuery, "show">): JSX.Element {
-  const { counts, sizes } = monitor;
+function Summary({ view, query, trend }: Pick<ReportProps, "view" | "query" | "trend">): JSX.Element {
+  const { counts, summary } = view;
+  const { lists } = summary;
+  const tiles = LISTS.filter((list) => list === query.show || lists[list] > 0);
   return (
     <div class="card summary">
       <div class="headline">
-        <h2>{standingOf(monitor).headline}</h2>
+        <h2>{summary.headline}</h2>
         <p class="muted">
-          {figure(counts.alive)} of {plural(counts.total, "link")} alive
+          {figure(lists.working)} of {plural(counts.total, "link")} working
         </p>
       </div>
       <TrendChart trend={trend} />
       <nav class="lists" aria-label="Lists">
-        <a href="?" aria-current={show === undefined ? "page" : undefined}>
+        <a href="?" aria-current={isFirstPage(query) ? "page" : undefined}>
           <strong>{figure(counts.total)}</strong> <span>Watched</span>
         </a>
-        {LISTS.filter((list) => sizes[list] > 0 || list === "dead" || list === "failing" || list === show).map(
-          (list) => (
-            <a class={LIST_WORDING[list].tone} href={`?show=${list}`} aria-current={show === list ? "page" : undefined}>
-              <strong>{figure(sizes[list])}</strong> <span>{LIST_WORDING[list].name}</span>
-            </a>
-          ),
-        )}
+        {tiles.map((list) => (
+          <a
+            class={LIST_WORDING[list].tone}
+            href={`?show=${list}`}
+            aria-current={query.show === list ? "page" : undefined}
+          >
+            <strong>{figure(lists[list])}</strong> <span>{LIST_WORDING[list].name}</span>
+          </a>
+        ))}
       </nav>
     </div>
-  );
-}
-
-function News({ section, query }: { section: Sections["news"][number]; query: ReportQuery }): JSX.Element {
-  const { key, count, items } = section;
-  const { name, none, tone } = NEWS_WORDING[key];
-  return (
-    <section class={`card ${count > 0 ? tone : "skipped"}`} aria-labelledby={key}>
-      <div class="title">
-        <h2 id={key}>
-          {name}{" "}
-          <span class="badge">
-            {figure(count)}
-            {count === MOST_NEWS_COUNTED && "+"}
-          </span>
-        </h2>
-        <p class="muted">Last {NEWS_DAYS} days</p>
-      </div>
-      {items.length === 0 ? (
-        <p class="muted">{none}</p>
-      ) : (
-        <ul>
-          {items.map(({ type, at, url }) => (
-            <li>
-              <OutsideLink url={url} />
-              <span class="muted">
-                {EVENT_NAMES[type]} <Day at={at} />
-              </span>
-            </li>
-          ))}
-        </ul>
-      )}
-      <Pager section={section} query={query} />
-    </section>
-  );
-}
-
-function Links({ section, query }: { section: Sections["lists"][number]; query: ReportQuery }): JSX.Element {
-  const { key, count, items } = section;
-  const { name, meaning, tone } = LIST_WORDING[key];
-  return (
-    <section class={`group ${tone}`} aria-labelledby={key}>
-      <h2 id={key}>
-        {name} <span class="badge">{figure(count)}</span>
-      </h2>
-      <p class="muted">{items.length > 0 ? meaning : "There are none."}</p>
-      {items.length > 0 && (
-        <ul class="card rows watched">
-          {items.map((link) => (
-            <ListedLinkRow link={link} list={key} />
-          ))}
-        </ul>
-      )}
-      <Pager section={section} query={query} />
-    </section>
-  );
-}
-
-function Pager({
-  section: { key, next },
-  query,
-}: {
-  section: Section<string, unknown>;
-  query: ReportQuery;
-}): JSX.Element {
-  const start = `?show=${key}`;
-  return (
-    <p class="actions">
-      {query.show && query.cursor && (
-        <a class="button quiet" href={start}>
-          Back to the first
-        </a>
-      )}
-      {next && query.show && (
-        <a class="button quiet" href={`${start}&${new URLSearchParams({ cursor: next })}`} rel="next">
-          Show the next
-        </a>
-      )}
-      {next && !query.show && (
-        <a class="button quiet" href={start} aria-describedby={key}>
-          Show all
-        </a>
-      )}
-    </p>
   );
 }
 
@@ -225,11 +160,12 @@ function DismissalHint(): JSX.Element {
   );
 }
 
-function BadgeBox({ badgeUrl }: Pick<MonitorView, "badgeUrl">): JSX.Element {
+/** Drawn in place, since a browser may keep the image at its address for five minutes. */
+function BadgeBox({ view: { badgeUrl, summary } }: { view: MonitorView }): JSX.Element {
   return (
     <section class="share">
       <h2>
-        Badge <img src={new URL(badgeUrl).pathname} alt="This monitor's badge" height="20" />
+        Badge <Badge {...summary} />
       </h2>
       <p class="muted">For a README or a footer. It shows no address, and does not lead to this report.</p>
       <div>

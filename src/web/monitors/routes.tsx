@@ -1,15 +1,17 @@
 import { Hono } from "hono";
 import { z } from "zod";
+import { findAccount } from "../../accounts/accounts.ts";
 import { optionalParameter } from "../../api/fields.ts";
 import type { ApiEnv } from "../../api/router.ts";
 import { Problem } from "../../contract/problem.ts";
+import { exportPlaces } from "../../monitors/export.ts";
 import { mentionMonitors } from "../../monitors/mentions.ts";
-import { findMonitorByToken, viewMonitor } from "../../monitors/monitor.ts";
-import { listTrend } from "../../monitors/trend.ts";
+import { findMonitorByToken, type Monitor, viewMonitor } from "../../monitors/monitor.ts";
+import { listTrends } from "../../monitors/trend.ts";
 import { listFollowedMonitorIds } from "../../notices/digests/recipients.ts";
 import { findSubscriber, setConsent } from "../../notices/digests/subscribers.ts";
-import { type SizedMonitor, withListSizes } from "../../notices/reports/listings.ts";
-import { findOverviewAccount } from "../../notices/reports/overviews.ts";
+import { findOverviewAccount } from "../../notices/overviews.ts";
+import type { Env } from "../../platform/env.ts";
 import { serveAssets } from "../assets.ts";
 import { parseForm } from "../forms.ts";
 import { unlisted } from "../headers.ts";
@@ -17,8 +19,7 @@ import { Badge } from "./badge.tsx";
 import { loadOverview } from "./overview.ts";
 import { OverviewPage } from "./overview-page.tsx";
 import { MonitorReportPage } from "./report-page.tsx";
-import { loadSections, ReportQuery } from "./sections.ts";
-import { standingOf } from "./standing.ts";
+import { isFirstPage, loadSections, ReportQuery } from "./sections.ts";
 import { MONITOR_STYLES } from "./styles.ts";
 import { SubscriptionPage } from "./subscription-page.tsx";
 
@@ -30,28 +31,29 @@ const OverviewQuery = z.object({ page: optionalParameter(z.coerce.number().int()
 export const monitorPages = new Hono<ApiEnv>()
   .route("/", serveAssets(MONITOR_STYLES))
   .get("/m/:token", unlisted, async (c) => {
-    const { DB: db, PUBLIC_URL } = c.env;
-    const monitor = await openMonitor(db, "report", c.req.param("token"));
+    const token = c.req.param("token");
+    const monitor = await openMonitor(c.env, "report", token);
     const query = parseForm(ReportQuery, c.req.query());
-    const [sections, trend] = await Promise.all([
-      loadSections(db, monitor, query),
-      query.show ? [] : listTrend(db, monitor.id, TREND_DAYS, Date.now()),
+    const [sections, trends] = await Promise.all([
+      loadSections(c.env, monitor, query),
+      isFirstPage(query) ? listTrends(c.env.DB, [monitor.id], TREND_DAYS, Date.now()) : null,
     ]);
-    return c.html(
-      <MonitorReportPage {...{ monitor, query, sections, trend }} view={viewMonitor(monitor, PUBLIC_URL)} />,
-    );
+    const view = viewMonitor(monitor, c.env.PUBLIC_URL);
+    return c.html(<MonitorReportPage {...{ view, token, query, sections }} trend={trends?.get(monitor.id) ?? []} />);
+  })
+  .get("/m/:token/links.csv", unlisted, async (c) => {
+    const { id } = await openMonitor(c.env, "report", c.req.param("token"));
+    return exportPlaces(c.env, id, { withNotes: false });
   })
   .get("/badge/:file{.+\\.svg}", async (c) => {
-    const monitor = await openMonitor(c.env.DB, "badge", c.req.param("file").replace(/\.svg$/, ""));
-    return c.html(<Badge {...standingOf(monitor)} />, 200, BADGE_HEADERS);
+    const { summary } = await openMonitor(c.env, "badge", c.req.param("file").replace(/\.svg$/, ""));
+    return c.html(<Badge {...summary} />, 200, BADGE_HEADERS);
   })
   .get("/overview/:token", unlisted, async (c) => {
     const account = await findOverviewAccount(c.env.DB, c.req.param("token"));
     if (!account) throw new Problem("not-found", "There is no such overview. Its address may have been revoked.");
     const { page = 1 } = parseForm(OverviewQuery, c.req.query());
-    return c.html(
-      <OverviewPage accountName={account.name} overview={await loadOverview(c.env.DB, account.id, page)} />,
-    );
+    return c.html(<OverviewPage accountName={account.name} overview={await loadOverview(c.env, account.id, page)} />);
   })
   .get("/digest/:token", unlisted, async (c) => {
     const subscriber = await findSubscriber(c.env.DB, "token", c.req.param("token"));
@@ -76,9 +78,10 @@ export const monitorPages = new Hono<ApiEnv>()
     return c.redirect(`/digest/${encodeURIComponent(token)}`, 303);
   });
 
-async function openMonitor(db: D1Database, of: "report" | "badge", token: string): Promise<SizedMonitor> {
-  const monitor = await findMonitorByToken(db, of, token);
-  const [sized] = monitor ? await withListSizes(db, [monitor]) : [];
-  if (!sized) throw new Problem("not-found", `There is no such ${of}. Its monitor may have been deleted.`);
-  return sized;
+/** A suspended account's pages are shut, as its shared reports are. */
+async function openMonitor(env: Env, of: "report" | "badge", token: string): Promise<Monitor> {
+  const monitor = await findMonitorByToken(env, of, token);
+  const account = monitor && (await findAccount(env.DB, monitor.accountId));
+  if (monitor && account && !account.isSuspended) return monitor;
+  throw new Problem("not-found", `There is no such ${of}. Its monitor may have been deleted.`);
 }

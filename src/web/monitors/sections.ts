@@ -1,16 +1,32 @@
 import { z } from "zod";
 import { optionalParameter } from "../../api/fields.ts";
-import { type Page, readPage, TimeCursor } from "../../api/paging.ts";
-import { LISTS, type List, type ListedLink, listLinks, type SizedMonitor } from "../../notices/reports/listings.ts";
-import { countNews, listNews, NEWS_KINDS, type NewsItem, type NewsKind } from "../../notices/reports/news.ts";
-import { PROBLEM_LISTS } from "./standing.ts";
+import { type Page, SliceCursor, toPage } from "../../api/paging.ts";
+import {
+  LISTS,
+  type List,
+  type MonitorPageView,
+  NEWS_KINDS,
+  type NewsKind,
+  PROBLEM_LISTS,
+  type WatchedLinkView,
+} from "../../contract/monitors.ts";
+import { Problem } from "../../contract/problem.ts";
+import type { Monitor } from "../../monitors/monitor.ts";
+import { monitorOwner } from "../../monitors/owner.ts";
+import type { NewsItem } from "../../monitors/store/events.ts";
+import type { Env } from "../../platform/env.ts";
+import { PLACES_SHOWN } from "./link-row.tsx";
 
 /** On the report's first page, and on a page that shows one list alone. */
-const ROWS = { news: 5, links: 10, alone: 100 };
+const ROWS = { news: 5, links: 10, alone: 100, pages: 20 };
 
 export const ReportQuery = z.object({
-  show: optionalParameter(z.enum([...LISTS, ...NEWS_KINDS])),
-  cursor: TimeCursor,
+  show: optionalParameter(z.enum([...LISTS, ...NEWS_KINDS, "pages"])),
+  /** Shows this link with all its places. */
+  link: optionalParameter(z.string()),
+  /** Shows all the problems on this page. */
+  page: optionalParameter(z.string()),
+  cursor: SliceCursor,
 });
 export type ReportQuery = z.infer<typeof ReportQuery>;
 
@@ -20,39 +36,48 @@ export interface Section<Key, Item> extends Page<Item> {
 }
 
 export interface Sections {
-  news: Section<NewsKind, NewsItem>[];
-  lists: Section<List, ListedLink>[];
+  news?: Section<NewsKind, NewsItem>[];
+  lists?: Section<List, WatchedLinkView>[];
+  pages?: Page<MonitorPageView>;
+  /** One link with a stretch of its places, or one page's problems. */
+  detail?: Page<WatchedLinkView>;
+}
+
+export function isFirstPage({ show, link, page }: ReportQuery): boolean {
+  return (show ?? link ?? page) === undefined;
 }
 
 /** The first page has the start of each list of problems. What is no problem is a click away. */
-export async function loadSections(db: D1Database, monitor: SizedMonitor, query: ReportQuery): Promise<Sections> {
-  const { id, sizes } = monitor;
-  const { show } = query;
-  const cursor = show && query.cursor;
+export async function loadSections(env: Env, { id, summary }: Monitor, query: ReportQuery): Promise<Sections> {
+  const owner = monitorOwner(env, id);
+  const { show, page } = query;
+  const alone = { limit: ROWS.alone, after: query.cursor };
+  if (query.link !== undefined) {
+    const [link, places] = await Promise.all([owner.findLink(query.link), owner.listPlaces(query.link, alone)]);
+    if (!link) throw new Problem("not-found", "This monitor does not watch that link any more.");
+    return { detail: toPage({ items: [{ ...link, sources: places.items }], next: places.next }) };
+  }
+  if (page !== undefined) return { detail: toPage(await owner.listLinks({ ...alone, page, lists: PROBLEM_LISTS })) };
+  if (show === "pages")
+    return { pages: toPage(await owner.listPages({ ...alone, limit: ROWS.pages, withProblems: true })) };
+
   const loadNews = async (key: NewsKind): Promise<Section<NewsKind, NewsItem>> => {
-    const [page, count] = await Promise.all([
-      readPage(
-        { limit: show ? ROWS.alone : ROWS.news, cursor },
-        (range) => listNews(db, id, { ...range, kind: key }),
-        ({ at, url }) => [at, url],
-      ),
-      countNews(db, id, key),
-    ]);
-    return { key, count, ...page };
+    const news = await owner.listNews({ kind: key, ...(show ? alone : { limit: ROWS.news }) });
+    return { key, count: news.count, ...toPage(news) };
   };
-  const loadList = async (key: List): Promise<Section<List, ListedLink>> => {
-    const page = await readPage(
-      { limit: show ? ROWS.alone : ROWS.links, cursor },
-      ({ limit, after }) => listLinks(db, id, { list: key, limit, after: after?.[1] }),
-      ({ url }) => [0, url],
-    );
-    return { key, count: sizes[key], ...page };
+  const loadList = async (key: List): Promise<Section<List, WatchedLinkView>> => {
+    const links = await owner.listLinks({
+      lists: [key],
+      places: PLACES_SHOWN,
+      ...(show ? alone : { limit: ROWS.links }),
+    });
+    return { key, count: summary.lists[key], ...toPage(links) };
   };
+  const isShown = (list: List): boolean =>
+    show ? list === show : PROBLEM_LISTS.includes(list) && summary.lists[list] > 0;
   const [news, lists] = await Promise.all([
     Promise.all(NEWS_KINDS.filter((kind) => (show ?? kind) === kind).map(loadNews)),
-    Promise.all(
-      LISTS.filter((list) => (show ? list === show : PROBLEM_LISTS.includes(list) && sizes[list] > 0)).map(loadList),
-    ),
+    Promise.all(LISTS.filter(isShown).map(loadList)),
   ]);
   return { news, lists };
 }

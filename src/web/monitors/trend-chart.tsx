@@ -1,12 +1,11 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { TrendDayView } from "../../contract/monitors.ts";
+import { type List, PROBLEM_LISTS, type TrendDayView } from "../../contract/monitors.ts";
+import { sizeOf } from "../../monitors/summary.ts";
 import { DAY_MS } from "../../rules/limits.ts";
 import { figure, plural } from "../../rules/wording.ts";
 import { Day, formatDay } from "../time.tsx";
-import { describeList, LIST_WORDING } from "./standing.ts";
+import { describeList, LIST_WORDING } from "./wording.ts";
 
-/** From the bottom of a bar up. */
-const SERIES = ["dead", "unreachable", "failing"] as const;
 /** A young monitor's few days keep the width of a bar. */
 const LEAST_DAYS = 30;
 const HEIGHT = 100;
@@ -24,7 +23,7 @@ export function TrendChart({ trend }: { trend: TrendDayView[] }): JSX.Element | 
       <div class="legend">
         <h3>Links with problems, by day</h3>
         <ul>
-          {SERIES.map((series) => (
+          {seriesOf(trend).map((series) => (
             <li class={LIST_WORDING[series].tone}>{LIST_WORDING[series].name}</li>
           ))}
         </ul>
@@ -53,13 +52,13 @@ export function Bars({ trend, isSmall = false }: { trend: TrendDayView[]; isSmal
   const shapes = { broken: "", unknown: "", blocked: "", ok: "", skipped: "" };
   const xOf = (index: number): number => slots - trend.length + index;
   for (const [index, day] of trend.entries()) {
-    const parts = SERIES.filter((series) => day[series] > 0).map(
-      (series) => [LIST_WORDING[series].tone, Math.max(day[series] * unit, leastHeight)] as const,
+    const parts = seriesOf([day]).map(
+      (series) => [LIST_WORDING[series].tone, Math.max(day.lists[series] * unit, leastHeight)] as const,
     );
     let y = HEIGHT;
     for (const [tone, height] of parts.length > 0
       ? parts
-      : [[day.alive > 0 ? "ok" : "skipped", leastHeight] as const]) {
+      : [[day.lists.working > 0 ? "ok" : "skipped", leastHeight] as const]) {
       y -= height;
       shapes[tone] += `M${xOf(index)} ${y.toFixed(1)}h${BAR_WIDTH}v${height.toFixed(1)}h-${BAR_WIDTH}z`;
     }
@@ -85,8 +84,11 @@ export function Bars({ trend, isSmall = false }: { trend: TrendDayView[]; isSmal
 }
 
 function TrendTable({ trend }: { trend: TrendDayView[] }): JSX.Element {
-  const columns = [...SERIES, "total"] as const;
-  const changes = trend.filter((day, index) => columns.some((column) => day[column] !== trend[index - 1]?.[column]));
+  const columns = [...seriesOf(trend), "total"] as const;
+  const cellsOf = (day: TrendDayView): number[] =>
+    columns.map((column) => (column === "total" ? day.total : day.lists[column]));
+  const rows = trend.map((day) => ({ day: day.day, cells: cellsOf(day) }));
+  const changes = rows.filter(({ cells }, index) => `${cells}` !== `${rows[index - 1]?.cells}`);
   return (
     <details>
       <summary>Show as a table</summary>
@@ -100,13 +102,13 @@ function TrendTable({ trend }: { trend: TrendDayView[] }): JSX.Element {
           </tr>
         </thead>
         <tbody>
-          {changes.reverse().map((day) => (
+          {changes.reverse().map(({ day, cells }) => (
             <tr>
               <th scope="row">
-                <Day at={day.day} />
+                <Day at={day} />
               </th>
-              {columns.map((column) => (
-                <td>{figure(day[column])}</td>
+              {cells.map((cell) => (
+                <td>{figure(cell)}</td>
               ))}
             </tr>
           ))}
@@ -116,12 +118,17 @@ function TrendTable({ trend }: { trend: TrendDayView[] }): JSX.Element {
   );
 }
 
+/** The report's lists that held a problem on one of the days, from the bottom of a bar up. */
+function seriesOf(trend: TrendDayView[]): List[] {
+  return PROBLEM_LISTS.filter((list) => trend.some((day) => day.lists[list] > 0));
+}
+
 function slotsOf(trend: TrendDayView[]): number {
   return Math.max(trend.length, LEAST_DAYS);
 }
 
 function problemsOf(day: TrendDayView): number {
-  return SERIES.reduce((sum, series) => sum + day[series], 0);
+  return sizeOf(day.lists, PROBLEM_LISTS);
 }
 
 /** A round number with a whole half, and high enough that one dead link does not fill the chart. */
@@ -132,7 +139,7 @@ function topOf(trend: TrendDayView[]): number {
 }
 
 function describeDay(day: TrendDayView): string {
-  const parts = SERIES.filter((series) => day[series] > 0).map((series) => describeList(series, day[series]));
+  const parts = seriesOf([day]).map((series) => describeList(series, day.lists[series]));
   return `${formatDay(day.day)}: ${parts.join(", ") || "no problems"}, of ${plural(day.total, "link")}.`;
 }
 

@@ -1,9 +1,9 @@
 /** When a host that turns us away is left in peace. */
 
-import { parseAddress } from "../rules/address/address.ts";
-import { DAY_MS } from "../rules/limits.ts";
-import { hasSiteAnswered } from "../rules/verdict/health.ts";
-import { type Result, verdictOf } from "../rules/verdict/result.ts";
+import { parseAddress } from "../../rules/address/address.ts";
+import { DAY_MS } from "../../rules/limits.ts";
+import { hasSiteAnswered } from "../../rules/verdict/health.ts";
+import { type Result, verdictOf } from "../../rules/verdict/result.ts";
 
 export const SET_ASIDE = {
   /** Distinct paths that the host must have refused. */

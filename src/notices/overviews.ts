@@ -1,9 +1,9 @@
-import { eq, sql } from "drizzle-orm";
-import { accounts } from "../../accounts/tables.ts";
-import type { Env } from "../../platform/env.ts";
-import { randomId } from "../../platform/ids.ts";
-import { orm } from "../../platform/sql.ts";
-import { overviews } from "../tables.ts";
+import { and, eq, not, sql } from "drizzle-orm";
+import { accounts } from "../accounts/tables.ts";
+import type { Env } from "../platform/env.ts";
+import { randomId } from "../platform/ids.ts";
+import { orm } from "../platform/sql.ts";
+import { overviews } from "./tables.ts";
 
 /** The address of the account's overview page. Asking again gives the same one, until it is revoked. */
 export async function openOverview(env: Env, accountId: string): Promise<string> {
@@ -20,11 +20,12 @@ export async function revokeOverview(db: D1Database, accountId: string): Promise
   await orm(db).delete(overviews).where(eq(overviews.accountId, accountId));
 }
 
+/** Null also while the account is suspended. */
 export async function findOverviewAccount(db: D1Database, token: string): Promise<{ id: string; name: string } | null> {
   const [account = null] = await orm(db)
     .select({ id: accounts.id, name: accounts.name })
     .from(overviews)
     .innerJoin(accounts, eq(accounts.id, overviews.accountId))
-    .where(eq(overviews.token, token));
+    .where(and(eq(overviews.token, token), not(accounts.isSuspended)));
   return account;
 }
