@@ -38,7 +38,7 @@ async function tour(): Promise<void> {
   await stage.run(`check ${CLUB}/links`, EXIT.problems);
 
   stage.announce("Read the linked pages too, since some dead ones answer 200");
-  await stage.run(`check ${CLUB}/racing --depth content --suggest https`, EXIT.problems);
+  await stage.run(`check ${CLUB}/racing --suggest https`, EXIT.problems);
 
   stage.announce("Repair a file");
   writeFileSync(join(folder, "notes.md"), NOTES);

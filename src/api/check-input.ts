@@ -7,17 +7,24 @@ import type { Subject } from "../checks/start.ts";
 import { KEEP_STATUS_MS } from "../checks/status-records.ts";
 import { SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
-import { fromTyped, parseAddress } from "../rules/address/address.ts";
+import { fromTyped, lacksScheme, parseAddress } from "../rules/address/address.ts";
 import { looksLikeRegExp } from "../rules/address/excludes.ts";
 import { CRAWL, DAY_MS, LIMITS } from "../rules/limits.ts";
 import { DEPTHS } from "../rules/verdict/result.ts";
 import { word } from "./fields.ts";
 
-export const PageAddress = z
+const TypedAddress = z
   .string()
   .max(LIMITS.urlLength, `An address has at most ${LIMITS.urlLength} characters.`)
-  .transform(fromTyped)
-  .refine((url) => parseAddress(url) !== null, "Give a web address, such as https://example.org/page.");
+  .refine((text) => parseAddress(fromTyped(text)) !== null, "Give a web address, such as https://example.org/page.");
+
+export const PageAddress = TypedAddress.transform(fromTyped);
+
+/** A page to be checked, which is tried over http too if it was typed with no scheme. */
+export const CheckedPage = TypedAddress.transform((text) => ({
+  target: fromTyped(text),
+  isSchemeGuessed: lacksScheme(text),
+}));
 
 const CitedAt = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "Give a date such as 2019-03-28.");
 
@@ -33,7 +40,7 @@ const Urls = z
   .refine((links) => links.length <= LIMITS.links, `A list has at most ${LIMITS.links} URLs. Split it.`);
 
 export const SUBJECT_FIELDS = {
-  page: PageAddress.optional().describe("Checks the links on this page."),
+  page: CheckedPage.optional().describe("Checks the links on this page."),
   urls: Urls.optional().describe("Checks these links. `citedAt` helps to choose an archive copy."),
   site: PageAddress.optional().describe("Crawls the site from this page. Needs proof of control."),
 };
@@ -45,7 +52,11 @@ const ExcludePattern = z
   .refine((pattern) => !looksLikeRegExp(pattern), "Give plain text with * for anything, not a regular expression.");
 
 export const TERMS_FIELDS = {
-  depth: word(DEPTHS).default(DEFAULT_TERMS.depth).describe("`content` also reads each page."),
+  depth: word(DEPTHS)
+    .default(DEFAULT_TERMS.depth)
+    .describe(
+      "`content` reads each page, to find error pages that answer 200 and missing fragments. `status` does not.",
+    ),
   maxAge: z
     .int()
     .min(0)
@@ -61,9 +72,17 @@ export const TERMS_FIELDS = {
   maxPages: z.int().min(1).max(CRAWL.mostPages).optional().describe(`For a crawl: ${CRAWL.defaultPages} by default.`),
 };
 
-export function toSubject({ page, urls, site }: { page?: string; urls?: NewLink[]; site?: string }): Subject {
+export function toSubject({
+  page,
+  urls,
+  site,
+}: {
+  page?: z.output<typeof CheckedPage>;
+  urls?: NewLink[];
+  site?: string;
+}): Subject {
   const subjects: Subject[] = [];
-  if (page !== undefined) subjects.push({ kind: "page", target: page });
+  if (page !== undefined) subjects.push({ kind: "page", ...page });
   if (urls !== undefined) subjects.push({ kind: "urls", links: urls });
   if (site !== undefined) subjects.push({ kind: "site", target: site });
   if (subjects.length === 1 && subjects[0]) return subjects[0];

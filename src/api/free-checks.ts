@@ -3,14 +3,14 @@ import { z } from "zod";
 import { reportUrl } from "../checks/shares.ts";
 import { FREE } from "../free-checks/allowance.ts";
 import { startFreeCheck } from "../free-checks/start.ts";
-import { PageAddress, TERMS_FIELDS } from "./check-input.ts";
+import { CheckedPage, TERMS_FIELDS } from "./check-input.ts";
 import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 import { refuseCrossSite, visitorOf } from "./visitor.ts";
 
 export const freeChecks = createRouter();
 
 export const FreeCheckInput = z
-  .strictObject({ page: PageAddress.describe("Checks the links on this page."), depth: TERMS_FIELDS.depth })
+  .strictObject({ page: CheckedPage.describe("Checks the links on this page."), depth: TERMS_FIELDS.depth })
   .meta({ example: { page: "https://example.org/" } });
 
 freeChecks.openapi(

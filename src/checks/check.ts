@@ -19,6 +19,8 @@ export interface Terms {
   maxAge: number;
   exclude: string[];
   suggest: RepairKind[];
+  /** For a page whose address was typed with no scheme: it is tried over http if https is not there. */
+  mayTryHttp?: boolean;
   /** For a crawl. */
   maxPages?: number;
   /** For a free check. */
@@ -27,7 +29,7 @@ export interface Terms {
   monitorId?: string;
 }
 
-export const DEFAULT_TERMS: Terms = { depth: "status", maxAge: DAY_MS / SECOND_MS, exclude: [], suggest: [] };
+export const DEFAULT_TERMS: Terms = { depth: "content", maxAge: DAY_MS / SECOND_MS, exclude: [], suggest: [] };
 
 export interface Check {
   id: string;
@@ -91,6 +93,7 @@ export function viewCheck(check: Check, now: number): CheckView {
     state,
     kind,
     target,
+    finalUrl: check.finalUrl,
     depth: check.terms.depth,
     counts,
     error,

@@ -9,6 +9,7 @@ import type { Repair } from "../contract/repairs.ts";
 import type { Env } from "../platform/env.ts";
 import { enqueue } from "../platform/queue.ts";
 import { orm, type Statement, transact } from "../platform/sql.ts";
+import { scrubbed } from "../rules/address/passwords.ts";
 import type { Source } from "../rules/extraction/found-link.ts";
 import type { Result } from "../rules/verdict/result.ts";
 import type { Check } from "./check.ts";
@@ -66,7 +67,9 @@ async function copyLinks(db: D1Database, stored: StoredCheck): Promise<void> {
   throw new Problem("unavailable", "This check is being moved to new storage. Try again in a moment.");
 }
 
-function storeRows({ links, pages, storage }: StoredCheck, rows: (typeof oldLinks.$inferSelect)[]): void {
+function storeRows({ links, pages, storage }: StoredCheck, stored: (typeof oldLinks.$inferSelect)[]): void {
+  // Links that differed only in a password become one.
+  const rows = [...new Map(scrubbed(stored).map((row) => [row.url, row])).values()];
   links.add(links.findNew(rows.map((row) => ({ ...row, citedAt: row.citedAt ?? undefined }))));
   links.settle(rows.flatMap(({ url, result }) => (result ? [[url, result]] : [])));
   for (const { url, repairs } of rows) {
@@ -80,7 +83,7 @@ function storeRows({ links, pages, storage }: StoredCheck, rows: (typeof oldLink
     const onPage = own.map(({ url, sources }) => ({ url, sources, sourceCount: sources.length }));
     pages.add({ url, isWhole: false, links: onPage }, () => true);
   }
-  const last = rows.at(-1);
+  const last = stored.at(-1);
   if (last) storage.kv.put(IMPORTED_TO, last.url);
 }
 

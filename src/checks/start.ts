@@ -14,7 +14,8 @@ import { checks } from "./tables.ts";
 
 const KEEP_CHECKS_MS = 30 * DAY_MS;
 
-export type Subject = { kind: "page" | "site"; target: string } | { kind: "urls"; links: NewLink[] };
+export type Subject =
+  { kind: "page" | "site"; target: string; isSchemeGuessed?: boolean } | { kind: "urls"; links: NewLink[] };
 
 export interface NewCheck {
   /** For a caller that must note the id before the check starts. */
@@ -73,7 +74,7 @@ function toNewCheck({ id = newCheckId(), accountId, subject, terms, keepMs }: Ne
     kind: subject.kind,
     target: subject.kind === "urls" ? null : subject.target,
     finalUrl: null,
-    terms,
+    terms: subject.kind === "page" && subject.isSchemeGuessed ? { ...terms, mayTryHttp: true } : terms,
     state: "running",
     error: null,
     failure: null,

@@ -3,6 +3,7 @@
 import { and, desc, eq, gt, type SQL, sql } from "drizzle-orm";
 import { roomForLinks } from "../accounts/quotas.ts";
 import { orm, type Statement } from "../platform/sql.ts";
+import { scrubbed } from "../rules/address/passwords.ts";
 import type { Check } from "./check.ts";
 import { checks, type Details } from "./tables.ts";
 
@@ -19,7 +20,9 @@ export const HAS_OWNER: SQL = sql`${checks.details} ->> 'hasOwner' IS NOT NULL`;
 export function toCheck(row: typeof checks.$inferSelect): Check {
   const { hasOwner: _, failure = null, ...terms } = row.details;
   const { total, pending, ok, broken, blocked, unknown, skipped } = row;
-  const { id, accountId, kind, target, finalUrl, state, error, cutShort, leftOut } = row;
+  const { id, accountId, kind, state, cutShort, leftOut } = row;
+  // Release 0.1.0 kept passwords. The import writes these back.
+  const [target = null, finalUrl = null, error = null] = scrubbed([row.target, row.finalUrl, row.error]);
   const { createdAt, dueAt, endedAt, expiresAt } = row;
   return {
     ...{ id, accountId, kind, target, finalUrl, terms, state, error, failure, cutShort, leftOut },

@@ -3,29 +3,48 @@ import type { PageReading } from "../probe/readers.ts";
 import { visit, visitStatus } from "../probe/visit.ts";
 import { fragmentOf } from "../rules/address/address.ts";
 import { isExcluded } from "../rules/address/excludes.ts";
+import { kindOfFile } from "../rules/address/site.ts";
+import { documentKind } from "../rules/extraction/read-document.ts";
 import { type Answer, type Refusal, readingOf, refusal } from "../rules/verdict/answer.ts";
-import { type Result, toResult } from "../rules/verdict/result.ts";
-import type { Terms } from "./check.ts";
+import { type Result, toResult, verdictOf } from "../rules/verdict/result.ts";
+import { judge } from "../rules/verdict/verdict.ts";
+import type { NewLink, Terms } from "./check.ts";
+
+const EMBEDDING = ["img", "source", "script", "video", "audio", "track", "style"];
 
 /** The results of the links to one address, which differ in their fragments at most. */
 export async function visitLinks(
   ask: Ask,
   address: string,
   links: string[],
-  terms: Terms,
+  { depth, exclude, isEmbedded = false }: Pick<Terms, "depth" | "exclude"> & { isEmbedded?: boolean },
 ): Promise<Map<string, Result>> {
-  const answer = await visitAtDepth(ask, address, links, terms);
-  return new Map(links.map((url) => [url, toResult(url, answer, readingOf(answer), Date.now())]));
+  const atHop = refuseExcluded(exclude);
+  const fragments = links.map(fragmentOf).filter((fragment) => fragment.length > 1);
+  const isFile = isEmbedded || kindOfFile(address) !== "page";
+  let answer: Answer<PageReading> | null =
+    depth === "status" || isFile ? await visitStatus(ask, address, { read: "nothing", atHop }) : null;
+  // What answers for a file with a page may be an error page in disguise.
+  if (answer === null || (depth === "content" && isLivePage(answer))) {
+    const read = fragments.length > 0 ? "anchors" : "signs";
+    answer = await visit(ask, address, { read, fragments, atHop, isFollowUp: answer !== null });
+  }
+  const page = readingOf(answer);
+  return new Map(links.map((url) => [url, toResult(url, answer, page, Date.now())]));
+}
+
+/** Whether every place of a link loads it into the page, as an image or a script, where no reader follows it. */
+export function isEmbedded({ sources = [] }: NewLink): boolean {
+  return sources.length > 0 && sources.every(({ element }) => EMBEDDING.includes(element));
+}
+
+export function isLivePage(answer: Answer): boolean {
+  const { outcome } = answer;
+  if (outcome.kind !== "reply" || verdictOf(judge(answer)) !== "ok") return false;
+  return Boolean(outcome.contentType) && documentKind(outcome.contentType) === "html";
 }
 
 /** An excluded address is not requested, also when a redirect leads there. */
 export function refuseExcluded(exclude: string[]): (url: string) => Refusal | null {
   return (url) => (isExcluded(url, exclude) ? refusal({ reason: "excluded" }) : null);
-}
-
-function visitAtDepth(ask: Ask, url: string, links: string[], { depth, exclude }: Terms): Promise<Answer<PageReading>> {
-  const atHop = refuseExcluded(exclude);
-  if (depth === "status") return visitStatus(ask, url, { read: "nothing", atHop });
-  const fragments = links.map(fragmentOf).filter((fragment) => fragment.length > 1);
-  return visit(ask, url, { read: fragments.length > 0 ? "anchors" : "signs", fragments, atHop });
 }

@@ -24,7 +24,7 @@ monitorsCommand
   .option("--urls <file>", "watch the URLs in this list; - reads stdin")
   .option("--name <text>", "what reports and mails call it")
   .option("--schedule <when>", `${SCHEDULES.join(", ")} (default: weekly)`, oneOf(SCHEDULES))
-  .option("--depth <depth>", "status (the default), or content to read each page too", PARSERS.depth)
+  .option("--depth <depth>", "content (the default) reads each page, and status only asks", PARSERS.depth)
   .option("--exclude <pattern>", "skip links that contain this; * stands for any text", patterns)
   .option("--suggest <kinds>", `also look for these repairs: ${SUGGESTED_ON_REQUEST.join(", ")}`, PARSERS.suggest)
   .option("--max-pages <number>", "end each crawl after this many pages", PARSERS.maxPages)

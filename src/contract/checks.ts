@@ -75,6 +75,7 @@ export const CheckView = z
     state: z.enum(["running", "done", "failed", "cancelled"]),
     kind: z.enum(["page", "urls", "site"]),
     target: z.string().nullable().describe("The page or site that was checked."),
+    finalUrl: z.string().nullable().describe("The address at which it was read, after any redirects."),
     depth: z.enum(DEPTHS),
     counts: z.object({
       total: z.int(),

@@ -1,12 +1,11 @@
 import type { CheckRun } from "../checks/owner/run.ts";
-import { refuseExcluded } from "../checks/visit-link.ts";
+import { isLivePage, refuseExcluded } from "../checks/visit-link.ts";
 import { type ObjectDb, openObjectDb } from "../platform/object-sql.ts";
 import type { Ask, SiteRequest } from "../probe/gate.ts";
 import type { PageReading, ReaderName } from "../probe/readers.ts";
 import { type Manner, visit, visitStatus } from "../probe/visit.ts";
 import { mayCrawl } from "../proofs/proven.ts";
 import { isSameSite, kindOfFile } from "../rules/address/site.ts";
-import { documentKind } from "../rules/extraction/read-document.ts";
 import {
   type Answer,
   type Outcome,
@@ -15,8 +14,7 @@ import {
   readingOf,
   refusal,
 } from "../rules/verdict/answer.ts";
-import { verdictOf } from "../rules/verdict/result.ts";
-import { isTemporary, judge } from "../rules/verdict/verdict.ts";
+import { isTemporary } from "../rules/verdict/verdict.ts";
 import { findOutcome, keyOf, storeOutcome } from "./outcomes.ts";
 import { PageBudget } from "./page-budget.ts";
 import { RobotsCache } from "./robots.ts";
@@ -64,10 +62,12 @@ export class Crawler {
     const kind = kindOfFile(url);
     const trip = { first: url, hasReadPage: false };
     const atHop = (hop: string): ReturnType<Crawler["termsFor"]> => this.termsFor(hop);
-    if (kind === "leaf" && this.run.check.terms.depth === "status") {
+    if (kind === "leaf") {
       const answer = await visitStatus(this.#askFor(trip), url, { read: "nothing", atHop });
       // An address such as `/tags/node.js` only looks like a file.
-      return isLivePage(answer) && this.isWithin(answer.finalUrl) ? this.#visitPage(trip, true) : answer;
+      return isLivePage(answer) && (this.isWithin(answer.finalUrl) || this.run.check.terms.depth === "content")
+        ? this.#visitPage(trip, true)
+        : answer;
     }
     const terms = await atHop(url);
     return terms && "kind" in terms ? unasked(url, terms) : this.#visitPage(trip, kind === "page");
@@ -132,12 +132,6 @@ export class Crawler {
 
 function readsLinks({ read }: SiteRequest): boolean {
   return read === "links" || read === "target";
-}
-
-function isLivePage(answer: Answer): boolean {
-  const { outcome } = answer;
-  if (outcome.kind !== "reply" || verdictOf(judge(answer)) !== "ok") return false;
-  return Boolean(outcome.contentType) && documentKind(outcome.contentType) === "html";
 }
 
 function unasked(url: string, outcome: Refusal): Answer<never> {

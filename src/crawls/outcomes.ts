@@ -1,6 +1,7 @@
 import { inArray } from "drizzle-orm";
 import type { ObjectDb } from "../platform/object-sql.ts";
 import type { SiteRequest } from "../probe/gate.ts";
+import { scrubbed } from "../rules/address/passwords.ts";
 import { fromAnchorHashes, hashAnchors } from "../rules/verdict/anchor-hashes.ts";
 import { isRedirect, type Outcome, type PageFacts } from "../rules/verdict/answer.ts";
 import { outcomes } from "./schema.ts";
@@ -22,7 +23,10 @@ export function storeOutcome(db: ObjectDb, request: Request, outcome: Outcome<Pa
   db.insert(outcomes)
     .values({
       request: isRedirect(outcome) ? exactKeyOf(request) : keyOf(request),
-      outcome: mapReading(outcome, ({ deadSign, anchors }) => ({ deadSign, anchors: anchors && hashAnchors(anchors) })),
+      outcome: mapReading(withoutLogin(outcome), ({ deadSign, anchors }) => ({
+        deadSign,
+        anchors: anchors && hashAnchors(anchors),
+      })),
     })
     .onConflictDoNothing()
     .run();
@@ -39,6 +43,11 @@ export function findOutcome(db: ObjectDb, request: Request): Outcome<PageFacts> 
     deadSign,
     anchors: anchors && fromAnchorHashes(anchors),
   }));
+}
+
+function withoutLogin<Reading>(outcome: Outcome<Reading>): Outcome<Reading> {
+  if (outcome.kind !== "reply") return outcome;
+  return { ...outcome, location: scrubbed(outcome.location), refresh: scrubbed(outcome.refresh) };
 }
 
 function mapReading<From, To>(outcome: Outcome<From>, change: (reading: From) => To): Outcome<To> {

@@ -1,7 +1,6 @@
 import type { CheckPlugin } from "../checks/owner/plugin.ts";
-import { addCheckedPage } from "../checks/owner/read-page.ts";
+import { addCheckedPage, visitTarget } from "../checks/owner/read-page.ts";
 import type { CheckRun } from "../checks/owner/run.ts";
-import { visitPage } from "../probe/visit-page.ts";
 import { readingOf, refusal } from "../rules/verdict/answer.ts";
 import { admitHop } from "./allowance.ts";
 import { chooseLinks } from "./choose-links.ts";
@@ -13,7 +12,7 @@ export function freeCheckPlugin(run: CheckRun): CheckPlugin | null {
   if (maxLinks === undefined || target === null) return null;
   return {
     async readTarget(): Promise<void> {
-      const answer = await visitPage(run.ask, target, {
+      const answer = await visitTarget(run, target, {
         atHop: (hop) => run.patiently(() => admitHop(run.env.DB, id, hop)),
       });
       // A typing mistake often ends on an error page or a parked domain that answers 200. That is not worth a visitor's day.

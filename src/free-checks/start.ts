@@ -9,7 +9,7 @@ import { type Depth, describeResult, unasked } from "../rules/verdict/result.ts"
 import { type Claim, claimFreeCheck, countedHost, describeLimit, FREE, releaseFreeCheck } from "./allowance.ts";
 
 export interface FreeRequest {
-  page: string;
+  page: { target: string; isSchemeGuessed: boolean };
   depth: Depth;
   visitor: string;
   /** The time that the visitor's hash was made for. */
@@ -17,7 +17,8 @@ export interface FreeRequest {
 }
 
 /** Returns the check's id, or throws the problem that names the limit. */
-export async function startFreeCheck(env: Env, { page, depth, visitor, now }: FreeRequest): Promise<string> {
+export async function startFreeCheck(env: Env, { page: typed, depth, visitor, now }: FreeRequest): Promise<string> {
+  const page = typed.target;
   const fault = findAddressFault(page, env.OWN_HOSTS ?? []);
   if (fault) throw invalidField("page", describeResult(unasked(fault, now)));
   const dailyChecks = Number(env.FREE_CHECKS_PER_DAY);
@@ -32,8 +33,8 @@ export async function startFreeCheck(env: Env, { page, depth, visitor, now }: Fr
     return await startCheck(env, {
       id: claim.checkId,
       accountId: null,
-      // The report is made to be passed on, so a password that was pasted with the address is dropped.
-      subject: { kind: "page", target: parseAddress(page)?.href ?? page },
+      // The report is made to be passed on, so a login that was pasted with the address is dropped.
+      subject: { kind: "page", ...typed, target: parseAddress(page)?.href ?? page },
       terms: { ...DEFAULT_TERMS, depth, maxLinks: FREE.links },
     });
   } catch (error) {

@@ -11,7 +11,7 @@ const MOST_REFRESHES = 5;
 /** Each takes a second. */
 const MOST_SITEMAPS = 50;
 
-type PagePlan = Omit<VisitPlan<"target">, "read">;
+export type PagePlan = Omit<VisitPlan<"target">, "read">;
 
 /**
  * Reads the page that a check is of, as its reader meets it. `finalUrl` is the address that was read. A login or a

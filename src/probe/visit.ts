@@ -1,4 +1,5 @@
 import { fragmentOf, parseAddress, withoutFragment } from "../rules/address/address.ts";
+import { withoutPasswords } from "../rules/address/passwords.ts";
 import { LIMITS, POLITENESS } from "../rules/limits.ts";
 import { findLookUp, findUnasked } from "../rules/site-rules/site-rules.ts";
 import { type Answer, type Hop, isRedirect, type Outcome, type Refusal, refusal } from "../rules/verdict/answer.ts";
@@ -70,7 +71,7 @@ async function follow<Reader extends ReaderName>(
     if (!next) return { redirects, finalUrl, outcome };
 
     setsCookie ||= outcome.setsCookie;
-    const target = URL.parse(next, url)?.href ?? next;
+    const target = withoutPasswords(URL.parse(next, url)?.href ?? next);
     const hasBeenThere = [url, ...redirects.map((hop) => hop.url)].includes(addressOf(target));
     if (hasBeenThere || redirects.length >= LIMITS.redirects) {
       return { redirects, finalUrl, outcome: { ...outcome, setsCookie } };

@@ -9,6 +9,7 @@ import { visit } from "../probe/visit.ts";
 import { hostOf, twinOf, withoutFragment } from "../rules/address/address.ts";
 import { isInScope } from "../rules/address/scopes.ts";
 import { DAY_MS } from "../rules/limits.ts";
+import { lacksHttps } from "../rules/verdict/verdict.ts";
 import type { OpenLink, Repairer } from "./repairer.ts";
 import { hostsWithoutHttps } from "./tables.ts";
 import {
@@ -17,7 +18,6 @@ import {
   findTwinObstacle,
   haveSameContent,
   isHomePage,
-  lacksHttps,
   type Page,
 } from "./twins.ts";
 

@@ -3,10 +3,10 @@
 import { type Obstacle, obstacleFor } from "../contract/repairs.ts";
 import { isSecure, withoutFragment } from "../rules/address/address.ts";
 import { LIMITS } from "../rules/limits.ts";
-import { type Answer, isSilent, readingOf } from "../rules/verdict/answer.ts";
+import { type Answer, readingOf } from "../rules/verdict/answer.ts";
 import type { Finding, Reason } from "../rules/verdict/reasons.ts";
 import { verdictOf } from "../rules/verdict/result.ts";
-import { judge, judgeOutcome } from "../rules/verdict/verdict.ts";
+import { judge } from "../rules/verdict/verdict.ts";
 import { findWall } from "../rules/verdict/walls.ts";
 import { isNearlyIdentical } from "./similarity.ts";
 
@@ -19,11 +19,6 @@ const NO_HOME: readonly Reason[] = ["not-found", "gone", "bad-request", "forbidd
 export function isHomePage(url: string): boolean {
   const { pathname, search } = new URL(url);
   return HOME_PATH.test(pathname) && search === "";
-}
-
-/** Whether the twin's own host took no secure connection, which says more than that one page fails. */
-export function lacksHttps({ redirects, outcome }: Page): boolean {
-  return redirects.length === 0 && (isSilent(outcome) || judgeOutcome(outcome).reason === "bad-certificate");
 }
 
 /** What rules the twin out before anything is compared. */

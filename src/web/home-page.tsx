@@ -3,7 +3,6 @@ import { PROBLEMS, type Problem } from "../contract/problem.ts";
 import { FREE } from "../free-checks/allowance.ts";
 import { CRAWL, LIMITS } from "../rules/limits.ts";
 import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
-import type { Depth } from "../rules/verdict/result.ts";
 import { figure, roughly } from "../rules/wording.ts";
 import styles from "./assets/home.css";
 import type { Asset } from "./assets.ts";
@@ -13,11 +12,6 @@ import { Layout } from "./layout.tsx";
 import { VerdictBadge } from "./verdict-badge.tsx";
 
 export const HOME_STYLES: Asset = { path: "/assets/home.css", text: styles };
-
-const DEPTH_CHOICES: Record<Depth, { name: string; hint: string }> = {
-  status: { name: "Quick", hint: "Asks whether each link answers." },
-  content: { name: "Thorough", hint: "Also reads each page, for disguised errors and missing #sections." },
-};
 
 const EXAMPLES: { url: string; reason: Reason }[] = [
   { url: "example.org/2019.pdf", reason: "not-found" },
@@ -86,7 +80,6 @@ function Refusal({ problem, earlier, signupUrl }: HomeProps & { problem: Problem
 }
 
 function CheckForm({ typed, fault }: { typed: Typed; fault: string | undefined }): JSX.Element {
-  const chosen: Depth = typed.depth === "content" ? "content" : "status";
   return (
     <form class="card check-form" method="post" action="/">
       <label for="page">Address of the page</label>
@@ -97,17 +90,6 @@ function CheckForm({ typed, fault }: { typed: Typed; fault: string | undefined }
           Check its links
         </button>
       </div>
-      <fieldset>
-        <legend class="visually-hidden">How closely to look</legend>
-        {Object.entries(DEPTH_CHOICES).map(([depth, { name, hint }]) => (
-          <label>
-            <input type="radio" name="depth" value={depth} checked={depth === chosen} />
-            <span>
-              <strong>{name}</strong> {hint}
-            </span>
-          </label>
-        ))}
-      </fieldset>
       <p id="page-hint">Free, with no account: one page a day, and up to {FREE.links} of its links.</p>
     </form>
   );

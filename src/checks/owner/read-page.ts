@@ -1,17 +1,27 @@
+import { lookUp } from "../../probe/dns.ts";
 import type { PageReading } from "../../probe/readers.ts";
-import { visitPage } from "../../probe/visit-page.ts";
-import { withoutFragment } from "../../rules/address/address.ts";
+import { type PagePlan, visitPage } from "../../probe/visit-page.ts";
+import { domainOf, hostOf, isSecure, withoutFragment } from "../../rules/address/address.ts";
 import { isExcluded } from "../../rules/address/excludes.ts";
 import type { FoundLink } from "../../rules/extraction/found-link.ts";
 import { type Answer, readingOf } from "../../rules/verdict/answer.ts";
 import { describeResult, type Result, toResult, verdictOf } from "../../rules/verdict/result.ts";
+import { lacksHttps } from "../../rules/verdict/verdict.ts";
 import { CheckFailure, type CheckPlugin } from "./plugin.ts";
 import type { CheckRun } from "./run.ts";
 
 export function pagePlugin(run: CheckRun): CheckPlugin | null {
   const { kind, target } = run.check;
   if (kind !== "page" || target === null) return null;
-  return { readTarget: async () => addCheckedPage(run, await visitPage(run.ask, target)) };
+  return { readTarget: async () => addCheckedPage(run, await visitTarget(run, target)) };
+}
+
+/** Reads a page check's page. One that was typed with no scheme is tried over http where https is not there. */
+export async function visitTarget(run: CheckRun, target: string, plan?: PagePlan): Promise<Answer<PageReading>> {
+  const secure = await visitPage(run.ask, target, plan);
+  if (!run.check.terms.mayTryHttp || !isSecure(target) || !lacksHttps(secure)) return secure;
+  const plain = await visitPage(run.ask, target.replace(/^https:/, "http:"), plan);
+  return lacksHttps(plain) ? secure : plain;
 }
 
 /** Adds the links of a page check's page, or those of them that `choose` picks. */
@@ -50,5 +60,13 @@ export async function requireReadable<Reading>(run: CheckRun, answer: Answer<Rea
   if (hasAnswered && reading !== null) return reading;
   await run.addLinks([{ url }], new Map([[url, result]]));
   const cause = hasAnswered ? "It is not an HTML page, so it has no links to check." : describeResult(result);
-  throw new CheckFailure(`The page could not be read. ${cause}`, hasAnswered ? null : result.reason);
+  const hint = result.reason === "no-such-host" && answer.redirects.length === 0 ? await suggestWww(run, url) : "";
+  throw new CheckFailure(`The page could not be read. ${cause}${hint}`, hasAnswered ? null : result.reason);
+}
+
+/** Some domains have an address only under `www`. DNS tells, with no request to the site. */
+async function suggestWww({ env }: CheckRun, url: string): Promise<string> {
+  const host = hostOf(url);
+  const lookup = host === domainOf(host) ? await lookUp(env, `www.${host}`, "A") : null;
+  return lookup?.state === "answered" && lookup.records.length > 0 ? ` Did you mean www.${host}?` : "";
 }

@@ -16,7 +16,7 @@ import type { Check, NewLink, ReadPage } from "../check.ts";
 import type { Ending } from "../owner.ts";
 import { findReusable, toStatusRecord } from "../status-records.ts";
 import { chargeLinks } from "../summaries.ts";
-import { visitLinks } from "../visit-link.ts";
+import { isEmbedded, visitLinks } from "../visit-link.ts";
 import { LINKS_HELD, LinkQueue } from "./link-queue.ts";
 import { CheckFailure, type CheckPlugin } from "./plugin.ts";
 import { Publisher } from "./publisher.ts";
@@ -41,6 +41,8 @@ export class CheckRun {
     reload: (host) => this.#loadPending(host),
   });
   readonly #inTurn = pLimit(1);
+  /** Pending links that only load an image or a script. Forgetting one costs a GET in place of a HEAD. */
+  readonly #embedded = new Set<string>();
   #plugins: CheckPlugin[] | null = null;
   #ending: Promise<void> | null = null;
 
@@ -188,6 +190,7 @@ export class CheckRun {
       const charge = (): Promise<number> => chargeLinks(this.env.DB, this.check, total + fresh.length, Date.now());
       const added = fresh.length > 0 ? fresh.slice(0, Math.max(0, (await this.patiently(charge)) - total)) : [];
       const urls = new Set(added.map((link) => link.url));
+      for (const link of added) if (isEmbedded(link)) this.#embedded.add(link.url);
       storage.transactionSync(() => {
         store.add(added);
         store.settle([...(known ?? [])].filter(([url]) => urls.has(url)));
@@ -249,7 +252,12 @@ export class CheckRun {
   async #visit(address: string, links: string[]): Promise<void> {
     const { accountId, terms } = this.check;
     const visitor = this.#visitorOf(address);
-    const visiting = visitor ? visitor.visit(address, links) : visitLinks(this.ask, address, links, terms);
+    const visiting = visitor
+      ? visitor.visit(address, links)
+      : visitLinks(this.ask, address, links, {
+          ...terms,
+          isEmbedded: links.every((url) => this.#embedded.delete(url)),
+        });
     const results = await visiting.catch(async (error: unknown) => {
       if (error instanceof CheckFailure) await this.#fail(error);
       return this.#asOurFault(links, error);

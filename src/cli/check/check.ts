@@ -1,11 +1,12 @@
 import { describeShortfall, isFailure, WORST_FIRST } from "../../contract/formats/report.ts";
+import { fromTyped } from "../../rules/address/address.ts";
 import type { Verdict } from "../../rules/verdict/reasons.ts";
 import type { CheckOptions } from "../check.ts";
 import { EXIT } from "../exit-codes.ts";
 import { say } from "../terminal.ts";
 import { applyBaseline, leftForChange, readBaseline, rewriteBaseline } from "./baseline.ts";
 import { loadSettings } from "./config.ts";
-import { describeEmptiness, describeReading, gather } from "./gather.ts";
+import { describeEmptiness, describeReading, describeRedirects, gather } from "./gather.ts";
 import { isPage, readInputs } from "./inputs.ts";
 import { printReport, requireWritable } from "./print-report.ts";
 import { STDIN } from "./read-files.ts";
@@ -24,8 +25,11 @@ export async function check(named: string[], given: CheckOptions): Promise<numbe
 
   const inputs = await readInputs(targets, options);
   for (const line of describeReading(inputs)) say(line);
-  const target = [...targets, ...lists].length === 1 ? (inputs.pages[0] ?? targets[0] ?? lists[0]) : undefined;
-  const { summary, links } = gather(inputs, await checkWebLinks(inputs, options), target ?? null);
+  const target =
+    [...targets, ...lists].length === 1 ? (inputs.pages.map(fromTyped)[0] ?? targets[0] ?? lists[0]) : undefined;
+  const outcome = await checkWebLinks(inputs, options);
+  for (const line of describeRedirects(outcome)) say(line);
+  const { summary, links } = gather(inputs, outcome, target ?? null);
   // A change need not touch any document.
   const mayBeEmpty = since !== undefined || preCommit;
   if (describeShortfall(summary) === null && !mayBeEmpty) summary.error = describeEmptiness(summary, inputs);

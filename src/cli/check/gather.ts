@@ -1,6 +1,7 @@
 import type { LinkView } from "../../contract/checks.ts";
 import { describeShortfall, type Summary } from "../../contract/formats/report.ts";
 import { hostOf, parseAddress } from "../../rules/address/address.ts";
+import { scrubbed } from "../../rules/address/passwords.ts";
 import { plural } from "../../rules/wording.ts";
 import { type Findings, toFindings } from "./findings.ts";
 import type { Inputs } from "./inputs.ts";
@@ -17,9 +18,9 @@ export function gather(inputs: Inputs, { checks, links }: Outcome, target: strin
     ...failed.map((check) => (checks.length > 1 && check.target ? `${check.target}: ${check.error}` : check.error)),
   ];
   const pending = checks.reduce((sum, { counts }) => sum + counts.pending, 0);
-  const findings = toFindings([...inputs.judged, ...links], pending, {
+  const findings = toFindings(scrubbed([...inputs.judged, ...links]), pending, {
     state: checks.find(({ state }) => state !== "done")?.state ?? "done",
-    target,
+    target: scrubbed(target),
     error: errors.join(" ") || null,
     cutShort: checks.find(({ cutShort }) => cutShort !== null)?.cutShort ?? null,
     leftOut: 0,
@@ -27,6 +28,13 @@ export function gather(inputs: Inputs, { checks, links }: Outcome, target: strin
   });
   if (describeShortfall(findings.summary) === null) findings.summary.error = findOwnFault(links);
   return findings;
+}
+
+/** The addresses that were read in place of those that were named. */
+export function describeRedirects({ checks }: Outcome): string[] {
+  return checks.flatMap(({ target, finalUrl }) =>
+    finalUrl && finalUrl !== target ? `Read ${target} at ${finalUrl}` : [],
+  );
 }
 
 /** What the files were taken for, and which could not be read for their format. */

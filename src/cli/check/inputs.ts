@@ -33,7 +33,8 @@ export async function readInputs(targets: string[], options: ReadOptions): Promi
   return {
     ...read,
     repairs: repairs.filter((repair) => !isExcluded(repair, repair.source)),
-    pages: [...new Set(pages.map(fromTyped))],
+    // As typed, since the service tries http only where the scheme was left out.
+    pages: [...new Map(pages.map((page) => [fromTyped(page), page])).values()],
     isOfFilesAlone: pages.length + lists.length === 0,
     listed: offline ? [] : listed,
     judged: [

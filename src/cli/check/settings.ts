@@ -45,7 +45,7 @@ export function addSharedOptions(command: Command): Command {
       "the address at which the files, or a local server's site, are published",
       PARSERS.baseUrl,
     )
-    .option("--depth <depth>", "status (the default), or content to read each page too", PARSERS.depth)
+    .option("--depth <depth>", "content (the default) reads each page, and status only asks", PARSERS.depth)
     .option("--max-age <time>", "reuse ok answers up to this old: 0, 30m, 12h (default: 1d)", PARSERS.maxAge)
     .option("--exclude <pattern>", "skip links that match this text with *, or regular expression", PARSERS.exclude)
     .option("--include <pattern>", "check these links even if excluded; with no exclude, only these", PARSERS.include)

@@ -1,4 +1,5 @@
 import { getDomain } from "tldts";
+import { withoutPasswords } from "./passwords.ts";
 
 /** A web address split into the forms that the rest of the product keys on. */
 export interface Address {
@@ -8,16 +9,29 @@ export interface Address {
 }
 
 const BARE_HOST = /^(?:[^\s/:@?#.]+(?:\.[^\s/:@?#.]+)+\.?|localhost|\[[\da-f:.]+\])(:\d+)?(?:[/?#]|$)/i;
+/** As in `bob:secret@host`, which only looks like an address of the scheme `bob`. */
+const BARE_LOGIN = /^(?!(?:mailto|sips?|xmpp|acct|im|matrix|callto|facetime|news|[cm]id):)[^\s/:@]+:[^\s/@]+@/i;
 const SERVED_OVER_HTTP = /^(?:localhost|[\d.]+|\[.*\])(?:[:/?#]|$)/i;
 
 /** Reads an address as people type or paste it. Text that is no address comes back trimmed, to be judged as such. */
 export function fromTyped(text: string): string {
+  const { trimmed, login, rest, match } = takeApart(text);
+  const hasOddPort = match?.[1] !== undefined && match[1] !== ":443";
+  const scheme = hasOddPort || SERVED_OVER_HTTP.test(rest) ? "http" : "https";
+  return withoutPasswords(URL.parse(match ? `${scheme}://${login}${rest}` : trimmed)?.href ?? trimmed);
+}
+
+/** Whether `fromTyped` has to guess the scheme. */
+export function lacksScheme(text: string): boolean {
+  return takeApart(text).match !== null;
+}
+
+function takeApart(text: string): { trimmed: string; login: string; rest: string; match: RegExpExecArray | null } {
   const trimmed = text.trim().replace(/^<(.*)>$|^"(.*)"$/s, "$1$2");
   const bare = trimmed.replace(/^\/\//, "");
-  const match = BARE_HOST.exec(bare);
-  const hasOddPort = match?.[1] !== undefined && match[1] !== ":443";
-  const scheme = hasOddPort || SERVED_OVER_HTTP.test(bare) ? "http" : "https";
-  return URL.parse(match ? `${scheme}://${bare}` : trimmed)?.href ?? trimmed;
+  const login = BARE_LOGIN.exec(bare)?.[0] ?? "";
+  const rest = bare.slice(login.length);
+  return { trimmed, login, rest, match: BARE_HOST.exec(rest) };
 }
 
 /** Null unless `url` is an absolute http or https URL. */

@@ -13,7 +13,8 @@ export function isSameSite(url: string, start: string): boolean {
 
 export function kindOfFile(url: string): "leaf" | "stylesheet" | "page" {
   const { pathname } = new URL(url);
-  // A wiki's `File:Map.png` is a page about a file.
-  if (LEAF_FILE.test(pathname) && !pathname.includes(":")) return "leaf";
+  // A wiki's `File:Map.png` is a page about a file, and so is a code host's `/blob/main/map.png`.
+  if (/:|\/(?:blob|tree)\//.test(pathname)) return "page";
+  if (LEAF_FILE.test(pathname)) return "leaf";
   return /\.css$/i.test(pathname) ? "stylesheet" : "page";
 }

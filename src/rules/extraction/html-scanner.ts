@@ -1,3 +1,4 @@
+import { withoutPasswords } from "../address/passwords.ts";
 import { LIMITS } from "../limits.ts";
 import { CssScanner } from "./css-scanner.ts";
 import { detached } from "./decode.ts";
@@ -30,7 +31,11 @@ export interface HtmlFindings {
 /** One line of at most `LIMITS.labelLength` characters. */
 export function asLabel(text: string): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return detached(line.slice(0, LIMITS.labelLength).replace(/[\uD800-\uDBFF ]$/, ""));
+  return detached(
+    withoutPasswords(line)
+      .slice(0, LIMITS.labelLength)
+      .replace(/[\uD800-\uDBFF ]$/, ""),
+  );
 }
 
 /** Finds the references and anchors in HTML, which may arrive in pieces. */

@@ -1,6 +1,7 @@
 // The first import gives the second its tables for Shift_JIS, GBK and the other multi-byte encodings.
 import "@exodus/bytes/encoding.js";
 import { percentEncodeAfterEncoding } from "@exodus/bytes/whatwg.js";
+import { withoutPasswords } from "../address/passwords.ts";
 import { LIMITS } from "../limits.ts";
 import { detached } from "./decode.ts";
 
@@ -26,6 +27,10 @@ export function cleanUrl(written: string): string | null {
 
 /** Resolves a `cleanUrl`. One that can't be parsed is returned as it is, and a long one is cut to just too long. */
 export function resolveUrl(clean: string, base: string | undefined, encoding: string): string {
+  return withoutPasswords(resolveAsBrowser(clean, base, encoding));
+}
+
+function resolveAsBrowser(clean: string, base: string | undefined, encoding: string): string {
   const url = URL.parse(clean, base);
   if (!url) return clean;
   // The path and the fragment are always UTF-8, but a query is sent in the encoding of its page.

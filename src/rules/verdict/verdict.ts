@@ -6,6 +6,7 @@ import {
   type Hop,
   isPermanent,
   isRedirect,
+  isSilent,
   isSuccess,
   type Outcome,
   type PageFacts,
@@ -113,4 +114,9 @@ function judgeEndlessRedirects(redirects: Hop[], last: Reply): Finding {
   return redirects.length >= LIMITS.redirects
     ? { reason: "redirect-loop", evidence: `It redirects more than ${LIMITS.redirects} times, where browsers give up.` }
     : { reason: "redirect-loop" };
+}
+
+/** Whether an address's own host took no secure connection, which says more than that one page fails. */
+export function lacksHttps({ redirects, outcome }: Answer): boolean {
+  return redirects.length === 0 && (isSilent(outcome) || judgeOutcome(outcome).reason === "bad-certificate");
 }

@@ -9,21 +9,22 @@ import { Prose } from "../prose.tsx";
 
 const size = (bytes: number): string => (bytes < 2 ** 20 ? `${bytes / 2 ** 10} KB` : `${bytes / 2 ** 20} MB`);
 
-/** Every kind of request that a gate makes. A new errand needs a row here. */
+/** Every kind of request that a gate makes. A new kind needs a row here. */
 const REQUESTS: [occasion: string, request: string][] = [
   [
-    "Somebody links to you",
-    "The usual case: a `HEAD` for that address. If it fails in any way, a `GET` follows, since some servers " +
-      `mishandle \`HEAD\`. We stop at the headers, or read the first ${size(LIMITS.errorBodyBytes)} of an error page.`,
+    "Somebody links to a page of yours",
+    `The usual case: one \`GET\`. We read only as far as we must: at most ${size(SIGN_BYTES)}, to see whether it is an ` +
+      `error page in disguise, or up to ${size(LIMITS.pageBytes)} when the link names a #section.`,
   ],
   [
-    "They ask for a thorough check",
-    `One \`GET\`, and an HTML page is read: its first ${size(SIGN_BYTES)}, to see whether it is an error page in ` +
-      `disguise, or up to ${size(LIMITS.pageBytes)} when the link names a #section. A download is left at its headers.`,
+    "They link to an image, a script or a download, or ask for statuses only",
+    "A `HEAD` for that address. If it fails in any way, a `GET` follows, since some servers mishandle `HEAD`. We stop " +
+      `at the headers, or read the first ${size(LIMITS.errorBodyBytes)} of an error page. A file that turns out to be a page is read as one.`,
   ],
   [
     "They check a page of yours",
-    `One \`GET\`, and up to ${size(LIMITS.pageBytes)} of the page is read for its links. Each link is then checked.`,
+    `One \`GET\`, and up to ${size(LIMITS.pageBytes)} of the page is read for its links. Each link is then checked. ` +
+      "If they typed no scheme and https does not answer, we try http.",
   ],
   [
     "They want to upgrade a link to https",

@@ -79,7 +79,14 @@ function Heading({ check, filter, url }: ReportProps): JSX.Element {
         <p class="eyebrow">{KIND_NAMES[check.kind]} report</p>
         <h1>{check.target === null ? "A list of links" : <OutsideLink url={check.target} />}</h1>
         <p class="muted">
-          <Time at={check.createdAt} /> · {check.depth === "content" ? "Thorough check, pages read" : "Quick check"}
+          <Time at={check.createdAt} />
+          {check.depth === "status" && " · Statuses only, no pages read"}
+          {check.finalUrl !== null && check.finalUrl !== check.target && (
+            <>
+              {" "}
+              · Read at <OutsideLink url={check.finalUrl} />
+            </>
+          )}
         </p>
       </div>
       <p class="actions">
