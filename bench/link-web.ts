@@ -1,5 +1,5 @@
 import { seeded } from "../test/support/random.ts";
-import { html, linksTo, type Routes, type Web } from "../test/support/web.ts";
+import { html, linksTo, type Routes, status, type Web } from "../test/support/web.ts";
 
 export interface Shape {
   hosts: number;
@@ -8,6 +8,8 @@ export interface Shape {
   customers?: number;
   /** How many of all links each customer's page holds. */
   share?: number;
+  /** Makes each page this many sections long, and links to the last of them. */
+  sections?: number;
 }
 
 export const SHAPES = {
@@ -15,6 +17,7 @@ export const SHAPES = {
   references: { hosts: 500, busiest: 25 },
   crowd: { hosts: 100, busiest: 15, customers: 12, share: 0.4 },
   wide: { hosts: 2000, busiest: 1 },
+  heavy: { hosts: 1000, busiest: 1, sections: 3000 },
 } satisfies Record<string, Shape>;
 
 const DEAD_SHARE = 0.08;
@@ -22,7 +25,7 @@ const DEAD_SHARE = 0.08;
 export interface LinkWeb {
   pages: { url: string; dead: string[] }[];
   links: number;
-  /** The busiest host's time, at one second from each answer to the next request. A dead link takes HEAD and GET. */
+  /** The busiest host's time, at one second from each answer to the next request. */
   floorSeconds: number;
 }
 
@@ -31,17 +34,20 @@ const addSite = (web: Web, routes: Routes): ReturnType<Web["site"]> =>
   web.site(routes, { host: `host${web.sites.size}.bench` });
 
 /** Adds hosts that answer in 40 to 200 ms, and a page of links to them for each customer. */
-export function addLinkWeb(web: Web, { hosts, busiest, customers = 1, share = 1 }: Shape, seed: number): LinkWeb {
+export function addLinkWeb(web: Web, { hosts, busiest, customers = 1, share = 1, sections = 0 }: Shape, seed: number): LinkWeb {
+  const section = (n: number): string => `<div class="row r${n}"><h2 id="s${n}">Section ${n}</h2><p>Tides, <b>moorings</b> and ferries.</p></div>`;
+  const alive = sections > 0 ? html(Array.from({ length: sections }, (_, n) => section(n + 1)).join("")) : html();
+  const fragment = sections > 0 ? `#s${sections}` : "";
   const random = seeded(seed);
   const sites = Array.from({ length: hosts }, (_, rank) => {
     const delayMs = Math.floor(40 + 160 * random());
     const site = addSite(web, {
-      "*": ({ path }) => ({ ...html(), status: path.endsWith("dead") ? 404 : 200, delayMs }),
+      "*": ({ path }) => ({ ...(path.endsWith("dead") ? status(404) : alive), delayMs }),
     });
     const length = Math.max(1, Math.round(busiest * (rank + 1) ** -0.6));
     return {
       delayMs,
-      urls: Array.from({ length }, (_, n) => site.url(`/${n}${random() < DEAD_SHARE ? "-dead" : ""}`)),
+      urls: Array.from({ length }, (_, n) => site.url(`/${n}${random() < DEAD_SHARE ? "-dead" : fragment}`)),
     };
   });
   const all = sites.flatMap(({ urls }) => urls);
@@ -53,7 +59,7 @@ export function addLinkWeb(web: Web, { hosts, busiest, customers = 1, share = 1 
   const isDead = (url: string): boolean => url.endsWith("dead");
   const busyMs = sites.map(({ delayMs, urls }) => {
     const own = urls.filter((url) => linked.has(url));
-    return (own.length + own.filter(isDead).length) * (1000 + delayMs) - 1000;
+    return own.length * (1000 + delayMs) - 1000;
   });
   return {
     pages: chosen.map((urls) => ({

@@ -3,7 +3,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { buildAll, buildInstrumentedWorker } from "../scripts/build.ts";
 import { surviveCrashes } from "../test/support/crashes.ts";
-import { measureCost } from "./cost.ts";
+import { measureCost, measureCrawlRows } from "./cost.ts";
 import { measureCron } from "./cron.ts";
 import { measureInterfaces } from "./interfaces.ts";
 import { measureLatency } from "./latency.ts";
@@ -20,6 +20,7 @@ const PARTS: Record<string, () => object | Promise<object>> = {
   latency: measureLatency,
   reads: measureReads,
   cost: () => measureCost(seed),
+  "crawl-rows": measureCrawlRows,
   width: () => measureWidth(seed),
   bodies: measureBodies,
   crashes: async () => {

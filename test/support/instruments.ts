@@ -195,6 +195,10 @@ export function instrumentClass(Real, binding) {
       return this.ctx.storage.sql.exec(sql, ...values).toArray();
     }
 
+    size() {
+      return this.ctx.storage.sql.databaseSize;
+    }
+
     /** Loses its memory, as in a deploy. */
     reset() {
       this.ctx.abort("Reset by a test.");

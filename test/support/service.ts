@@ -60,6 +60,7 @@ export async function startService(options: Pick<LocalOptions, "vars" | "ownHost
       return {
         sql: (sql: string, ...values: unknown[]) => call("sql", sql, values),
         call,
+        size: () => call("size"),
         fireAlarm: () => call("fireAlarm"),
         // The call itself dies with the object.
         reset: () => call("reset").catch(() => {}),
