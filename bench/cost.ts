@@ -1,7 +1,7 @@
 import { DAY_MS } from "../src/rules/limits.ts";
 import { type Client, until } from "../test/support/client.ts";
-import { linksTo, Web } from "../test/support/web.ts";
 import { type Service, startService } from "../test/support/service.ts";
+import { linksTo, Web } from "../test/support/web.ts";
 import { addLinkWeb, SHAPES } from "./link-web.ts";
 import { round } from "./stopwatch.ts";
 
@@ -49,7 +49,8 @@ export async function measureCost(seed: number): Promise<object> {
 export async function measureCrawlRows(): Promise<object> {
   const rows: Record<string, object> = {};
   for (const menuLinks of [0, 80]) {
-    const path = (n: number): string => (n === 0 ? "/" : `/${n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)] ?? "")}`);
+    const path = (n: number): string =>
+      n === 0 ? "/" : `/${n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)] ?? "")}`;
     const menu = Array.from({ length: menuLinks }, (_, n) => path(n));
     const pages = Array.from({ length: 500 }, (_, n) => {
       const children = [2 * n + 1, 2 * n + 2].filter((child) => child < 500).map(path);

@@ -34,8 +34,13 @@ const addSite = (web: Web, routes: Routes): ReturnType<Web["site"]> =>
   web.site(routes, { host: `host${web.sites.size}.bench` });
 
 /** Adds hosts that answer in 40 to 200 ms, and a page of links to them for each customer. */
-export function addLinkWeb(web: Web, { hosts, busiest, customers = 1, share = 1, sections = 0 }: Shape, seed: number): LinkWeb {
-  const section = (n: number): string => `<div class="row r${n}"><h2 id="s${n}">Section ${n}</h2><p>Tides, <b>moorings</b> and ferries.</p></div>`;
+export function addLinkWeb(
+  web: Web,
+  { hosts, busiest, customers = 1, share = 1, sections = 0 }: Shape,
+  seed: number,
+): LinkWeb {
+  const section = (n: number): string =>
+    `<div class="row r${n}"><h2 id="s${n}">Section ${n}</h2><p>Tides, <b>moorings</b> and ferries.</p></div>`;
   const alive = sections > 0 ? html(Array.from({ length: sections }, (_, n) => section(n + 1)).join("")) : html();
   const fragment = sections > 0 ? `#s${sections}` : "";
   const random = seeded(seed);
