@@ -2,11 +2,11 @@ import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { type Account, requireQuota } from "../accounts/accounts.ts";
-import { type Check, viewCheck } from "../checks/check.ts";
+import { type Check, type Terms, viewCheck } from "../checks/check.ts";
 import { cancelCheck } from "../checks/end.ts";
 import { deleteCheck } from "../checks/expire.ts";
 import { findCheck, listLinks, MOST_LINKS_A_PAGE } from "../checks/read.ts";
-import { findRepeat, startCheck } from "../checks/start.ts";
+import { findRepeat, type Subject, startCheck } from "../checks/start.ts";
 import { listChecks } from "../checks/summaries.ts";
 import { CheckView, LinkView } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
@@ -36,6 +36,12 @@ export async function readableCheck(c: Context<ApiEnv>, id: string): Promise<Che
   const [account, check] = await Promise.all([findCustomer(c), findCheck(c.env, id)]);
   if (check && (check.accountId === null || check.accountId === account?.id)) return check;
   throw account ? noSuchCheck() : keyNeeded();
+}
+
+/** Keys outlive releases, so the hash must not follow the default depth, or anything else that we derive. */
+function hashRequest(subject: Subject, terms: Terms, { depth }: { depth?: unknown }): Promise<string> {
+  const asked = { ...subject, isSchemeGuessed: undefined };
+  return sha256(JSON.stringify([asked, { ...terms, depth: depth ? terms.depth : "status" }]));
 }
 
 function noSuchCheck(): Problem {
@@ -71,7 +77,7 @@ checks.openapi(
     const subject = toSubject({ page, urls, site });
     const key = c.req.valid("header")["idempotency-key"];
     const idempotency =
-      key === undefined ? undefined : { key, requestHash: await sha256(JSON.stringify([subject, terms])) };
+      key === undefined ? undefined : { key, requestHash: await hashRequest(subject, terms, await c.req.json()) };
     let id = idempotency && (await findRepeat(c.env.DB, account.id, idempotency));
     if (!id) {
       if (subject.kind === "site") await requireProof(c.env, account.id, subject.target);

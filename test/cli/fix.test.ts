@@ -58,7 +58,7 @@ test.concurrent("--only limits the kinds of repair", async () => {
   const site = service.web.site({ "/": html() });
   const { stdout, stderr } = await run(folders.with({ "a.md": site.url() }), ["fix", ".", "--only", "moved"], { env });
   expect([stdout, stderr]).toEqual(["", expect.stringContaining("Nothing to change.")]);
-  expect(site.requests()).toEqual(["HEAD /"]);
+  expect(site.requests()).toEqual(["GET /"]);
 });
 
 test.concurrent("a link that is only broken gets its archive copy when the user asks", async () => {

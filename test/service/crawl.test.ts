@@ -50,7 +50,7 @@ describe.concurrent("a crawl", { timeout: 240_000 }, () => {
     ).toEqual([site.url("/a"), site.url("/b")]);
     expect(asked).toHaveLength(new Set(asked).size);
     expect(asked).toContain("HEAD /logo.png");
-    expect(outside.requests().sort()).toEqual(["GET /dead", "HEAD /dead", "HEAD /fine"]);
+    expect(outside.requests().sort()).toEqual(["GET /dead", "GET /fine"]);
   });
 
   test("finds pages through a sitemap index and a gzipped sitemap", async () => {

@@ -101,7 +101,7 @@ describe.concurrent("a listing", () => {
       // One request can have been on its way. A second would have come a second later.
       expect(site.visits().filter(({ at }) => at > listedAt).length).toBeLessThanOrEqual(1);
     }
-    expect([idle.requests(), fresh.requests()]).toEqual([["HEAD /"], []]);
+    expect([idle.requests(), fresh.requests()]).toEqual([["GET /"], []]);
   });
 
   test("outranks a shared ok answer, also one that a redirect led to", async () => {

@@ -81,7 +81,7 @@ describe.concurrent("nothing is lost", { timeout: 240_000 }, () => {
     await service.send("wake-check", { checkId: id });
     expect((await customer.finish(id)).counts.ok).toBe(24);
     // A link whose result was on its way just then may be asked again, but none that was still waiting.
-    expect(site.requests().filter((request) => request === "HEAD /23")).toHaveLength(1);
+    expect(site.requests().filter((request) => request === "GET /23")).toHaveLength(1);
   });
 
   test("when one link's look-up always throws, and it is called our fault", async (context) => {

@@ -57,7 +57,7 @@ describe("within Cloudflare's limits", { timeout: 240_000 }, () => {
   test("one address with thousands of fragments takes few requests", async () => {
     const site = web.site();
     const urls = Array.from({ length: 3000 }, (_, n) => site.url(`/a#${n}`));
-    expect((await ada.ended(await ada.start({ urls }))).counts.ok).toBe(3000);
+    expect((await ada.ended(await ada.start({ urls, depth: "status" }))).counts.ok).toBe(3000);
     expect(site.requests()).toEqual(["HEAD /a"]);
   });
 

@@ -93,7 +93,7 @@ describe.concurrent("odd input is taken, or refused with its cause", () => {
 test("null for an optional field means that it is left out, and a needed field is asked for", async () => {
   const urls = [{ url: "mailto:a@post.test", citedAt: null }];
   const check = await ben.check({ page: null, urls, site: null, depth: null, maxAge: null, exclude: null });
-  expect(check).toMatchObject({ state: "done", depth: "status", counts: { total: 1 } });
+  expect(check).toMatchObject({ state: "done", depth: "content", counts: { total: 1 } });
   expect((await ben.call("POST", "/v1/keys", { name: null })).body.detail).toBe("name: This field is needed.");
   expect((await ben.call("GET", "/v1/checks?limit=ten")).body.detail).toBe("limit: Give a number.");
 });

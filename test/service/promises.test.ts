@@ -9,7 +9,7 @@ import { byMethod, html, inTurn, linksTo, redirect, status } from "../support/we
 
 const service = await sharedService();
 const { web } = service;
-const [ada, ben] = await Promise.all([service.customer(), service.customer()]);
+const [ada, ben] = [(await service.customer()).at("status"), (await service.customer()).at("status")];
 const paths = (count) => Array.from({ length: count }, (_, n) => `/${n}`);
 
 describe.concurrent("one request a second", () => {
@@ -74,7 +74,12 @@ describe.concurrent("what is sent", () => {
   test("is one honest name, and nothing of the requester's or the site's", async () => {
     const site = web.site({ "/a": status(302, { location: "/b", "set-cookie": "seen=1" }), "/b": status(404) });
     const headers = { cookie: "visitor=1", "cf-connecting-ip": "203.0.113.9", referer: "https://intranet.test/" };
-    const { id } = await ada.must("POST", "/v1/checks", { urls: [`http://ada:secret@${site.host}/a`] }, headers);
+    const { id } = await ada.must(
+      "POST",
+      "/v1/checks",
+      { urls: [`http://ada:secret@${site.host}/a`], depth: "status" },
+      headers,
+    );
     await ada.finish(id);
     expect(site.requests()).toEqual(["HEAD /a", "HEAD /b", "GET /a", "GET /b"]);
     for (const { headers: sent, url } of site.visits()) {

@@ -9,7 +9,7 @@ import { byMethod, file, html, type Routes, redirect, status, type Visit } from 
 const service = await sharedService();
 let customer: Client;
 beforeAll(async () => {
-  customer = await service.customer();
+  customer = (await service.customer()).at("status");
 });
 
 const HTTPS = { suggest: ["https"] };

@@ -24,19 +24,23 @@ async function ownedSite(routes: Routes = { "/new/a": html() }) {
 }
 
 test.concurrent("an owner's pattern serves another customer, once the new address has checked ok", async () => {
-  const { site } = await ownedSite({ "/new/a": html(), "/old/alive": html(), "/new/alive": html() });
+  const { site } = await ownedSite({
+    "/new/a": html('<h2 id="part">Tides</h2>'),
+    "/old/alive": html(),
+    "/new/alive": html(),
+  });
   const urls = ["/old/a#part", "/old/alive", "/old/b", "/other"].map(site.url);
   const { links } = await reader.check({ urls, suggest: ["rewritten"] });
   const found = links.map((link: any) => outcome(link, "rewritten"));
   expect(found).toEqual([site.url("/new/a#part"), undefined, "rewrite-fails", undefined]);
-  expect(site.requests()).not.toContain("HEAD /new/alive");
+  expect(site.requests()).not.toContain("GET /new/alive");
 });
 
 test.concurrent("a rewritten address is requested only for a check that asks for a repair and allows it", async () => {
   const { site } = await ownedSite();
   expect(await rewritten(site.url("/old/a"), { suggest: [] })).toBeUndefined();
   expect(await rewritten(site.url("/old/a"), { exclude: ["/new/"] })).toBe("not-requested");
-  expect(site.requests()).not.toContain("HEAD /new/a");
+  expect(site.requests()).not.toContain("GET /new/a");
   expect(await rewritten(site.url("/old/a"), { suggest: ["https"] })).toBe(site.url("/new/a"));
 });
 

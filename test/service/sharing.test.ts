@@ -6,7 +6,7 @@ import { html, linksTo, redirect, status } from "../support/web.ts";
 
 const service = await sharedService();
 const { web } = service;
-const [ada, ben] = await Promise.all([service.customer(), service.customer()]);
+const [ada, ben] = [(await service.customer()).at("status"), (await service.customer()).at("status")];
 
 describe.concurrent("an answer", () => {
   test("that is ok serves other customers, for any fragment, until maxAge", async () => {

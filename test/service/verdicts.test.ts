@@ -4,7 +4,7 @@ import { byMethod, file, html, inTurn, linksTo, redirect, status } from "../supp
 
 const service = await sharedService();
 const { web } = service;
-const customer = await service.customer();
+const customer = (await service.customer()).at("status");
 
 const HEAD = "HEAD /a";
 const GET = "GET /a";

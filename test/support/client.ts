@@ -19,6 +19,7 @@ export async function until<T>(probe: () => T | Promise<T>, seconds = 100): Prom
 
 /** Calls the API as one customer, the operator, or anyone. */
 export class Client {
+  #depth?: string;
   readonly base: string;
   readonly key?: string;
   readonly id?: string;
@@ -54,8 +55,14 @@ export class Client {
     return reply.body;
   }
 
+  /** Has this client's checks name a depth, unless they have their own. */
+  at(depth: "status" | "content") {
+    this.#depth = depth;
+    return this;
+  }
+
   async start(request: object): Promise<string> {
-    return (await this.must("POST", "/v1/checks", request)).id;
+    return (await this.must("POST", "/v1/checks", { depth: this.#depth, ...request })).id;
   }
 
   async links(id: string, query = "") {

@@ -8,7 +8,7 @@ const IS_WOKEN = "wake_at - ?1 BETWEEN 780000 AND 900000";
 
 /** One monitor, through the API. */
 export async function watch(customer: Client, request: object) {
-  const created = await customer.must("POST", "/v1/monitors", request);
+  const created = await customer.must("POST", "/v1/monitors", { depth: "status", ...request });
   const path = `/v1/monitors/${created.id}`;
   const read = () => customer.must("GET", path);
   const links = async (query = "") => (await customer.must("GET", `${path}/links?limit=500&${query}`)).items;

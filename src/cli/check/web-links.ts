@@ -1,6 +1,6 @@
 import type { CheckView } from "../../contract/checks.ts";
 import type { ReportedLink } from "../../contract/formats/report.ts";
-import { hostOf } from "../../rules/address/address.ts";
+import { fromTyped, hostOf } from "../../rules/address/address.ts";
 import { findAddressFault, isLoopback, isOwnMachine } from "../../rules/address/guard.ts";
 import type { CheckOptions } from "../check.ts";
 import { type ConnectionOptions, withService } from "../connection.ts";
@@ -15,7 +15,9 @@ export interface Outcome {
 export async function checkWebLinks(inputs: Inputs, options: CheckOptions): Promise<Outcome> {
   const { pages, listed } = inputs;
   const { api, allowHost = [], site: isCrawl } = options;
-  const barred = api ? undefined : pages.find((page) => isLoopback(hostOf(page)) && !isOwnMachine(page, allowHost));
+  const barred = api
+    ? undefined
+    : pages.map(fromTyped).find((page) => isLoopback(hostOf(page)) && !isOwnMachine(page, allowHost));
   if (barred) throw new Error(`${barred} is on this machine. To check it, add --allow-host ${new URL(barred).host}`);
   const unasked = judgeUnasked(inputs, options);
   if (unasked) return unasked;
