@@ -3,10 +3,13 @@ import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { fromTyped, parseAddress } from "../rules/address/address.ts";
 import { isLoopback } from "../rules/address/guard.ts";
+import { SECOND_MS } from "../rules/limits.ts";
 import { ApiClient } from "./api-client.ts";
+import type { Settings } from "./check/settings.ts";
 import { hostAndPort, listOf, loopbackHost } from "./option-values.ts";
 import { ownHeadersOf } from "./own-headers.ts";
 import { readProxies } from "./proxies.ts";
+import { say } from "./terminal.ts";
 
 export interface NetworkOptions {
   upstream?: string;
@@ -14,7 +17,9 @@ export interface NetworkOptions {
 }
 
 /** Which service a command talks to: a deployment, or else the embedded Worker. */
-export interface ConnectionOptions extends NetworkOptions {
+export interface ConnectionOptions
+  extends NetworkOptions,
+    Pick<Settings, "timeout" | "baseUrl" | "exclude" | "include"> {
   api?: string;
   key?: string;
   state?: string;
@@ -58,15 +63,21 @@ export function connect({ api, key }: ConnectionOptions): ApiClient {
 
 /** Does `work` with a deployment, or with the embedded Worker, which runs only for that long. */
 export async function withService<T>(options: ConnectionOptions, work: (client: ApiClient) => Promise<T>): Promise<T> {
-  const { api, state = defaultStateDir(), upstream, allowHost } = options;
+  const { api, state = defaultStateDir(), upstream, allowHost, timeout, baseUrl, exclude = [], include = [] } = options;
   const ownHeaders = ownHeadersOf(options);
   if (api) {
     if (upstream || allowHost) throw new Error("--upstream and --allow-host have no effect on the service at --api.");
+    if (timeout) say("The service at --api keeps its own timeout.");
     return work(connect(options));
   }
   const { withEmbeddedService } = await import("./runtime/embedded.ts");
   const { DNS_URL } = process.env;
-  const vars = { ...(DNS_URL && { DNS_URL }) };
+  const vars = {
+    OWN_FILTER: { exclude, include },
+    ...(DNS_URL && { DNS_URL }),
+    ...(timeout && { TIMEOUT_MS: timeout * SECOND_MS }),
+    ...(baseUrl && { OWN_BASE_URL: baseUrl }),
+  };
   return withEmbeddedService({ stateDir: state, upstream, ownHosts: allowHost, ownHeaders, vars }, work);
 }
 

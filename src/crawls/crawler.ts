@@ -42,7 +42,7 @@ export class Crawler {
     this.start = start;
     this.db = openObjectDb(run.stored.storage, CRAWL_SCHEMA);
     this.budget = new PageBudget(run, this.db);
-    this.robots = new RobotsCache(run.ask);
+    this.robots = new RobotsCache(run.ask, run.env.OWN_HOSTS);
   }
 
   /** A proof may cover many hosts, and a crawl still keeps to the one that it started on. */

@@ -1,6 +1,7 @@
 import robotsParser from "robots-parser";
 import type { Ask } from "../probe/gate.ts";
 import { visit } from "../probe/visit.ts";
+import { isOwnMachine } from "../rules/address/guard.ts";
 import { HOUR_MS, SECOND_MS } from "../rules/limits.ts";
 import { isRedirect, readingOf } from "../rules/verdict/answer.ts";
 import type { Finding, Reason } from "../rules/verdict/reasons.ts";
@@ -28,10 +29,12 @@ export interface Robots {
 /** A crawl's robots.txt files, by origin. In memory only, as no page content may be stored. */
 export class RobotsCache {
   readonly #ask: Ask;
+  readonly #ownHosts: string[];
   readonly #kept = new Map<string, { robots: Promise<Robots>; until: number }>();
 
-  constructor(ask: Ask) {
+  constructor(ask: Ask, ownHosts: string[] = []) {
     this.#ask = ask;
+    this.#ownHosts = ownHosts;
   }
 
   /** The one that governs `url`. */
@@ -39,10 +42,16 @@ export class RobotsCache {
     const address = new URL("/robots.txt", new URL(url).origin).href;
     const known = this.#kept.get(address);
     if (known && known.until > Date.now()) return known.robots;
-    const robots = fetchRobots(this.#ask, address);
+    const fetched = fetchRobots(this.#ask, address);
+    const robots = isOwnMachine(address, this.#ownHosts) ? fetched.then(forItsOwner) : fetched;
     this.#kept.set(address, { robots, until: Date.now() + KEEP_MS });
     return robots;
   }
+}
+
+/** A development server often forbids everything, to keep search engines away. Only its sitemaps concern its owner. */
+function forItsOwner(robots: Robots): Robots {
+  return { ...robots, fault: null, allows: () => true, crawlDelayMs: 0 };
 }
 
 async function fetchRobots(ask: Ask, address: string): Promise<Robots> {

@@ -19,7 +19,8 @@ type Sitemap = typeof sitemaps.$inferSelect;
 
 /** Reads the sitemaps that robots.txt names, or else /sitemap.xml, one at a time, and adds the pages that they list. */
 export async function readSitemaps(crawler: Crawler, siteUrl: string): Promise<void> {
-  const { sitemaps: named } = await crawler.robots.of(siteUrl);
+  const robots = await crawler.robots.of(siteUrl);
+  const named = robots.sitemaps.map((url) => crawler.run.published?.toLocal(url, siteUrl) ?? url);
   if (named.length > 0) addSitemaps(crawler, named, { listedIn: new URL("/robots.txt", siteUrl).href, nesting: 0 });
   else addSitemaps(crawler, [new URL("/sitemap.xml", siteUrl).href], { listedIn: null, nesting: 0 });
 

@@ -21,6 +21,10 @@ export interface Env {
   /** Set by a local run: the loopback hosts that its user named, and the only binding that reaches them. */
   OWN_HOSTS?: string[];
   OWN_MACHINE?: Fetcher;
+  /** Set by a command for its own run: its patterns, where its own server's site is published, and its patience. */
+  OWN_FILTER?: Record<"exclude" | "include", (string | { source: string; flags: string })[]>;
+  OWN_BASE_URL?: string;
+  TIMEOUT_MS?: number;
   /** Set by a local run: when its predecessor in the state folder had ended, and with it all requests. */
   RUNNING_SINCE?: number;
 }

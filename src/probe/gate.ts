@@ -10,6 +10,8 @@ export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   read: Reader;
   /** For the reader `anchors`, which may stop once it has found these. Requests that differ in them may be shared. */
   fragments?: string[];
+  /** The address from which the page's links are resolved, if that is not `url`. */
+  readAs?: string;
   /** For a webhook. */
   post?: { body: string; messageId: string; secret: string };
   /** Carries on what an earlier request began, so it goes ahead of its caller's other work. */

@@ -1,4 +1,5 @@
 import { version } from "../../package.json";
+import type { Env } from "../platform/env.ts";
 import { POLITENESS, SECOND_MS } from "../rules/limits.ts";
 import { isSuccess, type Reply, type Silence } from "../rules/verdict/answer.ts";
 import { Deadline } from "./deadline.ts";
@@ -19,10 +20,13 @@ export function userAgent(publicUrl: string): string {
  */
 export async function send(
   request: SiteRequest,
-  publicUrl: string,
+  {
+    PUBLIC_URL: publicUrl,
+    TIMEOUT_MS: timeoutMs = POLITENESS.headersTimeoutMs,
+  }: Pick<Env, "PUBLIC_URL" | "TIMEOUT_MS">,
   network: Pick<Fetcher, "fetch">,
 ): Promise<Reply | Silence> {
-  using deadline = new Deadline(POLITENESS.headersTimeoutMs);
+  using deadline = new Deadline(timeoutMs);
   let response: Response;
   try {
     response = await network.fetch(request.url, {
@@ -47,7 +51,7 @@ export async function send(
     // Local workerd names no cause. Deployed, these failures arrive as statuses 520 to 530.
     return { kind: "silence", reason: deadline.signal.aborted ? "timeout" : "unavailable" };
   }
-  deadline.restart(isSuccess(response.status) ? POLITENESS.bodyTimeoutMs : ERROR_BODY_TIMEOUT_MS);
+  deadline.restart(isSuccess(response.status) ? Math.max(POLITENESS.bodyTimeoutMs, timeoutMs) : ERROR_BODY_TIMEOUT_MS);
   // Awaited here, since leaving the scope aborts the request.
-  return await takeFacts(request, response, deadline.signal);
+  return await takeFacts({ ...request, url: request.readAs ?? request.url }, response, deadline.signal);
 }

@@ -8,7 +8,7 @@ import { Dispatcher } from "../../probe/dispatcher.ts";
 import { type Ask, Cancelled } from "../../probe/gate.ts";
 import { provenScopes } from "../../proofs/proven.ts";
 import { parseAddress } from "../../rules/address/address.ts";
-import { isExcluded } from "../../rules/address/excludes.ts";
+import { isExcluded, isFilteredOut, matches } from "../../rules/address/excludes.ts";
 import { findAddressFault, isOwnMachine } from "../../rules/address/guard.ts";
 import { MINUTE_MS, SECOND_MS } from "../../rules/limits.ts";
 import { addressesOf, type Result, unasked } from "../../rules/verdict/result.ts";
@@ -19,6 +19,7 @@ import { chargeLinks } from "../summaries.ts";
 import { isEmbedded, visitLinks } from "../visit-link.ts";
 import { LINKS_HELD, LinkQueue } from "./link-queue.ts";
 import { CheckFailure, type CheckPlugin } from "./plugin.ts";
+import { PublishedSite } from "./published-site.ts";
 import { Publisher } from "./publisher.ts";
 import type { CheckState, StoredCheck } from "./stored-check.ts";
 
@@ -35,6 +36,8 @@ export class CheckRun {
   readonly stored: StoredCheck;
   readonly dispatcher: Dispatcher;
   readonly ask: Ask;
+  /** For a check of the user's own server, if they have said where its site is published. */
+  readonly published: PublishedSite | null;
   readonly #publisher: Publisher;
   readonly #queue = new LinkQueue({
     visit: (address, links) => this.#visit(address, links),
@@ -47,11 +50,14 @@ export class CheckRun {
   #ending: Promise<void> | null = null;
 
   constructor(env: Env, stored: StoredCheck) {
-    const { id, accountId, createdAt } = stored.state;
+    const { id, accountId, createdAt, target } = stored.state;
     this.env = env;
     this.stored = stored;
     this.dispatcher = new Dispatcher(env, { kind: "check", id, account: accountId, proven: [] }, createdAt);
-    this.ask = this.dispatcher.ask;
+    const { OWN_BASE_URL: baseUrl, OWN_HOSTS: ownHosts = [] } = env;
+    const isOwn = baseUrl && target && isOwnMachine(target, ownHosts);
+    this.published = isOwn ? new PublishedSite(baseUrl, target, () => this.check.finalUrl) : null;
+    this.ask = this.published?.wrap(this.dispatcher.ask) ?? this.dispatcher.ask;
     this.#publisher = new Publisher(env, this.dispatcher, () => this.#snapshot());
   }
 
@@ -226,7 +232,8 @@ export class CheckRun {
     const { env, check } = this;
     const known = new Map<string, Result>();
     for (const url of urls) {
-      const isSkipped = isExcluded(url, check.terms.exclude);
+      const isSkipped =
+        isExcluded(url, check.terms.exclude) || isFilteredOut(env.OWN_FILTER ?? {}, (pattern) => matches(pattern, url));
       const finding = isSkipped ? { reason: "excluded" as const } : findAddressFault(url, env.OWN_HOSTS ?? []);
       if (finding) known.set(url, unasked(finding, Date.now()));
     }

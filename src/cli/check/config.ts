@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import type { Pattern } from "../../rules/address/excludes.ts";
 import { shownPath } from "../files/tree/paths.ts";
 import { oneOf } from "../option-values.ts";
 import { toRegExp } from "./patterns.ts";
@@ -54,7 +55,7 @@ function parseSetting(value: unknown, parse: (text: string) => unknown): unknown
 }
 
 /** One regular expression a line. */
-async function readIgnoreFile(path: string): Promise<RegExp[]> {
+async function readIgnoreFile(path: string): Promise<Pattern[]> {
   const { readText } = await import("../text-files.ts");
   return (await readText(path)).split(/\r\n?|\n/).flatMap((line, index) => {
     const pattern = line.replace(/^\s*#.*|\s#\s.*/, "").trim();

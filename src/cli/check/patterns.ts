@@ -3,14 +3,7 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InvalidArgumentError } from "commander";
-import { isExcluded, looksLikeRegExp } from "../../rules/address/excludes.ts";
-
-export type Pattern = string | RegExp;
-
-export interface Filter {
-  exclude?: Pattern[];
-  include?: Pattern[];
-}
+import { type Filter, isFilteredOut, looksLikeRegExp, matches, type Pattern } from "../../rules/address/excludes.ts";
 
 /** What no address holds, beyond the plain cases of `looksLikeRegExp`. A `|` may stand in a query. */
 const MARKS_OF_A_REGEXP = /\\\W|https\?|\(\?|[.\])]\+|\[\^|\[\w-\w|^[^=]*\|/;
@@ -31,7 +24,7 @@ export function patternList(text: string, earlier: Pattern[] = []): Pattern[] {
 }
 
 /** Also takes the spellings of Rust's `regex`, in which lychee's users write. */
-export function toRegExp(pattern: string): RegExp {
+export function toRegExp(pattern: string): Pattern {
   const flags = (pattern.includes("(?i)") ? "i" : "") + (/\\p\{/i.test(pattern) ? "u" : "");
   const source = pattern
     .replaceAll("(?i)", "")
@@ -39,7 +32,7 @@ export function toRegExp(pattern: string): RegExp {
     .replace(/\\./g, (escaped) => ({ "\\A": "^", "\\z": "$" })[escaped] ?? escaped)
     .replace(/\[:([a-z]+):\]/g, (whole, name) => POSIX_CLASSES[name] ?? whole);
   try {
-    return new RegExp(source, flags);
+    return { source: new RegExp(source, flags).source, flags };
   } catch (error) {
     const cause = (error as Error).message.split(": ").at(-1);
     throw new InvalidArgumentError(`${pattern} is not a valid regular expression: ${cause}.`);
@@ -50,13 +43,11 @@ export function matchesAny(patterns: readonly Pattern[], text: string): boolean 
   return patterns.some((pattern) => matches(pattern, text));
 }
 
-/** As in lychee, an include wins over any exclude, and includes alone leave out all else. */
-export function isLeftOut({ exclude = [], include = [] }: Filter, url: string, written = url): boolean {
+export function isLeftOut(filter: Filter, url: string, written = url): boolean {
   const isPath = !/^[a-z][a-z\d+.-]+:/i.test(url);
-  const fits = (pattern: Pattern): boolean =>
-    (isPath ? spellingsOfPath(pattern, url, written) : [url, written]).some((text) => matches(pattern, text));
-  if (include.some(fits)) return false;
-  return exclude.length === 0 ? include.length > 0 : exclude.some(fits);
+  return isFilteredOut(filter, (pattern) =>
+    (isPath ? spellingsOfPath(pattern, url, written) : [url, written]).some((text) => matches(pattern, text)),
+  );
 }
 
 function spellingsOfPath(pattern: Pattern, url: string, written: string): string[] {
@@ -66,8 +57,4 @@ function spellingsOfPath(pattern: Pattern, url: string, written: string): string
   if (!pattern.source.includes("file:")) return [url, written, `file:///${url}`];
   const [path = "", ...fragment] = url.split("#");
   return [[pathToFileURL(resolve(path)).href, ...fragment].join("#")];
-}
-
-function matches(pattern: Pattern, text: string): boolean {
-  return typeof pattern === "string" ? isExcluded(text, [pattern]) : pattern.test(text);
 }

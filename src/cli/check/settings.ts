@@ -1,20 +1,24 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { SUGGESTED_ON_REQUEST } from "../../contract/repair-kinds.ts";
-import { CRAWL } from "../../rules/limits.ts";
+import type { Filter, Pattern } from "../../rules/address/excludes.ts";
+import { CRAWL, POLITENESS, SECOND_MS } from "../../rules/limits.ts";
 import { VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { DEPTHS } from "../../rules/verdict/result.ts";
 import type { CheckTerms } from "../api-client.ts";
 import { duration, listOf, oneOf, repeated, webAddress, wholeNumber } from "../option-values.ts";
 import { type StatusRange, statusRange } from "./accept.ts";
-import { type Filter, type Pattern, patternList } from "./patterns.ts";
+import { patternList } from "./patterns.ts";
 
 export const CONFIG_FILE = "doorknock.toml";
+const LONGEST_TIMEOUT_SECONDS = 120;
 
 /** What both the command line and the config file can set. */
 export interface Settings extends Omit<CheckTerms, "exclude">, Filter {
   offline?: boolean;
   root?: string;
   baseUrl?: string;
+  /** In seconds. */
+  timeout?: number;
   excludeFile?: Pattern[];
   accept?: StatusRange[];
   failOn?: Verdict[];
@@ -26,6 +30,7 @@ export const PARSERS = {
   baseUrl: webAddress,
   depth: oneOf(DEPTHS),
   maxAge: duration,
+  timeout: timeoutSeconds,
   maxPages: wholeNumber(1, CRAWL.mostPages),
   exclude: patternList,
   include: patternList,
@@ -47,6 +52,11 @@ export function addSharedOptions(command: Command): Command {
     )
     .option("--depth <depth>", "content (the default) reads each page, and status only asks", PARSERS.depth)
     .option("--max-age <time>", "reuse ok answers up to this old: 0, 30m, 12h (default: 1d)", PARSERS.maxAge)
+    .option(
+      "--timeout <time>",
+      `wait this long for a site's answer (default: ${POLITENESS.headersTimeoutMs / SECOND_MS}s)`,
+      PARSERS.timeout,
+    )
     .option("--exclude <pattern>", "skip links that match this text with *, or regular expression", PARSERS.exclude)
     .option("--include <pattern>", "check these links even if excluded; with no exclude, only these", PARSERS.include)
     .option("--exclude-file <pattern>", "skip files whose path matches this", PARSERS.excludeFile)
@@ -54,6 +64,12 @@ export function addSharedOptions(command: Command): Command {
     .option("--header <header>", 'send this to the --allow-host server: "Name: value"', repeated)
     .option("--basic-auth <user:password>", "log in to the --allow-host server")
     .option("--config <file>", `read settings from this file (default: ${CONFIG_FILE})`);
+}
+
+function timeoutSeconds(text: string): number {
+  const value = duration(text);
+  if (value >= 1 && value <= LONGEST_TIMEOUT_SECONDS) return value;
+  throw new InvalidArgumentError(`Give a time from 1 to ${LONGEST_TIMEOUT_SECONDS} seconds.`);
 }
 
 /** The API takes only plain patterns, and knows no includes that could overrule them. */

@@ -18,7 +18,7 @@ export interface LocalOptions {
   /** Sent to those hosts, and to no other. */
   ownHeaders?: WorkerdOptions["ownHeaders"];
   /** Settings, over the local defaults. */
-  vars?: Record<string, string | number>;
+  vars?: WorkerdOptions["vars"];
   scriptPath?: string;
   onLog(line: string): void;
   /** If given, it is called once when another process has the folder, and the start then waits for its turn. */

@@ -4,7 +4,7 @@ import type { ChildProcess } from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Miniflare, type MiniflareWorkerConfig, type WorkerOptions } from "miniflare";
+import { type Json, Miniflare, type MiniflareWorkerConfig, type WorkerOptions } from "miniflare";
 import { endWithUs } from "./end-with-us.ts";
 import { ROOT, readMigrations, readWranglerConfig, type WranglerConfig } from "./project.ts";
 
@@ -12,7 +12,7 @@ export interface WorkerdOptions {
   port: number;
   stateDir: string;
   /** Settings, over those of wrangler.toml. */
-  vars: Record<string, string | number | string[]>;
+  vars: Record<string, Json>;
   /** `HOST:PORT` of an HTTP server that gets every outbound request, in proxy style. */
   upstream?: string;
   /** Added to each of those requests. */

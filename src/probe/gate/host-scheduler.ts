@@ -134,7 +134,7 @@ export class HostScheduler {
     let outcome: Outcome = OUR_FAULT;
     try {
       if ((await mustHoldRequests(env)) || signal.aborted) return null;
-      outcome = await send(request, env.PUBLIC_URL, globalThis);
+      outcome = await send(request, env, globalThis);
       return outcome;
     } finally {
       const quietUntil = this.#pace.noteAnswer(request, outcome, Date.now());

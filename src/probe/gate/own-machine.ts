@@ -16,7 +16,7 @@ export class OwnMachine {
   add(env: Env, network: Fetcher, { request, signal, resolve }: Waiter): void {
     this.#limit(async () => {
       while (!signal.aborted && (await mustHoldRequests(env))) await scheduler.wait(STOP_POLL_MS);
-      if (!signal.aborted) resolve(await send(request, env.PUBLIC_URL, network));
+      if (!signal.aborted) resolve(await send(request, env, network));
     }).catch((error: unknown) => {
       logError("request-failed", error);
       resolve(OUR_FAULT);
