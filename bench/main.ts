@@ -8,6 +8,7 @@ import { measureCron } from "./cron.ts";
 import { measureInterfaces } from "./interfaces.ts";
 import { measureLatency } from "./latency.ts";
 import { measureReads } from "./reads.ts";
+import { measureRecrawl } from "./recrawl.ts";
 import { measureBodies, measureWidth } from "./scale.ts";
 import { measureSimilarity } from "./similarity.ts";
 import { measureWorkloads } from "./workloads.ts";
@@ -30,6 +31,7 @@ const PARTS: Record<string, () => object | Promise<object>> = {
   },
   interfaces: measureInterfaces,
   cron: measureCron,
+  recrawl: measureRecrawl,
   similarity: () => measureSimilarity(),
 };
 

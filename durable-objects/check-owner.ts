@@ -1,13 +1,16 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Check, NewLink } from "../src/checks/check.ts";
+import type { Check, NewLink, ReadPage } from "../src/checks/check.ts";
 import { importCheck } from "../src/checks/importer.ts";
+import { EarlierPages } from "../src/checks/owner/earlier-pages.ts";
 import { CheckRun, FAILED_BY_US } from "../src/checks/owner/run.ts";
+import { CHECK_SCHEMA } from "../src/checks/owner/schema.ts";
 import { StoredCheck } from "../src/checks/owner/stored-check.ts";
-import type { Backlog, CheckOwnerObject, Ending, LinkQuery, PagePart } from "../src/checks/owner.ts";
+import type { Backlog, CheckOwnerObject, Ending, LinkQuery, PagePart, PlaceQuery } from "../src/checks/owner.ts";
 import { findSummary } from "../src/checks/summaries.ts";
 import type { LinkView } from "../src/contract/checks.ts";
 import { type Env, nameOf } from "../src/platform/env.ts";
 import { logError } from "../src/platform/log.ts";
+import { openObjectDb } from "../src/platform/object-sql.ts";
 import type { CallerObject, Order, Report } from "../src/probe/gate.ts";
 import { MINUTE_MS, SECOND_MS } from "../src/rules/limits.ts";
 import { CHECK_PLUGINS } from "../workers/checks.ts";
@@ -19,6 +22,11 @@ const ALARM_MS = 30 * SECOND_MS;
 export class CheckOwner extends DurableObject<Env> implements CheckOwnerObject {
   #run = this.#runOf(StoredCheck.find(this.ctx.storage));
   #importing: Promise<void> | null = null;
+
+  async addEarlierPages(pages: ReadPage[]): Promise<void> {
+    const earlier = new EarlierPages(openObjectDb(this.ctx.storage, CHECK_SCHEMA));
+    this.ctx.storage.transactionSync(() => earlier.add(pages));
+  }
 
   async start(check: Check, links: NewLink[]): Promise<void> {
     if (this.#run) return;
@@ -58,6 +66,10 @@ export class CheckOwner extends DurableObject<Env> implements CheckOwnerObject {
 
   async listPages(range: { after?: number; limit: number }): Promise<PagePart[] | null> {
     return (await this.#open())?.stored.pages.list(range) ?? null;
+  }
+
+  async listPlaces(query: PlaceQuery): ReturnType<CheckOwnerObject["listPlaces"]> {
+    return (await this.#open())?.stored.listPlaces(query) ?? null;
   }
 
   async readBacklog(): Promise<Backlog | null> {

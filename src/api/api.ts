@@ -7,6 +7,7 @@ import { adminEntries } from "./admin/entries.ts";
 import { adminProtectedHosts } from "./admin/protected-hosts.ts";
 import { adminReports } from "./admin/reports.ts";
 import { adminStop } from "./admin/stop.ts";
+import { checkPlaces } from "./check-places.ts";
 import { checks } from "./checks.ts";
 import { doNotCrawl } from "./do-not-crawl.ts";
 import { exportRoutes } from "./exports.ts";
@@ -30,6 +31,7 @@ export const api = createRouter();
 /** In the order of the reference. */
 const RESOURCES = [
   checks,
+  checkPlaces,
   exportRoutes,
   shares,
   freeChecks,

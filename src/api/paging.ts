@@ -47,8 +47,8 @@ export async function readPage<Row, Position>(
   return { items: rows.slice(0, limit), next: last === undefined ? null : toCursor(positionOf(last)) };
 }
 
-/** For a list that says by itself where it goes on, as a monitor's object does. Read it with `SliceCursor`. */
-export function toPage<Item>({ items, next }: Page<Item>): Page<Item> {
+/** For a list that says by itself where it goes on, as an object's do. */
+export function toPage<Item>({ items, next }: { items: Item[]; next: string | number | null }): Page<Item> {
   return { items, next: next === null ? null : toCursor(next) };
 }
 

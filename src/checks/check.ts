@@ -1,14 +1,16 @@
 import {
   type CheckView,
   type Counts,
-  CUTS,
   type Cut,
+  type PagesLeft,
   type RepairKind,
   timestamp,
   timestampOrNull,
+  viewCut,
 } from "../contract/checks.ts";
 import type { Source } from "../rules/extraction/found-link.ts";
 import { DAY_MS, SECOND_MS } from "../rules/limits.ts";
+import type { PageFacts, Validators } from "../rules/verdict/answer.ts";
 import type { Reason } from "../rules/verdict/reasons.ts";
 import type { Depth } from "../rules/verdict/result.ts";
 
@@ -45,6 +47,7 @@ export interface Check {
   /** The reason behind `error`, where one applies. `checker-error` is a fault of ours. */
   failure: Reason | null;
   cutShort: Cut | null;
+  pagesLeft?: PagesLeft;
   leftOut: number;
   counts: Counts;
   createdAt: number;
@@ -77,6 +80,19 @@ export interface ReadPage {
   /** False when it may hold links that are not listed here. */
   isWhole: boolean;
   links: NewLink[];
+  version?: PageVersion;
+}
+
+/** With a page's links, all that a later crawl needs to take a 304 for the page. */
+export interface PageVersion extends Pick<PageFacts, "deadSign"> {
+  validators: Validators;
+  /** Names the rules under which it was read. */
+  rules: number;
+  /** When it was last read whole. */
+  readAt: number;
+  contentType: string | null;
+  /** As hashes. */
+  anchors: number[] | null;
 }
 
 export const NO_COUNTS: Counts = { total: 0, pending: 0, ok: 0, broken: 0, blocked: 0, unknown: 0, skipped: 0 };
@@ -97,7 +113,7 @@ export function viewCheck(check: Check, now: number): CheckView {
     depth: check.terms.depth,
     counts,
     error,
-    cutShort: cutShort && { limit: cutShort, message: CUTS[cutShort] },
+    cutShort: viewCut(cutShort, check.pagesLeft),
     leftOut,
     secondsLeft: state === "running" && dueAt > now ? Math.ceil((dueAt - now) / SECOND_MS) : null,
     createdAt: timestamp(check.createdAt),

@@ -1,4 +1,4 @@
-import type { LinkView } from "../contract/checks.ts";
+import type { CheckPageView, LinkView } from "../contract/checks.ts";
 import { type Env, objectNamed } from "../platform/env.ts";
 import type { CallerObject } from "../probe/gate.ts";
 import type { Reason, Verdict } from "../rules/verdict/reasons.ts";
@@ -14,6 +14,15 @@ export interface LinkQuery {
   limit: number;
   /** The last URL of the page before. */
   after?: string;
+}
+
+export interface PlaceQuery extends Pick<LinkQuery, "verdicts"> {
+  /** Only this link. */
+  url?: string;
+  /** In pages. One call looks at a thousand at most, so fewer can come although more follow. */
+  limit: number;
+  /** The `next` of the call before. */
+  after?: number;
 }
 
 /** A page with very many links comes in several parts, each with the same `url`. */
@@ -33,6 +42,8 @@ export interface Backlog {
 
 /** The object that holds a check's links, pages and progress. Only this folder calls it. */
 export interface CheckOwnerObject extends CallerObject {
+  /** Before `start`. */
+  addEarlierPages(pages: ReadPage[]): Promise<void>;
   start(check: Check, links: NewLink[]): Promise<void>;
   /** Carries on after a restart, and brings the summary up to date. */
   wake(): Promise<void>;
@@ -40,6 +51,7 @@ export interface CheckOwnerObject extends CallerObject {
   read(): Promise<Check | null>;
   listLinks(query: LinkQuery): Promise<LinkView[] | null>;
   listPages(range: { after?: number; limit: number }): Promise<PagePart[] | null>;
+  listPlaces(query: PlaceQuery): Promise<{ items: CheckPageView[]; next: number | null } | null>;
   readBacklog(): Promise<Backlog | null>;
   /** A check that has already ended stays as it is. */
   end(ending: Ending): Promise<void>;

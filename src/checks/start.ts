@@ -1,17 +1,19 @@
 import { and, eq } from "drizzle-orm";
 import { requireAccount, requireQuota } from "../accounts/accounts.ts";
 import { Problem } from "../contract/problem.ts";
+import { chunks } from "../platform/chunks.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
 import { logError } from "../platform/log.ts";
 import { orm } from "../platform/sql.ts";
 import { DAY_MS } from "../rules/limits.ts";
-import { type Check, type NewLink, NO_COUNTS, type Terms } from "./check.ts";
+import { type Check, type NewLink, NO_COUNTS, type ReadPage, type Terms } from "./check.ts";
 import { deleteCheck } from "./expire.ts";
 import { ownerOf } from "./owner.ts";
 import { type Idempotency, insertSummary } from "./summaries.ts";
 import { checks } from "./tables.ts";
 
+const EARLIER_PAGES_A_CALL = { count: 1000, size: 4_000_000 };
 const KEEP_CHECKS_MS = 30 * DAY_MS;
 
 export type Subject =
@@ -23,6 +25,8 @@ export interface NewCheck {
   accountId: string | null;
   subject: Subject;
   terms: Terms;
+  /** For a crawl, which asks whether these have changed in place of reading them. */
+  earlierPages?: Iterable<ReadPage>;
   keepMs?: number;
   idempotency?: Idempotency;
 }
@@ -47,7 +51,9 @@ export async function startCheck(env: Env, request: NewCheck): Promise<string> {
   }
   try {
     if (!fits) await refuseForQuota(env.DB, check, links.length);
-    await ownerOf(env, check.id).start(check, links);
+    const owner = ownerOf(env, check.id);
+    for (const pages of chunks(request.earlierPages ?? [], EARLIER_PAGES_A_CALL)) await owner.addEarlierPages(pages);
+    await owner.start(check, links);
   } catch (error) {
     await deleteCheck(env, check.id).catch((cause: unknown) => logError("check-undeleted", cause, { check: check.id }));
     throw error;

@@ -18,14 +18,14 @@ export const IS_RUNNING: SQL = sql`${IS_OPEN} AND ${checks.state} = 'running'`;
 export const HAS_OWNER: SQL = sql`${checks.details} ->> 'hasOwner' IS NOT NULL`;
 
 export function toCheck(row: typeof checks.$inferSelect): Check {
-  const { hasOwner: _, failure = null, ...terms } = row.details;
+  const { hasOwner: _, failure = null, pagesLeft, ...terms } = row.details;
   const { total, pending, ok, broken, blocked, unknown, skipped } = row;
   const { id, accountId, kind, state, cutShort, leftOut } = row;
   // Release 0.1.0 kept passwords. The import writes these back.
   const [target = null, finalUrl = null, error = null] = scrubbed([row.target, row.finalUrl, row.error]);
   const { createdAt, dueAt, endedAt, expiresAt } = row;
   return {
-    ...{ id, accountId, kind, target, finalUrl, terms, state, error, failure, cutShort, leftOut },
+    ...{ id, accountId, kind, target, finalUrl, terms, state, error, failure, cutShort, pagesLeft, leftOut },
     counts: { total, pending, ok, broken, blocked, unknown, skipped },
     ...{ createdAt, dueAt, endedAt, expiresAt },
   };
@@ -111,8 +111,8 @@ export function updateSummary(db: D1Database, check: Check, now: number): Statem
     .where(eq(checks.id, check.id));
 }
 
-function detailsOf({ terms, failure }: Check): Details {
-  return { ...terms, hasOwner: true, failure };
+function detailsOf({ terms, failure, pagesLeft }: Check): Details {
+  return { ...terms, hasOwner: true, failure, pagesLeft };
 }
 
 function roomOf({ accountId }: Check, wanted: number, now: number): SQL | number {

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { CheckView, Cut } from "../contract/checks.ts";
+import type { CheckView, Cut, PagesLeft } from "../contract/checks.ts";
 import type { Reason } from "../rules/verdict/reasons.ts";
 import type { Depth, Result } from "../rules/verdict/result.ts";
 import type { Terms } from "./check.ts";
@@ -10,6 +10,7 @@ export interface Details extends Terms {
   /** Absent while the check's links are still in D1, as release 0.1.0 stored them. */
   hasOwner?: true;
   failure?: Reason | null;
+  pagesLeft?: PagesLeft;
 }
 
 /** A check's summary. Raising `total` charges the account's quotas, by a trigger, for the day of `movedAt`. */

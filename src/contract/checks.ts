@@ -4,6 +4,7 @@ import { z } from "zod";
 import { LIMITS } from "../rules/limits.ts";
 import { REASONS, type Reason, VERDICTS } from "../rules/verdict/reasons.ts";
 import { DEPTHS } from "../rules/verdict/result.ts";
+import { figure } from "../rules/wording.ts";
 import { SUGGESTED_ON_REQUEST } from "./repair-kinds.ts";
 import { OBSTACLES, type Obstacle } from "./repairs.ts";
 
@@ -18,6 +19,14 @@ export const CUTS = {
   "sitemap-size": "A sitemap is too large, and only its start was read.",
 } as const;
 export type Cut = keyof typeof CUTS;
+
+/** The commonest kinds of page that a crawl left unread. */
+export type PagesLeft = { like: string; count: number }[];
+
+export function viewCut(cut: Cut | null, pagesLeft: PagesLeft = []): { limit: Cut; message: string } | null {
+  const kinds = pagesLeft.map(({ like, count }) => `${figure(count)} like ${like}`).join(", ");
+  return cut && { limit: cut, message: `${CUTS[cut]}${kinds && ` Pages not read: ${kinds}`}` };
+}
 
 export const Timestamp = z.iso.datetime();
 
@@ -68,6 +77,18 @@ export const LinkView = z
   })
   .meta({ id: "Link" });
 export type LinkView = z.infer<typeof LinkView>;
+
+export const CheckPageView = z
+  .object({
+    url: z.string().describe("Where the page's redirects ended. A page with thousands of links can come in parts."),
+    links: z.array(
+      LinkView.pick({ url: true, verdict: true, reason: true, status: true }).extend({
+        places: z.array(LinkView.shape.sources.element.omit({ page: true })),
+      }),
+    ),
+  })
+  .meta({ id: "CheckPage" });
+export type CheckPageView = z.infer<typeof CheckPageView>;
 
 export const CheckView = z
   .object({

@@ -1,3 +1,4 @@
+import type { PageVersion } from "../checks/check.ts";
 import type { CheckRun } from "../checks/owner/run.ts";
 import { isLivePage, refuseExcluded } from "../checks/visit-link.ts";
 import { type ObjectDb, openObjectDb } from "../platform/object-sql.ts";
@@ -20,11 +21,17 @@ import { PageBudget } from "./page-budget.ts";
 import { RobotsCache } from "./robots.ts";
 import { CRAWL_SCHEMA } from "./schema.ts";
 import { findSteps } from "./series.ts";
+import { asBefore, rulesOf, versionOf } from "./unchanged-pages.ts";
 
 /** One link's visit: the address that it began at, and whether it has read a page that the crawl did not know. */
 interface Trip {
   first: string;
   hasReadPage: boolean;
+}
+
+interface Fetched {
+  outcome: Outcome<PageReading>;
+  version?: PageVersion;
 }
 
 /** Visits a site's own addresses. Whatever page it reads on the way adds its links to the check. */
@@ -107,15 +114,29 @@ export class Crawler {
   async #askOnce(request: SiteRequest, since: number | undefined, trip: Trip): Promise<Outcome> {
     const known = findOutcome(this.db, request);
     if (known) return known;
-    const outcome = (await this.run.ask<ReaderName>(request, since)) as Outcome<PageReading>;
+    const { outcome, version } = await this.#askIfChanged(request, since);
     // An image's address that leads to a page was not read, and that page's own visit must not take this for it.
     const isUnread = request.method === "GET" && !readsLinks(request);
-    if (!isUnread && (request.isLastTry || !isTemporary(outcome))) await this.#record(request, outcome, trip);
+    if (!isUnread && (request.isLastTry || !isTemporary(outcome)))
+      await this.#record(request, { outcome, version }, trip);
     return outcome;
   }
 
+  async #askIfChanged(request: SiteRequest, since: number | undefined): Promise<Fetched> {
+    const { ask, check, stored } = this.run;
+    const rules = rulesOf(request, check.terms);
+    // Its links are loaded only after a 304, since hundreds of requests wait at once.
+    const earlier = readsLinks(request) ? stored.earlierPages.findVersion(request.url) : undefined;
+    const validators = earlier?.rules === rules ? earlier.validators : undefined;
+    const outcome = (await ask<ReaderName>({ ...request, validators }, since)) as Outcome<PageReading>;
+    if (outcome.kind !== "reply" || !readsLinks(request)) return { outcome };
+    if (!earlier || !validators || outcome.status !== 304)
+      return { outcome, version: versionOf(outcome, rules, Date.now()) };
+    return { outcome: asBefore(outcome, stored.earlierPages.listLinks(request.url), earlier), version: earlier };
+  }
+
   /** The links go in with the outcome, so that a restart never finds a page known and its links missing. */
-  async #record(request: SiteRequest, outcome: Outcome<PageReading>, trip: Trip): Promise<void> {
+  async #record(request: SiteRequest, { outcome, version }: Fetched, trip: Trip): Promise<void> {
     const page = outcome.kind === "reply" && outcome.wall === null ? outcome.reading : null;
     const store = (): void => storeOutcome(this.db, request, outcome);
     if (page === null) return store();
@@ -126,7 +147,7 @@ export class Crawler {
       trip.first,
       findSteps(request.url, links, (url) => this.isWithin(url)),
     );
-    await this.run.addPage({ url: request.url, isWhole: cutShort === null, links }, { alongside: store });
+    await this.run.addPage({ url: request.url, isWhole: cutShort === null, links, version }, { alongside: store });
   }
 }
 

@@ -3,13 +3,15 @@ import type { CheckRun } from "../checks/owner/run.ts";
 import { CUTS } from "../contract/checks.ts";
 import type { ObjectDb } from "../platform/object-sql.ts";
 import { rowsOf } from "../platform/sql.ts";
-import { CRAWL } from "../rules/limits.ts";
+import { CRAWL, LIMITS } from "../rules/limits.ts";
 import { type Answer, type PageFacts, type Refusal, refusal } from "../rules/verdict/answer.ts";
 import { findOutcome } from "./outcomes.ts";
+import { kindOf } from "./page-order.ts";
 import { seriesSteps } from "./schema.ts";
 import { ARCHIVES, hasGrown, LONGEST_RUN, type Steps } from "./series.ts";
 import { withBlankSession } from "./sessions.ts";
 
+const KINDS_NAMED = 3;
 const SPENT = "crawl budget";
 /** A link that stands in this many places belongs to the site's frame, and not to the page in hand. */
 const COMMON_LINK = 6;
@@ -33,6 +35,8 @@ export class PageBudget {
   readonly #spent: Spent;
   /** The pages that have been admitted and are being visited. Each may yet turn out to be none. */
   readonly #underWay = new Set<string>();
+  /** By pattern: how many pages were turned away. Each is also listed as skipped, so a restart may lose these. */
+  readonly #left = new Map<string, number>();
   #someoneLeft = Promise.withResolvers<void>();
 
   constructor(run: CheckRun, db: ObjectDb) {
@@ -48,13 +52,13 @@ export class PageBudget {
    */
   async admit(url: string, isPage: boolean, visit: () => Promise<Visited>): Promise<Visited | Refusal> {
     const page = withBlankSession(url);
-    if (hasGrown(url)) return this.#turnAway("endless-paths");
+    if (hasGrown(url)) return this.#turnAway(url, "endless-paths");
     const isKnown = (): boolean => this.#underWay.has(page) || findOutcome(this.#db, { method: "GET", url }) !== null;
-    if (!isKnown() && this.#isEndless(page)) return this.#turnAway("endless-paths");
+    if (!isKnown() && this.#isEndless(page)) return this.#turnAway(url, "endless-paths");
 
     const isFree = (): boolean => !isPage || isKnown();
     while (!isFree() && this.#spent.pages + this.#underWay.size >= this.maxPages) {
-      if (this.#underWay.size === 0) return this.#turnAway("max-pages");
+      if (this.#underWay.size === 0) return this.#turnAway(url, "max-pages");
       await this.#someoneLeft.promise;
     }
     return isFree() ? visit() : this.#spendOn(page, visit);
@@ -81,6 +85,13 @@ export class PageBudget {
       .run();
   }
 
+  /** Says what kinds of page the crawl left unread, the most common first. */
+  notePagesLeft(): void {
+    const kinds = [...this.#left].sort(([, a], [, b]) => b - a).slice(0, KINDS_NAMED);
+    const pagesLeft = kinds.map(([pattern, count]) => ({ like: pattern.slice(0, LIMITS.labelLength), count }));
+    if (pagesLeft.length > 0) this.#run.change({ pagesLeft });
+  }
+
   async #spendOn(page: string, visit: () => Promise<Visited>): Promise<Visited> {
     this.#underWay.add(page);
     try {
@@ -105,7 +116,9 @@ export class PageBudget {
     return step !== undefined && step.run > LONGEST_RUN[step.series];
   }
 
-  #turnAway(cut: "max-pages" | "endless-paths"): Refusal {
+  #turnAway(url: string, cut: "max-pages" | "endless-paths"): Refusal {
+    const { pattern } = kindOf(url);
+    this.#left.set(pattern, (this.#left.get(pattern) ?? 0) + 1);
     this.#run.noteCut(cut);
     return refusal({ reason: "over-limit", evidence: CUTS[cut] });
   }

@@ -9,17 +9,21 @@ import { isSameSite } from "../rules/address/site.ts";
 import { isSuccess, readingOf } from "../rules/verdict/answer.ts";
 import { type Result, toResult } from "../rules/verdict/result.ts";
 import { Crawler } from "./crawler.ts";
+import { PageOrder } from "./page-order.ts";
 import { readSitemaps } from "./sitemaps.ts";
 
 export function crawlPlugin(run: CheckRun): CheckPlugin | null {
   const { kind, target } = run.check;
   if (kind !== "site" || target === null) return null;
   const crawler = new Crawler(run, parseAddress(target)?.href ?? target);
+  const order = new PageOrder();
   return {
     readTarget: () => readStart(crawler),
+    afterVerdicts: async () => crawler.budget.notePagesLeft(),
     visitor: {
       // Without its proof, the site's links must fail the crawl, and not be asked like anybody's.
       takes: (url) => (isProven(crawler) ? crawler.isWithin(url) : isSameSite(url, crawler.start)),
+      turnOf: (address) => order.turnOf(address),
       visit: (address, links) => visitOwnLinks(crawler, address, links),
     },
   };

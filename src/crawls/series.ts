@@ -109,7 +109,7 @@ function shapeOf(url: string): string {
   return withBlankSession(url).replace(/-?\d+/g, "0");
 }
 
-function isCalendar(url: string): boolean {
+export function isCalendar(url: string): boolean {
   const { pathname, search } = new URL(url);
   const tail = pathname + search;
   return DATE_PARAMETER.test(search) || (/calendar|\bcal\b/i.test(tail) && /\d/.test(tail)) || isDated(tail);

@@ -2,7 +2,7 @@
 
 import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import pLimit from "p-limit";
-import { CUTS, timestamp, timestampOrNull } from "../contract/checks.ts";
+import { timestamp, timestampOrNull, viewCut } from "../contract/checks.ts";
 import { badgeUrl, monitorReportUrl } from "../contract/monitor-addresses.ts";
 import type { MonitorSummary, MonitorView } from "../contract/monitors.ts";
 import type { Env } from "../platform/env.ts";
@@ -68,7 +68,7 @@ export function viewMonitor(monitor: Monitor, publicUrl: string): MonitorView {
     sourceError,
     missingLinks,
     unreadPages,
-    cutShort: cutShort && { limit: cutShort, message: CUTS[cutShort] },
+    cutShort: viewCut(cutShort, monitor.pagesLeft),
     awaitsProof,
     paused: monitor.isPaused,
     pausedBecause: monitor.pause,

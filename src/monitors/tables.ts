@@ -19,7 +19,8 @@ export interface MonitorTerms {
   maxPages?: number;
 }
 
-export type Published = Tally & Pick<Progress, "awaitsProof" | "firstRunEndedAt" | "missingLinks" | "unreadPages">;
+export type Published = Tally &
+  Pick<Progress, "awaitsProof" | "firstRunEndedAt" | "missingLinks" | "unreadPages" | "pagesLeft">;
 
 export const monitors = sqliteTable("monitors", {
   id: text().primaryKey(),

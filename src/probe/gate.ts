@@ -1,6 +1,6 @@
 import { type Env, objectNamed } from "../platform/env.ts";
 import type { Listings } from "../rules/address/scopes.ts";
-import type { Outcome } from "../rules/verdict/answer.ts";
+import type { Outcome, Validators } from "../rules/verdict/answer.ts";
 import type { ReaderName, Readings } from "./readers.ts";
 
 /** One request, as it is put to a host's gate. */
@@ -12,6 +12,8 @@ export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   fragments?: string[];
   /** The address from which the page's links are resolved, if that is not `url`. */
   readAs?: string;
+  /** The site may then answer 304. */
+  validators?: Validators;
   /** For a webhook. */
   post?: { body: string; messageId: string; secret: string };
   /** Carries on what an earlier request began, so it goes ahead of its caller's other work. */

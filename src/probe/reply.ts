@@ -7,6 +7,7 @@ import { findWall } from "../rules/verdict/walls.ts";
 import { Body } from "./body.ts";
 import type { SiteRequest } from "./gate.ts";
 import { type ReaderName, readBody } from "./readers.ts";
+import { readValidators } from "./validators.ts";
 
 /** For these, half a body would pass for all of it. */
 const WHOLE_READERS: ReaderName[] = ["links", "target", "sitemap"];
@@ -40,6 +41,7 @@ export async function takeFacts(
     finding: status >= 400 ? findFalseError(url, status, headers, start) : undefined,
     edgeCode: status === 403 || status === 530 ? Number(/^error code: (\d+)/.exec(start)?.[1]) || null : null,
     retryAfterMs: readRetryAfterMs(status, headers, Date.now()),
+    validators: WHOLE_READERS.includes(read) ? readValidators(headers, Date.now()) : undefined,
     reading,
   };
 }

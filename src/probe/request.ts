@@ -6,6 +6,7 @@ import { Deadline } from "./deadline.ts";
 import type { SiteRequest } from "./gate.ts";
 import { takeFacts } from "./reply.ts";
 import { headersOfPost } from "./signature.ts";
+import { conditionalHeaders } from "./validators.ts";
 
 /** An error's body only ever refines a verdict, so it is not worth a long wait. */
 const ERROR_BODY_TIMEOUT_MS = 2 * SECOND_MS;
@@ -33,6 +34,7 @@ export async function send(
       method: request.method,
       headers: {
         ...headersOfPost(request, Date.now()),
+        ...(request.validators && conditionalHeaders(request.validators)),
         "user-agent": userAgent(publicUrl),
         // Some sites answer 404 or 406 to a client that does not ask for HTML, or for any language.
         accept: "text/html,application/xhtml+xml,*/*;q=0.8",

@@ -13,6 +13,7 @@ import { home } from "./home.tsx";
 import { BASE_STYLES, ICON } from "./layout.tsx";
 import { monitorPages } from "./monitors/routes.tsx";
 import { reference } from "./reference/reference.tsx";
+import { reportsByPage } from "./report/by-page.tsx";
 import { reports } from "./report/routes.tsx";
 
 const API_PATH = /^\/(?:v1|admin|health|openapi\.json)(?:\/|$)/;
@@ -24,6 +25,7 @@ export const web = new Hono<ApiEnv>()
   .route("/", serveAssets(BASE_STYLES, ARTICLE_STYLES, ICON))
   .route("/", home)
   .route("/", reports)
+  .route("/", reportsByPage)
   .route("/", bot)
   .route("/", abuse)
   .route("/", reference)

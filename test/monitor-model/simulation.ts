@@ -171,6 +171,7 @@ export class Simulation {
   #checkOwner(id: string) {
     const held = () => this.#checks.get(id);
     return {
+      addEarlierPages: async () => {},
       start: async (check, links) => {
         this.#checks.set(id, { check, links: [], pages: [] });
         this.#work.push(() => this.#runCheck(held(), links));

@@ -1,6 +1,7 @@
 import { parseAddress } from "../../rules/address/address.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { estimateMsLeft, type HostProgress } from "../time-left.ts";
+import { LaterTurns } from "./later-turns.ts";
 
 /** Visits under way, which bounds a check's memory and what it puts on a gate's waiting list. */
 const VISITS = { inAll: 5000, mostAHost: 200, leastAHost: 2 };
@@ -9,9 +10,13 @@ const NEW_HOSTS = { most: 300, lot: 100 };
 /** Of one host. Only a large crawl has more, and the rest are read from storage when these are through. */
 export const LINKS_HELD = LIMITS.links;
 
+/** Of a later turn, at once. Few, since any of them may lead to pages of an earlier turn. */
+const LATER_LOT = { least: 16, shareOfDone: 1 / 4 };
+
 interface HostQueue extends HostProgress {
   /** By address: its links, which differ in their fragments at most. */
   waiting: Map<string, string[]>;
+  later: LaterTurns;
   visits: number;
 
   hasMoreStored: boolean;
@@ -20,6 +25,8 @@ interface HostQueue extends HostProgress {
 interface Work {
   /** Must settle the links, and never rejects. */
   visit(address: string, links: string[]): Promise<void>;
+  /** An address of a later turn than 0 waits until all of its host's earlier ones are through. */
+  turnOf(address: string): number;
   /** Adds the host's pending links again. */
   reload(host: string): Promise<void>;
 }
@@ -30,6 +37,7 @@ export class LinkQueue {
   readonly #hosts = new Map<string, HostQueue>();
   readonly #unstarted = new Set<string>();
   #newHosts = 0;
+  #areAllFound = false;
   #hostsDone = { count: 0, since: 0 };
   #onEmpty: () => void = () => {};
 
@@ -44,13 +52,9 @@ export class LinkQueue {
       const { host, href } = parseAddress(url) ?? { host: "", href: url };
       const queue = this.#queueOf(host);
       touched.add(host);
-      const links = queue.waiting.get(href);
+      const links = queue.waiting.get(href) ?? queue.later.linksTo(href);
       if (links) links.push(url);
-      else if (queue.waiting.size >= LINKS_HELD) queue.hasMoreStored = true;
-      else {
-        queue.waiting.set(href, [url]);
-        queue.remaining++;
-      }
+      else this.#addAddress(queue, href, url);
     }
     for (const host of touched) {
       this.#queueOf(host).hasMoreStored ||= isPartial(host);
@@ -59,8 +63,10 @@ export class LinkQueue {
     this.#startHosts();
   }
 
-  /** Resolves when no link waits or is being visited. */
+  /** Resolves when no link waits or is being visited. Call it once only visits can add more: later turns wait for that. */
   async emptied(): Promise<void> {
+    this.#areAllFound = true;
+    for (const host of this.#hosts.keys()) if (!this.#unstarted.has(host)) this.#serve(host);
     if (this.#hosts.size === 0) return;
     const { promise, resolve } = Promise.withResolvers<void>();
     this.#onEmpty = resolve;
@@ -77,11 +83,22 @@ export class LinkQueue {
     return estimateMsLeft([...this.#hosts.values()], { waiting: this.#unstarted.size, ...this.#hostsDone }, now);
   }
 
+  #addAddress(queue: HostQueue, address: string, link: string): void {
+    const turn = this.#work.turnOf(address);
+    if ((turn > 0 ? queue.later : queue.waiting).size >= LINKS_HELD) {
+      queue.hasMoreStored = true;
+      return;
+    }
+    if (turn > 0) queue.later.add(address, link, turn);
+    else queue.waiting.set(address, [link]);
+    queue.remaining++;
+  }
+
   #queueOf(host: string): HostQueue {
     const known = this.#hosts.get(host);
     if (known) return known;
     const progress = { remaining: 0, done: 0, firstDoneAt: 0, lastDoneAt: 0 };
-    const queue = { ...progress, waiting: new Map(), visits: 0, hasMoreStored: false };
+    const queue = { ...progress, waiting: new Map(), later: new LaterTurns(), visits: 0, hasMoreStored: false };
     this.#hosts.set(host, queue);
     this.#unstarted.add(host);
     return queue;
@@ -102,6 +119,11 @@ export class LinkQueue {
     const queue = this.#queueOf(host);
     const share = Math.floor(VISITS.inAll / this.#hosts.size);
     const most = Math.min(VISITS.mostAHost, Math.max(VISITS.leastAHost, share));
+    if (this.#areAllFound && queue.waiting.size === 0 && queue.visits === 0) {
+      queue.waiting = new Map(
+        queue.later.take(Math.max(LATER_LOT.least, Math.floor(queue.done * LATER_LOT.shareOfDone))),
+      );
+    }
     for (const [address, links] of queue.waiting) {
       if (queue.visits >= most) return;
       queue.waiting.delete(address);

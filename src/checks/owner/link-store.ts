@@ -68,6 +68,19 @@ export class LinkStore {
     return new Map(rows.map((row) => [row.url, row.sourceCount]));
   }
 
+  /** By URL, for those that have one of the verdicts, or any. */
+  findResults(urls: Iterable<string>, verdicts?: LinkQuery["verdicts"]): Map<string, Result | null> {
+    const { url, result, verdict } = links;
+    const rows = [...chunks(urls, QUERY_LIMIT)].flatMap((chunk) =>
+      this.#db
+        .select({ url, result })
+        .from(links)
+        .where(and(inArray(url, listOf(chunk)), verdicts && inArray(sql`+${verdict}`, [...verdicts])))
+        .all(),
+    );
+    return new Map(rows.map((row) => [row.url, row.result]));
+  }
+
   /** Stores new links as pending. */
   add(added: NewLink[]): void {
     const { counts } = this;

@@ -49,13 +49,13 @@ export class PageStore {
   }
 
   /** `isFirst` tells the links whose rows were made with their places on this page. */
-  add({ url, isWhole, links }: ReadPage, isFirst: (url: string) => boolean): void {
+  add({ url, isWhole, links, version }: ReadPage, isFirst: (url: string) => boolean): void {
     const entries = links.map(({ url, sourceCount = 0, sources = [] }): PageLink => {
       return [url, sourceCount, sources.map(({ page: _, ...place }) => place), isFirst(url)];
     });
-    for (const part of entries.length > 0 ? chunks(entries, QUERY_LIMIT) : [[]]) {
-      this.#db.insert(pages).values({ url, isWhole, links: part }).run();
-    }
+    const [first = [], ...rest] = chunks(entries, QUERY_LIMIT);
+    this.#db.insert(pages).values({ url, isWhole, links: first, version }).run();
+    for (const part of rest) this.#db.insert(pages).values({ url, isWhole, links: part }).run();
     this.#hold(url, entries);
     if (this.#held.pages >= MERGE_AFTER.pages || this.#held.places >= MERGE_AFTER.places) this.mergePlaces();
   }
@@ -101,6 +101,7 @@ export class PageStore {
     const rows = this.#db.select().from(pages).where(isNext).orderBy(pages.position).limit(fitting.length).all();
     return rows.map((row) => ({
       ...row,
+      version: row.version ?? undefined,
       links: row.links.map(([url, sourceCount, places]) => ({ url, sourceCount, sources: sourcesOf(row.url, places) })),
     }));
   }

@@ -11,6 +11,8 @@ export interface CheckPlugin {
   /** Checks some addresses in its own way. No earlier result stands in for those. */
   visitor?: {
     takes(url: string): boolean;
+    /** From 0. An address waits until those of earlier turns are through. */
+    turnOf(address: string): number;
     visit(address: string, links: string[]): Promise<Map<string, Result>>;
   };
   /** The results of those links that need no request. */

@@ -41,6 +41,7 @@ export class CheckRun {
   readonly #publisher: Publisher;
   readonly #queue = new LinkQueue({
     visit: (address, links) => this.#visit(address, links),
+    turnOf: (address) => this.#visitorOf(address)?.turnOf(address) ?? 0,
     reload: (host) => this.#loadPending(host),
   });
   readonly #inTurn = pLimit(1);
@@ -121,7 +122,7 @@ export class CheckRun {
     if (cut && (!this.check.cutShort || cut === "quota")) this.change({ cutShort: cut });
   }
 
-  change(changes: Partial<Pick<Check, "finalUrl" | "leftOut" | "cutShort">>): void {
+  change(changes: Partial<Pick<Check, "finalUrl" | "leftOut" | "cutShort" | "pagesLeft">>): void {
     this.#requireRunning();
     this.stored.change(changes);
   }

@@ -5,7 +5,7 @@ import type { Schema } from "../../platform/object-sql.ts";
 import type { Source } from "../../rules/extraction/found-link.ts";
 import type { Verdict } from "../../rules/verdict/reasons.ts";
 import type { Result } from "../../rules/verdict/result.ts";
-import type { Input } from "../check.ts";
+import type { Input, PageVersion } from "../check.ts";
 
 /** Each index entry is billed as a row, so `links` has no rowid, and only its problems are indexed. */
 export const CHECK_SCHEMA: Schema = {
@@ -19,6 +19,8 @@ export const CHECK_SCHEMA: Schema = {
      CREATE INDEX links_with_problems ON links (verdict, url) WHERE verdict <> 'ok';
      CREATE TABLE pages (position INTEGER PRIMARY KEY, url TEXT NOT NULL, is_whole INTEGER NOT NULL, links TEXT NOT NULL) STRICT;
      CREATE INDEX pages_by_url ON pages (url);`,
+    `ALTER TABLE pages ADD COLUMN version TEXT;
+     CREATE TABLE earlier_pages (url TEXT PRIMARY KEY, version TEXT NOT NULL, links TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
   ],
 };
 
@@ -51,4 +53,13 @@ export const pages = sqliteTable("pages", {
   url: text().notNull(),
   isWhole: integer({ mode: "boolean" }).notNull(),
   links: text({ mode: "json" }).$type<PageLink[]>().notNull(),
+  /** In a page's first row. */
+  version: text({ mode: "json" }).$type<PageVersion>(),
+});
+
+/** What the check's starter knew of the site's pages. */
+export const earlierPages = sqliteTable("earlier_pages", {
+  url: text().primaryKey(),
+  version: text({ mode: "json" }).$type<PageVersion>().notNull(),
+  links: text({ mode: "json" }).$type<[url: string, places: PageLink[2]][]>().notNull(),
 });

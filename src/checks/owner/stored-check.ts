@@ -1,14 +1,17 @@
-import { type LinkView, timestamp } from "../../contract/checks.ts";
+import { type CheckPageView, type LinkView, timestamp } from "../../contract/checks.ts";
 import { openObjectDb } from "../../platform/object-sql.ts";
 import { REASONS } from "../../rules/verdict/reasons.ts";
 import { destinationOf, type Result } from "../../rules/verdict/result.ts";
 import type { Check } from "../check.ts";
-import type { LinkQuery } from "../owner.ts";
+import type { LinkQuery, PlaceQuery } from "../owner.ts";
 import { viewRepairs } from "../suggestions.ts";
+import { EarlierPages } from "./earlier-pages.ts";
 import { type JudgedLink, LinkStore } from "./link-store.ts";
 import { PageStore } from "./page-store.ts";
 import { CHECK_SCHEMA } from "./schema.ts";
 
+/** A search for places stops here, and says where to go on. */
+const PAGES_SEARCHED = 1000;
 const KEY = "check";
 /** Each transaction waits for the disk, so results are gathered for a moment. One that is lost is only asked again. */
 const GATHER_MS = 200;
@@ -23,6 +26,7 @@ export class StoredCheck {
   readonly storage: DurableObjectStorage;
   readonly links: LinkStore;
   readonly pages: PageStore;
+  readonly earlierPages: EarlierPages;
   #state: CheckState;
   readonly #unwritten = new Map<string, Result>();
   #writing: ReturnType<typeof setTimeout> | null = null;
@@ -39,6 +43,7 @@ export class StoredCheck {
     this.storage = storage;
     this.links = new LinkStore(db, hasFinalCounts ? state.counts : undefined);
     this.pages = new PageStore(storage, db, this.links);
+    this.earlierPages = new EarlierPages(db);
     this.#state = state;
   }
 
@@ -75,6 +80,26 @@ export class StoredCheck {
     this.writeResults();
     this.pages.mergePlaces();
     return this.links.list(query).map((link) => viewLink(link, this.#state));
+  }
+
+  listPlaces({ verdicts, url, after, limit }: PlaceQuery): { items: CheckPageView[]; next: number | null } {
+    this.writeResults();
+    const parts = this.pages.list({ after, limit: PAGES_SEARCHED });
+    const urls = url === undefined ? new Set(parts.flatMap((part) => part.links.map((link) => link.url))) : [url];
+    const results = this.links.findResults(urls, verdicts);
+    const items: CheckPageView[] = [];
+    let next: number | null = null;
+    for (const part of parts) {
+      if (items.length === limit) break;
+      const links = part.links.flatMap(({ url, sources = [] }) => {
+        const { reason, status = null } = results.get(url) ?? {};
+        const places = sources.map(({ line, element, label }) => ({ line, element, label }));
+        return reason ? { url, verdict: REASONS[reason].verdict, reason, status, places } : [];
+      });
+      if (links.length > 0) items.push({ url: part.url, links });
+      next = part.position;
+    }
+    return { items, next: next !== null && this.pages.list({ after: next, limit: 1 }).length > 0 ? next : null };
   }
 }
 

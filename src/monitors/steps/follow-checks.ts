@@ -91,7 +91,7 @@ async function endRun(
     const { state, cutShort } = check;
     changeProgress(db, { run: null });
     if (state === "cancelled") return;
-    changeProgress(db, { cutShort, firstRunEndedAt: firstRunEndedAt ?? now });
+    changeProgress(db, { cutShort, pagesLeft: check.pagesLeft, firstRunEndedAt: firstRunEndedAt ?? now });
     noteSourceError(db, source, check.error, now);
     if (state === "done") removeWhatLeft(db, source, run.notes, { cutShort, at: now });
     const withSource = check.kind === "site" && state === "done" && !run.notes.isKeptOutByRobots;
@@ -117,6 +117,7 @@ async function readPages(
   const readings = [...Map.groupBy(parts, ({ url }) => withoutFragment(url))].map(([url, own]) => ({
     url,
     isWhole: own.every((part) => part.isWhole),
+    version: own[0]?.version,
     places: own.flatMap((part) => toPlaces(part.links)),
   }));
   return { readings, next };

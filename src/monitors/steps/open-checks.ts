@@ -11,6 +11,7 @@ import { fragmentOf, hostOf, parseAddress } from "../../rules/address/address.ts
 import { DAY_MS, HOUR_MS } from "../../rules/limits.ts";
 import type { Monitor } from "../monitor.ts";
 import { isPartOfSource } from "../rules/source.ts";
+import { listEarlierPages } from "../store/earlier-pages.ts";
 import { noteSourceError } from "../store/events.ts";
 import { changeLinks } from "../store/links.ts";
 import type { LinkRow } from "../store/object-tables.ts";
@@ -140,7 +141,8 @@ function openRun(step: Step, now: number): Opened[] {
   const check = checkFor(step, { kind: isUnproven ? "page" : kind, target });
   const run = { id: check.id, openedAt: now, isStarted: false };
   changeProgress(db, { ...started, readAt: now, lastCheckId: check.id, awaitsProof: isUnproven, run });
-  return [{ slot: "run", check }];
+  const earlierPages = check.subject.kind === "site" ? listEarlierPages(db, started.nextRunAt) : [];
+  return [{ slot: "run", check: { ...check, earlierPages } }];
 }
 
 function openBatch(step: Step, { limit, dueBy, now }: { limit: number; dueBy: number; now: number }): Opened[] {

@@ -81,8 +81,8 @@ export async function publish(
 
   const { run, batch, ...progress } = readProgress(db);
   const { nextRunAt, lastRunAt, lastCheckId, readAt, readUrl, sourceError } = progress;
-  const { awaitsProof, firstRunEndedAt, missingLinks, unreadPages } = progress;
-  const published: Published = { ...tally, awaitsProof, firstRunEndedAt, missingLinks, unreadPages };
+  const { awaitsProof, firstRunEndedAt, missingLinks, unreadPages, pagesLeft } = progress;
+  const published: Published = { ...tally, awaitsProof, firstRunEndedAt, missingLinks, unreadPages, pagesLeft };
   const cutShort = listToRegister(db, true, 1).length > 0 ? "quota" : progress.cutShort;
   const next = findNextBatch(db);
   const dueAt = listToRecheck(db, 1).length > 0 ? now : (pause?.until ?? Math.min(nextRunAt, next?.dueAt ?? nextRunAt));

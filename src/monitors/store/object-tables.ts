@@ -2,6 +2,7 @@
 
 import { sql } from "drizzle-orm";
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { PageVersion } from "../../checks/check.ts";
 import type { Suggestion } from "../../contract/checks.ts";
 import type { List, MonitorEventView, NewsKind, NewsType } from "../../contract/monitors.ts";
 import { type Alarm, type Health, type HealthState, NO_HEALTH } from "../../rules/verdict/health.ts";
@@ -81,6 +82,8 @@ export const pages = sqliteTable("pages", {
   isSitemap: integer(BOOLEAN).notNull().default(false),
   isPartial: integer(BOOLEAN).notNull().default(false),
   readAt: integer(),
+  /** Only while the places found on it are all that it had when it was read. */
+  version: text(JSON_TEXT).$type<PageVersion>(),
   setIds: text(JSON_TEXT).$type<number[]>().notNull().default([]),
   linkCount: integer().notNull().default(0),
   problemCount: integer().notNull().default(0),

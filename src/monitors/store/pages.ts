@@ -1,6 +1,7 @@
 // Takes in the pages that a run read, and the documents that a customer pushes.
 
 import { and, eq, inArray, sql } from "drizzle-orm";
+import type { PageVersion } from "../../checks/check.ts";
 import { chunks } from "../../platform/chunks.ts";
 import type { ObjectDb } from "../../platform/object-sql.ts";
 import { listOf, QUERY_LIMIT } from "../../platform/sql.ts";
@@ -27,6 +28,7 @@ export interface Reading {
   url: string;
   isWhole: boolean;
   places: Place[];
+  version?: PageVersion;
 }
 
 export interface PushedDocument {
@@ -69,7 +71,7 @@ export function takeReadings(db: ObjectDb, source: Source, readings: Reading[], 
   const urls = readings.map(({ url }) => url);
   const known = Map.groupBy(findPagesAt(db, urls), ({ url }) => url);
   const changes: HoldingChange[] = [];
-  for (const { url, isWhole, places } of readings) {
+  for (const { url, isWhole, places, ...reading } of readings) {
     const documents = known.get(url)?.filter((page) => page.documentId !== "") ?? [];
     const page = known.get(url)?.find((page) => page.documentId === "") ?? addPage(db, url);
     notes.read.push(page.id);
@@ -86,8 +88,10 @@ export function takeReadings(db: ObjectDb, source: Source, readings: Reading[], 
     notes.hasUnreadSitemap ||= !isWhole && places.every((place) => place.url === url);
     const isSame = areSamePlaces(before.found, after.found);
     if (!isSame) changes.push({ page, before, after });
-    if (isSame && page.readAt !== null && page.isPartial !== isWhole) continue;
-    db.update(pages).set({ readAt: runAt, isPartial: !isWhole, isSitemap }).where(eq(pages.id, page.id)).run();
+    const version = (isWhole && documents.length === 0 && reading.version) || null;
+    const isSameVersion = version?.readAt === page.version?.readAt;
+    if (isSame && isSameVersion && page.readAt !== null && page.isPartial !== isWhole) continue;
+    db.update(pages).set({ readAt: runAt, isPartial: !isWhole, isSitemap, version }).where(eq(pages.id, page.id)).run();
   }
   const common = findCommonLinks(readings.map(({ places }) => places));
   changeHoldings(db, source, changes, { common, now: runAt, isRun: true });
@@ -107,6 +111,7 @@ export function putDocument(db: ObjectDb, source: Source, document: PushedDocume
     const held = readHolding(db, crawled);
     const after = { found: withoutPlaces(held.found, added), missed: withoutPlaces(held.missed, added) };
     changes.push({ page: crawled, before: held, after });
+    db.update(pages).set({ version: null }).where(eq(pages.id, crawled.id)).run();
   }
   db.update(pages)
     .set({ url, title, searchText: toSearchText(url, title), readAt: now })

@@ -1,4 +1,4 @@
-import type { Cut } from "../../contract/checks.ts";
+import type { Cut, PagesLeft } from "../../contract/checks.ts";
 import type { ObjectDb } from "../../platform/object-sql.ts";
 import { progressRow } from "./object-tables.ts";
 
@@ -56,6 +56,7 @@ export interface Progress {
   readUrl: string | null;
   sourceError: string | null;
   cutShort: Cut | null;
+  pagesLeft?: PagesLeft;
   missingLinks: number;
   unreadPages: number;
   run: Run | null;

@@ -103,4 +103,7 @@ CREATE TABLE events (
 ) STRICT;
 `;
 
-export const MONITOR_SCHEMA: Schema = { name: "monitor", steps: [VERSION_1] };
+export const MONITOR_SCHEMA: Schema = {
+  name: "monitor",
+  steps: [VERSION_1, "ALTER TABLE pages ADD COLUMN version TEXT"],
+};

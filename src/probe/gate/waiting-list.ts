@@ -113,7 +113,8 @@ export class WaitingList {
 
 function keyOf({ request, caller }: Waiter): string {
   if (request.method === "POST") return crypto.randomUUID();
-  return [request.method, request.read, request.url, hasQuery(request.url) ? customerOf(caller) : ""].join(" ");
+  const { method, read, url, validators } = request;
+  return [method, read, url, JSON.stringify(validators), hasQuery(url) ? customerOf(caller) : ""].join(" ");
 }
 
 /** A redirect to an address with a query may carry a secret that was meant for whoever asked. */

@@ -18,8 +18,16 @@ export interface Reply<Reading = unknown> {
   /** Cloudflare's own error code, when its edge answered because it could not reach the site. */
   edgeCode: number | null;
   retryAfterMs: number | null;
+  /** For a page whose links were read. */
+  validators?: Validators;
   /** What the chosen reader made of a 2xx body. Lives in memory only. */
   reading: Reading | null;
+}
+
+/** The values of ETag and Last-Modified, with which to ask whether a page has changed. */
+export interface Validators {
+  etag?: string;
+  lastModified?: string;
 }
 
 /** An attempt that brought nothing back. */

@@ -20,21 +20,23 @@ interface RowProps {
   link: LinkView;
   /** Then the report's heading already names the page. */
   isOnePage: boolean;
+  /** Of the view by page, where the report has one. */
+  byPagePath?: string;
 }
 
-export function LinkRows({ links, isOnePage }: { links: LinkView[]; isOnePage: boolean }): JSX.Element | null {
+export function LinkRows({ links, ...view }: { links: LinkView[] } & Omit<RowProps, "link">): JSX.Element | null {
   if (links.length === 0) return null;
   return (
     <ul class="card rows">
       {links.map((link) => (
-        <LinkRow link={link} isOnePage={isOnePage} />
+        <LinkRow link={link} {...view} />
       ))}
     </ul>
   );
 }
 
 /** A link that simply works needs no explaining, and gets a short row. */
-function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
+function LinkRow({ link, ...view }: RowProps): JSX.Element {
   const { url, verdict, reason, status, sources, redirects, suggestions, unsuggested } = link;
   return (
     <li data-key={url}>
@@ -54,7 +56,7 @@ function LinkRow({ link, isOnePage }: RowProps): JSX.Element {
             ))}
           </dl>
         )}
-        <Whereabouts link={link} isOnePage={isOnePage} />
+        <Whereabouts link={link} {...view} />
       </div>
     </li>
   );
@@ -75,9 +77,10 @@ function Redirects({ link: { redirects, finalUrl } }: { link: LinkView }): JSX.E
   );
 }
 
-function Whereabouts({ link, isOnePage }: RowProps): JSX.Element {
+function Whereabouts({ link, isOnePage, byPagePath }: RowProps): JSX.Element {
   const places = link.sources.slice(0, PLACES_SHOWN);
   const more = link.sourceCount - places.length;
+  const rest = plural(more, "more place");
   return (
     <ul class={isOnePage ? "whereabouts" : "whereabouts pages"}>
       {places.map(({ page, line, element }) => (
@@ -86,7 +89,9 @@ function Whereabouts({ link, isOnePage }: RowProps): JSX.Element {
           {element !== "a" && `, in <${element}>`}
         </li>
       ))}
-      {more > 0 && <li>{plural(more, "more place")}</li>}
+      {more > 0 && (
+        <li>{byPagePath ? <a href={`${byPagePath}?${new URLSearchParams({ link: link.url })}`}>{rest}</a> : rest}</li>
+      )}
       <li>
         Checked <Time at={link.checkedAt} />
         {link.cached && ", for an earlier report"}

@@ -90,6 +90,11 @@ function Heading({ check, filter, url }: ReportProps): JSX.Element {
         </p>
       </div>
       <p class="actions">
+        {check.kind === "site" && check.counts.broken > 0 && (
+          <a class="button quiet" href={`${url.pathname}/pages`}>
+            View by page
+          </a>
+        )}
         <a class="button quiet" href="#share">
           Share
         </a>
@@ -173,7 +178,7 @@ function GroupSection({ check, filter, url, section }: ReportProps & { section: 
         {name} {!text && <span class="badge">{count}</span>}
       </h2>
       <p class="muted">{links.length > 0 ? meaning : `There are none${check.state === "running" ? " so far" : ""}.`}</p>
-      <LinkRows links={links} isOnePage={check.kind === "page"} />
+      <LinkRows links={links} isOnePage={check.kind === "page"} byPagePath={`${url.pathname}/pages`} />
       <p class="actions">
         {filter.cursor !== undefined && (
           <a class="button quiet" href={pathTo()}>
