@@ -2,7 +2,14 @@ import { DurableObject } from "cloudflare:workers";
 import pLimit from "p-limit";
 import type { MonitorOwnerObject } from "../src/monitors/owner.ts";
 import { advance } from "../src/monitors/steps/advance.ts";
-import { applySettings, changeList, dismiss, recheck, requestRun } from "../src/monitors/steps/changes.ts";
+import {
+  applySettings,
+  changeDocuments,
+  changeList,
+  dismiss,
+  recheck,
+  requestRun,
+} from "../src/monitors/steps/changes.ts";
 import { importSome } from "../src/monitors/steps/import.ts";
 import { publish, registerLinks } from "../src/monitors/steps/publish.ts";
 import { purgeSome } from "../src/monitors/steps/purge.ts";
@@ -11,7 +18,7 @@ import { listEvents, listNews } from "../src/monitors/store/events.ts";
 import { findLink, listLinks, listPlaces } from "../src/monitors/store/link-views.ts";
 import { editList } from "../src/monitors/store/links.ts";
 import { listPages, viewPage } from "../src/monitors/store/page-views.ts";
-import { deleteDocument, putDocument } from "../src/monitors/store/pages.ts";
+import { findDocument } from "../src/monitors/store/pages.ts";
 import { changeProgress } from "../src/monitors/store/progress.ts";
 import { MONITOR_SCHEMA } from "../src/monitors/store/schema.ts";
 import { advanceSoon, wakeBy } from "../src/monitors/waking.ts";
@@ -58,16 +65,8 @@ export class MonitorOwner extends DurableObject<Env> implements MonitorOwnerObje
     return this.#change((step) => changeList(step, edit));
   }
 
-  putDocument(...[document]: Args<"putDocument">): Reply<"putDocument"> {
-    return this.#change((step) => {
-      const { db } = step;
-      const page = db.transaction(() => putDocument(db, sourceOf(step), document, Date.now()));
-      return viewPage(db, page);
-    });
-  }
-
-  deleteDocument(id: string): Reply<"deleteDocument"> {
-    return this.#change(({ db }) => db.transaction(() => deleteDocument(db, id, Date.now())));
+  editDocuments(...[edit]: Args<"editDocuments">): Reply<"editDocuments"> {
+    return this.#change((step) => changeDocuments(step, edit));
   }
 
   dismiss(...[urls, dismissal]: Args<"dismiss">): Reply<"dismiss"> {
@@ -84,6 +83,11 @@ export class MonitorOwner extends DurableObject<Env> implements MonitorOwnerObje
 
   async findLink(url: string): Reply<"findLink"> {
     return findLink(this.#db, url);
+  }
+
+  async findDocument(id: string): Reply<"findDocument"> {
+    const page = findDocument(this.#db, id);
+    return page ? viewPage(this.#db, page) : null;
   }
 
   async listPlaces(...[url, range]: Args<"listPlaces">): Reply<"listPlaces"> {

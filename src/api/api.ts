@@ -14,6 +14,7 @@ import { exportRoutes } from "./exports.ts";
 import { freeChecks } from "./free-checks.ts";
 import { health } from "./health.ts";
 import { jsonBodies } from "./json-bodies.ts";
+import { monitorDocuments } from "./monitor-documents.ts";
 import { monitorLinks } from "./monitor-links.ts";
 import { monitorPlaces } from "./monitor-places.ts";
 import { monitors } from "./monitors.ts";
@@ -41,6 +42,7 @@ const RESOURCES = [
   monitorPlaces,
   recipients,
   overview,
+  monitorDocuments,
   webhooks,
   rewrites,
   account,

@@ -4,13 +4,34 @@ import { z } from "zod";
 import { LIMITS } from "../rules/limits.ts";
 import { VERDICTS } from "../rules/verdict/reasons.ts";
 
-/** It is shown in pages, mail subjects and terminals, so it is made one line. */
-export const Name = z
-  .string()
-  .overwrite((text) => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ").trim())
-  .min(1, "Give a name.")
-  .max(200)
-  .meta({ example: "Harbour club" });
+/** For text that is shown in pages, mail subjects and terminals. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ").trim();
+}
+
+export const Name = z.string().overwrite(oneLine).min(1, "Give a name.").max(200).meta({ example: "Harbour club" });
+
+/** What a caller knows a link or a document by. */
+export const CallersId = z.union(
+  [z.string().min(1).max(200), z.int()],
+  "Give an id as a whole number, or as text of up to 200 characters.",
+);
+
+const METADATA = { keys: 50, keyLength: 40, valueLength: 500 };
+
+export const Metadata = z
+  .record(
+    z.string().min(1).max(METADATA.keyLength),
+    z
+      .union([z.string(), z.number(), z.boolean()], "Give text or a number.")
+      .transform(String)
+      .refine((text) => text.length <= METADATA.valueLength, `A value has at most ${METADATA.valueLength} characters.`),
+    {
+      error: ({ code }) => (code === "invalid_key" ? `A key has 1 to ${METADATA.keyLength} characters.` : undefined),
+    },
+  )
+  .refine((pairs) => Object.keys(pairs).length <= METADATA.keys, `Give at most ${METADATA.keys} keys.`)
+  .describe(`Up to ${METADATA.keys} keys and values of your own, which come back as text. Reports do not show them.`);
 
 /** Read it with `requireHost`. */
 export const TypedHost = z

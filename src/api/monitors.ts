@@ -4,7 +4,7 @@ import { MonitorView, SCHEDULES } from "../contract/monitors.ts";
 import { changeMonitor, createMonitor, deleteMonitor, renewReportToken, runMonitor } from "../monitors/manage.ts";
 import { listMonitors, viewMonitor } from "../monitors/monitor.ts";
 import { SUBJECT_FIELDS, TERMS_FIELDS, toSubject } from "./check-input.ts";
-import { Name, word } from "./fields.ts";
+import { Metadata, Name, word } from "./fields.ts";
 import { LinkList, MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";
 import { limitParameter, pageOf, readPage, TimeCursor } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
@@ -24,6 +24,7 @@ const NewMonitor = z.strictObject({
   exclude,
   suggest,
   maxPages,
+  metadata: Metadata.optional(),
 });
 
 const Changes = z
@@ -34,6 +35,7 @@ const Changes = z
     exclude: exclude.unwrap(),
     suggest: suggest.unwrap(),
     maxPages,
+    metadata: Metadata.describe("Replaces all of it."),
     paused: z.boolean(),
   })
   .partial();
@@ -50,9 +52,9 @@ monitors.openapi(
     responses: { 201: jsonReply("The monitor.", MonitorView), ...REFUSALS },
   }),
   async (c) => {
-    const { name, page, urls, site, schedule, ...terms } = c.req.valid("json");
+    const { name, page, urls, site, schedule, metadata, ...terms } = c.req.valid("json");
     const subject = toSubject({ page, urls, site });
-    const id = await createMonitor(c.env, c.var.account, { name, subject, terms, schedule });
+    const id = await createMonitor(c.env, c.var.account, { name, subject, terms, schedule, metadata });
     return c.json(await showMonitor(c.env, c.var.account, id), 201, { location: `/v1/monitors/${id}` });
   },
 );

@@ -3,7 +3,7 @@
 import { and, eq, lt, sql } from "drizzle-orm";
 import type { Account } from "../accounts/accounts.ts";
 import type { Subject } from "../checks/start.ts";
-import { MONITOR_LIMITS, SCHEDULE_MS, type Schedule } from "../contract/monitors.ts";
+import { MONITOR_LIMITS, type MonitorPageView, SCHEDULE_MS, type Schedule } from "../contract/monitors.ts";
 import { Problem } from "../contract/problem.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
@@ -16,6 +16,7 @@ import { findRoomToWatch, requireRoom } from "./quota.ts";
 import { addressKey } from "./rules/source.ts";
 import { earliestRunAt } from "./steps/open-checks.ts";
 import type { ListedLink } from "./store/links.ts";
+import type { DocumentEdit } from "./store/pages.ts";
 import { type MonitorTerms, monitorSummaries, monitors } from "./tables.ts";
 import { LOOK_AGAIN_MS } from "./waking.ts";
 
@@ -131,6 +132,14 @@ export async function editList(
   }
   const room = await findRoomToWatch(env.DB, accountId);
   requireRoom(await monitorOwner(env, id).editList({ ...edit, room }), room);
+}
+
+/** All of it or none. Returns the documents that were put. */
+export async function editDocuments(env: Env, monitor: Monitor, edit: DocumentEdit): Promise<MonitorPageView[]> {
+  const room = await findRoomToWatch(env.DB, monitor.accountId);
+  const { growth, documents } = await monitorOwner(env, monitor.id).editDocuments({ ...edit, room });
+  requireRoom(growth, room);
+  return documents;
 }
 
 /** For when the report's address has reached someone who should no longer have it. */

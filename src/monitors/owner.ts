@@ -4,7 +4,7 @@ import type { NewsItem, NewsQuery } from "./store/events.ts";
 import type { LinkQuery } from "./store/link-views.ts";
 import type { ListedLink } from "./store/links.ts";
 import type { PageQuery } from "./store/page-views.ts";
-import type { PushedDocument } from "./store/pages.ts";
+import type { DocumentEdit } from "./store/pages.ts";
 import type { Range, Slice } from "./store/slices.ts";
 
 /** A monitor's object. It alone changes the monitor's links and pages, one change at a time. */
@@ -22,15 +22,15 @@ export interface MonitorOwnerObject {
 
   /** All of it, unless it needs more than `room`. Returns how many more links it has to watch. */
   editList(edit: { add: ListedLink[]; remove: string[]; room: number }): Promise<number>;
-  /** Replaces the links of the document with this id. */
-  putDocument(document: PushedDocument): Promise<MonitorPageView>;
-  deleteDocument(id: string): Promise<boolean>;
+  /** Likewise. A document that is put replaces the links of the one with its id. */
+  editDocuments(edit: DocumentEdit & { room: number }): Promise<{ growth: number; documents: MonitorPageView[] }>;
   /** These two return the URLs among `urls` that the monitor watches. */
   dismiss(urls: string[], dismissal: { dismissed: boolean; note?: string | null }): Promise<string[]>;
   recheck(urls: string[]): Promise<string[]>;
 
   listLinks(query: LinkQuery): Promise<Slice<WatchedLinkView>>;
   findLink(url: string): Promise<WatchedLinkView | null>;
+  findDocument(id: string): Promise<MonitorPageView | null>;
   listPlaces(url: string, range: Range): Promise<Slice<PlaceView>>;
   listPages(query: PageQuery): Promise<Slice<MonitorPageView>>;
   listEvents(range: Range): Promise<Slice<MonitorEventView>>;

@@ -9,12 +9,6 @@ import { html, linksTo, status } from "../support/web.ts";
 const service = await startService({ ownHosts: ["127.0.0.1"] });
 afterAll(() => service.stop());
 
-const documentOf = (id: string, url: string, ...urls: string[]) => ({
-  id,
-  url,
-  links: urls.map((link, line) => ({ url: link, sources: [{ line, element: "a", label: "link" }] })),
-});
-
 async function readAll(customer, path: string) {
   const items: any[] = [];
   for (let next = ""; next !== null; ) {
@@ -103,22 +97,21 @@ test("a page of a long list reads a bounded number of rows, whatever it looks fo
 test("a pushed document is a page that is read at that moment, and that no crawl takes away", async () => {
   const [gone, other] = [service.web.site({}).url(), service.web.site({}).url()];
   using site = await ownSite({ "/": linksTo("/", "/post"), "/post": linksTo("/", gone) });
-  const monitor = await watch(await service.customer(), { site: site.url() });
+  const customer = await service.customer();
+  const monitor = await watch(customer, { site: site.url() });
   await monitor.idle();
-  const owner = service.object("MONITORS", monitor.id);
+  const put = (id, url, ...links) =>
+    customer.must("PUT", `${monitor.path}/documents/${id}`, { url, html: linksTo(...links).body });
 
-  await owner.call("putDocument", documentOf("post-1", site.url("/post"), gone));
-  await owner.call("putDocument", documentOf("unlinked", site.url("/unlinked"), other));
+  await put("post-1", site.url("/post"), gone);
+  await put("unlinked", site.url("/unlinked"), other);
   await monitor.idle();
   await monitor.run();
   expect(await monitor.link(gone)).toMatchObject({ sourceCount: 1, sources: [{ documentId: "post-1" }] });
   expect(await monitor.links("documentId=unlinked")).toMatchObject([{ url: other, list: "unconfirmed" }]);
 
-  await owner.call("putDocument", documentOf("post-1", site.url("/post")));
-  expect([await owner.call("deleteDocument", "unlinked"), await owner.call("deleteDocument", "unlinked")]).toEqual([
-    true,
-    false,
-  ]);
+  await put("post-1", site.url("/post"));
+  for (const _ of [1, 2]) await customer.must("DELETE", `${monitor.path}/documents/unlinked`);
   expect(await monitor.read()).toMatchObject({ counts: { total: 2 }, summary: { label: "all working" } });
 });
 

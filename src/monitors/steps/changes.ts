@@ -6,6 +6,8 @@ import { chunks } from "../../platform/chunks.ts";
 import { listOf, orm, QUERY_LIMIT } from "../../platform/sql.ts";
 import type { MonitorOwnerObject } from "../owner.ts";
 import { applyExcludes, changeLinks, countGrowth, editList, listWatchedUrls } from "../store/links.ts";
+import { viewPage } from "../store/page-views.ts";
+import { countDocumentGrowth, deleteDocument, putDocument } from "../store/pages.ts";
 import { changeProgress, readProgress } from "../store/progress.ts";
 import { watches } from "../tables.ts";
 import { type Step, sourceOf } from "./step.ts";
@@ -32,6 +34,23 @@ export function changeList(step: Step, { add, remove, room }: Input<"editList">)
   const growth = countGrowth(db, add, remove);
   if (growth <= room) db.transaction(() => editList(db, sourceOf(step), add, remove, Date.now()));
   return growth;
+}
+
+export function changeDocuments(
+  step: Step,
+  edit: Input<"editDocuments">,
+): Awaited<ReturnType<MonitorOwnerObject["editDocuments"]>> {
+  const { db } = step;
+  const growth = countDocumentGrowth(db, edit);
+  if (growth > edit.room) return { growth, documents: [] };
+  const pages = db.transaction(() => {
+    // In this order, a link that moves from one document to another never leaves.
+    const put = edit.put.map((document) => putDocument(db, sourceOf(step), document, Date.now()));
+    const kept = new Set(edit.put.map(({ id }) => id));
+    for (const id of new Set(edit.remove).difference(kept)) deleteDocument(db, id, Date.now());
+    return put;
+  });
+  return { growth, documents: pages.map((page) => viewPage(db, page)) };
 }
 
 /** D1 knows of it too, so that a digest can leave out a link that was dismissed after its notice. */

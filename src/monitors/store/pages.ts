@@ -18,7 +18,7 @@ import {
 } from "../rules/page-model.ts";
 import type { Source } from "../rules/source.ts";
 import { changeHoldings, dropPlaces, type HoldingChange, readHolding } from "./holdings.ts";
-import { releaseLinks } from "./links.ts";
+import { countGrowth, releaseLinks } from "./links.ts";
 import { type PageRow, pages } from "./object-tables.ts";
 import type { RunNotes } from "./progress.ts";
 import { toSearchText } from "./search.ts";
@@ -36,6 +36,11 @@ export interface PushedDocument {
   url: string;
   title?: string;
   links: Parameters<typeof toPlaces>[0];
+}
+
+export interface DocumentEdit {
+  put: PushedDocument[];
+  remove: string[];
 }
 
 const IS_DOCUMENT = sql`${pages.documentId} <> ''`;
@@ -97,6 +102,14 @@ export function takeReadings(db: ObjectDb, source: Source, readings: Reading[], 
   changeHoldings(db, source, changes, { common, now: runAt, isRun: true });
 }
 
+/** By how many links an edit would make the watched ones more, if those that it drops stand nowhere else. */
+export function countDocumentGrowth(db: ObjectDb, { put, remove }: DocumentEdit): number {
+  const added = put.flatMap(({ links }) => links);
+  const before = [...put.map(({ id }) => id), ...remove].flatMap((id) => findDocument(db, id) ?? []);
+  const held = new Set(before.flatMap((page) => urlsIn(readHolding(db, page))));
+  return countGrowth(db, added, []) - held.difference(new Set(added.map(({ url }) => url))).size;
+}
+
 /** The document is read at this moment, and no run removes it. */
 export function putDocument(db: ObjectDb, source: Source, document: PushedDocument, now: number): PageRow {
   const { id, title = null } = document;
@@ -122,14 +135,13 @@ export function putDocument(db: ObjectDb, source: Source, document: PushedDocume
   return findDocument(db, id) ?? page;
 }
 
-/** False when there is no such document. What runs found around it, such as the site's menu, waits for the next run. */
-export function deleteDocument(db: ObjectDb, documentId: string, now: number): boolean {
+/** What runs found around it, such as the site's menu, waits for the next run. */
+export function deleteDocument(db: ObjectDb, documentId: string, now: number): void {
   const page = findDocument(db, documentId);
-  if (!page) return false;
+  if (!page) return;
   const before = readHolding(db, page);
   dropPlaces(db, [page], "all");
   releaseLinks(db, urlsIn(before), () => false, now);
-  return true;
 }
 
 /** For links whose pages were never really read by this record. */
