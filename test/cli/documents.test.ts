@@ -31,14 +31,19 @@ test.concurrent("a missing file is one finding, with each address as it was writ
 });
 
 test.concurrent("it says what it took the files for, and what it could not judge", async () => {
-  const files = { "mkdocs.yml": "site_name: Harbour", "docs/index.md": "[a](index.md)", "docs/notes.adoc": "" };
-  const { code, stdout, stderr } = await check(files, ["docs", "--format", "json"]);
+  const files = {
+    "mkdocs.yml": "site_name: Harbour",
+    "docs/index.md": "[a](index.md)",
+    "docs/notes.adoc": "",
+    "README.md": "",
+  };
+  const { code, stdout, stderr } = await check(files, ["docs", "README.md", "--format", "json"]);
   expect([code, stderr]).toEqual([
     0,
-    "Read 1 file as MkDocs (mkdocs.yml).\nNot judged: 1 file, such as docs/notes.adoc. We cannot read AsciiDoc.\n",
+    "Read 1 file as MkDocs (mkdocs.yml), 1 file as GitHub.\nNot judged: 1 file, such as docs/notes.adoc. We cannot read AsciiDoc.\n",
   ]);
   expect(JSON.parse(stdout)).toMatchObject({
-    generators: [{ name: "MkDocs" }],
+    generators: [{ name: "MkDocs" }, { name: "GitHub" }],
     notJudged: [{ files: ["docs/notes.adoc"] }],
   });
 });

@@ -23,6 +23,7 @@ async function crawl(routes: Routes, args: string[]) {
   const { stdout } = await run(folders.with(), ["check", "--site", own.address, ...common, ...args]);
   const { links, error } = JSON.parse(stdout.replaceAll(`http://${own.address}`, ""));
   expect(error).toBeNull();
+  for (const { page } of links.flatMap(({ sources }) => sources)) expect(page).toMatch(/^\//);
   const verdicts = Object.fromEntries(links.map(({ url, verdict }) => [url, verdict]));
   return { verdicts, asked: site.visits().map(({ path }) => path) };
 }

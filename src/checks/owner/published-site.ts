@@ -49,7 +49,7 @@ export class PublishedSite {
           reading &&
           ({
             ...reading,
-            ...("links" in reading && { links: moved(reading.links, toLocal) }),
+            ...("links" in reading && { links: moved(reading.links, request.url, toLocal) }),
             ...("pages" in reading && { pages: reading.pages.map(toLocal) }),
             ...("sitemaps" in reading && { sitemaps: reading.sitemaps?.map(toLocal) }),
           } as Readings[ReaderName]),
@@ -68,13 +68,14 @@ function withSlash(path: string): string {
 }
 
 /** An absolute link and a relative one may now be the same. */
-function moved(links: FoundLink[], toLocal: (url: string) => string): FoundLink[] {
+function moved(links: FoundLink[], page: string, toLocal: (url: string) => string): FoundLink[] {
   const byUrl = new Map<string, FoundLink>();
-  for (const link of links) {
-    const url = toLocal(link.url);
+  for (const found of links) {
+    const url = toLocal(found.url);
+    const link = { ...found, url, sources: found.sources.map((source) => ({ ...source, page })) };
     const first = byUrl.get(url);
     if (first) mergeLink(first, link);
-    else byUrl.set(url, { ...link, url });
+    else byUrl.set(url, link);
   }
   return [...byUrl.values()];
 }

@@ -40,10 +40,16 @@ export function describeRedirects({ checks }: Outcome): string[] {
 /** What the files were taken for, and which could not be read for their format. */
 export function describeReading({ generators, notJudged }: Inputs): string[] {
   const passedOver = notJudged.filter(({ files }) => files.length > 0);
+  const kinds = Array.from(
+    Map.groupBy(generators, ({ name }) => name),
+    ([name, sites]) => {
+      const files = sites.reduce((sum, site) => sum + site.files, 0);
+      const config = sites.length === 1 ? sites[0]?.config : `${sites.length} sites`;
+      return `${plural(files, "file")} as ${name}${config ? ` (${config})` : ""}`;
+    },
+  );
   return [
-    ...generators.map(
-      ({ name, config, files }) => `Read ${plural(files, "file")} as ${name}${config ? ` (${config})` : ""}.`,
-    ),
+    ...(kinds.length > 0 ? [`Read ${kinds.join(", ")}.`] : []),
     ...passedOver.map(({ why, files }) => `Not judged: ${plural(files.length, "file")}, such as ${files[0]}. ${why}`),
   ];
 }
