@@ -42,6 +42,8 @@ export async function checkFiles(paths: readonly string[], options: FilesOptions
     for (const reference of reading.references) {
       if (cleanUrl(reference.written) === null) continue;
       const outcome = judge.judgeReference(reference, file);
+      // Text that only starts like an address is no link that anybody meant.
+      if (outcome.end.kind === "invalid" && reference.syntax === "bare") continue;
       const { page, line, element, label } = reference.source;
       const source: FileSource = { page, line, element, label, written: reference.written };
       const { url } = outcome;

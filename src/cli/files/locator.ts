@@ -1,8 +1,8 @@
 import { percentDecoded } from "../../rules/verdict/fragments.ts";
 import { fileKind } from "./file-kind.ts";
 import { definitionKey, hasPlaceholder } from "./formats/scan.ts";
+import { firstStepOf } from "./generators/doubts.ts";
 import { hostRedirectsOf, type Redirect } from "./generators/host-redirects.ts";
-import { firstStepOf } from "./generators/ids.ts";
 import { resolvePath, rewriteBy } from "./generators/routes.ts";
 import { type Destination, type Link, made, missing, type Site, toFile, toRoute, unknown } from "./generators/site.ts";
 import { partsOf } from "./links.ts";
@@ -147,8 +147,8 @@ export class Locator {
     if (`${path}/`.startsWith(base.path))
       return this.arrive(site, toRoute(path.slice(base.path.length - 1) || "/"), link, hops);
     const file = path === "/" ? undefined : site.routes.findBuilt(path);
-    if (file && link.path.startsWith("/")) {
-      return missing(path, `It lacks the site's base path, ${base.path}.`, file.kind === "file" ? [file.file] : []);
+    if ((file || (path !== "/" && site.routes.hasSection(`/${firstStepOf(path)}`))) && link.path.startsWith("/")) {
+      return missing(path, `It lacks the site's base path, ${base.path}.`, file?.kind === "file" ? [file.file] : []);
     }
     if (base.origin === undefined) return unknown(`It leads out of ${base.path}, where the site is published.`);
     return { kind: "web", url: new URL(encodeURI(path) + (link.fragment && `#${link.fragment}`), base.origin).href };

@@ -30,6 +30,11 @@ export function allowSpacesInDestinations(draft: Draft): void {
   draft.replace(/\]\([^\s<>()"'`]+ [^\n<>()"'`]*[^\s<>()"'`]\)/g, ([link]) => link.replaceAll(" ", "\u2800"));
 }
 
+/** For the same parsers, a definition needs no blank line before it. */
+export function allowDefinitionsInParagraphs(draft: Draft): void {
+  draft.replace(/\n[ \t]{0,3}\[[^\]\n^]+\]:[ \t]/g, ([start]) => `\n${start}`);
+}
+
 /** Makes the HTML blocks that start with such a tag part of a paragraph, so that Markdown in them is read. */
 export function openHtmlBlocks(draft: Draft, tagStart: RegExp): void {
   draft.replace(tagStart, ({ 0: tag, index, input }) => {

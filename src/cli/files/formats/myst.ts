@@ -1,4 +1,5 @@
 import { ATTRIBUTE_ID, type Dialect, openFences } from "./dialect.ts";
+import { PREAMBLE } from "./front-matter.ts";
 import { docutilsId, FILE_DIRECTIVES, ROLES, scanRst, toctreeEntries } from "./rst.ts";
 import { definitionKey, referenceAt, type Scan } from "./scan.ts";
 
@@ -32,14 +33,16 @@ export const MYST: Dialect = {
 };
 
 function addDirectives(scan: Scan, text: string, page: string): void {
-  let endOfCode = 0;
+  let endOfCode = PREAMBLE.exec(text)?.[0].length ?? 0;
+  const closings = new Set<number>();
   for (const match of text.matchAll(FENCE)) {
     const { fence = "", name = "", target = "" } = match.groups ?? {};
-    if (match.index < endOfCode || (!name && !target)) continue;
+    if (match.index < endOfCode || closings.has(match.index)) continue;
     const start = match.index + match[0].length;
     const closing = new RegExp(`^[ \\t]*${fence}+[ \\t]*$`, "gm");
     closing.lastIndex = start;
     const end = closing.exec(text)?.index ?? text.length;
+    closings.add(end);
     const body = text.slice(start, end);
     if (!HOLDS_MARKDOWN.test(name ? `{${name}}` : target)) endOfCode = end;
     const kind = FILE_DIRECTIVES[name];

@@ -171,11 +171,11 @@ class RstScanner {
       if (names && !body.startsWith("!")) this.add(titled, bodyStart, { names, element: "a" });
       else if (isTarget) this.addTarget(body);
       else if (url) this.add(titled, bodyStart, ADDRESS, url);
-      else if (suffix && body.endsWith(">")) {
+      else if (suffix && /(^|\s)<[^<>]+>$/.test(body)) {
         const { label, target = "" } = titled.groups ?? {};
         if (suffix === "_") this.found.definitions.set(definitionKey(label || target), "");
         if (!/(?<!\\)_$/.test(target) || target.includes("/")) this.add(titled, bodyStart, ADDRESS);
-      } else if (word || suffix === "_")
+      } else if (word || (suffix === "_" && !body.includes("<")))
         this.add(titled, bodyStart, { names: "definition", element: "a" }, word ?? body);
     }
   }

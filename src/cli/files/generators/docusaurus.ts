@@ -4,10 +4,11 @@ import { choicesOf, objectsIn } from "../config/script.ts";
 import { type Dialect, MDX_IMPORT, openFences, rewriteMdx } from "../formats/dialect.ts";
 import { isInFence } from "../formats/fences.ts";
 import { frontMatterReader } from "../formats/front-matter.ts";
+import { headingIds } from "../formats/ids.ts";
 import type { Scan } from "../formats/scan.ts";
 import type { FileTree } from "../tree/file-tree.ts";
 import { basename, below, dirname, isInside, join, withoutExtension } from "../tree/paths.ts";
-import { doubtComponents, firstStepOf, headingIds, mentions } from "./ids.ts";
+import { doubtComponents, firstStepOf, mentions } from "./doubts.ts";
 import { prefixFrom, Routes, resolvePath, routeFrom } from "./routes.ts";
 import {
   type Destination,

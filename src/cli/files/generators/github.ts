@@ -3,11 +3,12 @@
 import { slug } from "github-slugger";
 import { fileKind } from "../file-kind.ts";
 import { type Dialect, MDX_IMPORT, rewriteMdx } from "../formats/dialect.ts";
+import { headingIds, withoutCustomIds } from "../formats/ids.ts";
 import { docutilsId } from "../formats/rst.ts";
 import type { Scan } from "../formats/scan.ts";
 import type { FileTree } from "../tree/file-tree.ts";
 import { dirname, isInside, join, shownPath, upFrom, withoutExtension } from "../tree/paths.ts";
-import { doubtComponents, doubtCustomSlug, headingIds, withoutCustomIds } from "./ids.ts";
+import { doubtComponents, doubtCustomSlug } from "./doubts.ts";
 import { Routes, resolvePath } from "./routes.ts";
 import { type Destination, type Link, made, missing, missingFile, type Site, toFile, unknown } from "./site.ts";
 

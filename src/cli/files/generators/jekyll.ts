@@ -1,19 +1,13 @@
 import { percentDecoded } from "../../../rules/verdict/fragments.ts";
 import { type Fields, field, fieldsOf, listField, readFields, textField, textsField } from "../config/fields.ts";
-import {
-  ATTRIBUTE_ID,
-  allowSpacesInDestinations,
-  type Dialect,
-  maskTemplates,
-  openHtmlBlocks,
-} from "../formats/dialect.ts";
-import type { Draft } from "../formats/draft.ts";
 import { frontMatterReader, hasFrontMatter } from "../formats/front-matter.ts";
+import { KRAMDOWN, kramdownIds } from "../formats/kramdown.ts";
 import { hasPlaceholder, type Scan } from "../formats/scan.ts";
 import type { FileTree } from "../tree/file-tree.ts";
 import { globPattern } from "../tree/globs.ts";
 import { basename, below, dirname, extname, isInside, join, withoutExtension } from "../tree/paths.ts";
-import { doubtTemplatedHeading, firstStepOf, headingIds, mentions } from "./ids.ts";
+import { doubtTemplatedHeading, firstStepOf, mentions } from "./doubts.ts";
+import { fillPermalink, styleOf } from "./jekyll-permalinks.ts";
 import { Routes, resolvePath, routeFrom } from "./routes.ts";
 import {
   type Destination,
@@ -30,61 +24,8 @@ import {
 
 const MARKDOWN = /\.(md|markdown|mkdown|mkdn|mkd)$/i;
 const MAY_HAVE_FRONT_MATTER = /\.(md|markdown|mkdown|mkdn|mkd|html?|xml|s[ac]ss|json|txt)$/i;
-const ALWAYS_EXCLUDED = [
-  "Gemfile",
-  "Gemfile.lock",
-  "gemfiles",
-  "node_modules",
-  "vendor/bundle",
-  "vendor/cache",
-  "vendor/gems",
-  "vendor/ruby",
-];
-const STYLES: Record<string, string> = {
-  date: "/:categories/:year/:month/:day/:title:output_ext",
-  pretty: "/:categories/:year/:month/:day/:title/",
-  ordinal: "/:categories/:year/:y_day/:title:output_ext",
-  none: "/:categories/:title:output_ext",
-};
-const DIALECT: Dialect = {
-  rewrite(draft) {
-    draft.replace(/\{%-?\s*(highlight|comment)\b[\s\S]*?\{%-?\s*end\1\s*-?%\}/g, ([block]) =>
-      block.replace(/[^\r\n]/g, " "),
-    );
-    // Liquid takes these out before Markdown looks for a fence beside them.
-    draft.replace(/\{%-?\s*(?:end)?raw\s*-?%\}(?=`{3})|(?<=`{3})\{%-?\s*endraw\s*-?%\}/g, "");
-    maskTemplates(draft);
-    allowSpacesInDestinations(draft);
-    // Attributes on the line below a heading are the heading's.
-    draft.replace(/\r?\n(?=\{:)(?<=^#.*\r?\n)/gm, " ");
-    nameHeadingsInHtml(draft);
-    openHtmlBlocks(draft, /<\w+\s[^>]*\bmarkdown=["']?[1bs]/g);
-    // For kramdown, a definition may follow a paragraph without a blank line.
-    draft.replace(/\n\[[^\]\n^]+\]:[ \t]/g, ([start]) => `\n${start}`);
-  },
-  anchorPatterns: [ATTRIBUTE_ID],
-  directives: [
-    {
-      pattern: /(?<!`|raw ?-?%\})\{%-?\s*include(?:_relative|_cached)?\s+(?<target>[\w./-]+\.\w+)(?=[\s%])/dg,
-      names: "include",
-      element: "include",
-    },
-  ],
-  complete(scan, text) {
-    const samples = [...text.matchAll(/\{%-?\s*(raw|comment)\s*-?%\}[\s\S]*?\{%-?\s*end\1/g)];
-    const isSample = (start: number): boolean =>
-      samples.some(({ 0: block, index }) => start > index && start < index + block.length);
-    scan.references = scan.references.filter(({ names, start }) => names !== "include" || !isSample(start));
-  },
-};
-const frontMatterOf = frontMatterReader(
-  "permalink",
-  "slug",
-  "date",
-  "categor(?:y|ies)",
-  "published",
-  "redirect_(?:from|to)",
-);
+const ALWAYS_EXCLUDED = ["Gemfile", "Gemfile.lock", "gemfiles", "vendor/{bundle,cache,gems,ruby}"];
+const frontMatterOf = frontMatterReader("permalink", "slug", "date", "categor(y|ies)", "published", "redirect_\\w+");
 
 export function jekyll(folder: string, sources: Sources): Site | undefined {
   const { tree } = sources;
@@ -99,7 +40,7 @@ class Jekyll implements Site {
   readonly name = "Jekyll";
   readonly config: string;
   readonly address: string | undefined;
-  readonly dialect = DIALECT;
+  readonly dialect = KRAMDOWN;
   readonly templates: string[];
   readonly routes: Routes;
   private readonly sources: Sources;
@@ -166,19 +107,8 @@ class Jekyll implements Site {
     return undefined;
   }
 
-  idsOf({ headings, footnotes }: Scan): string[] {
-    const isGfm = !/^kramdown$/i.test(textField(this.settings, "kramdown", "input") ?? "");
-    const slugOf = (text: string): string =>
-      isGfm
-        ? text
-            .trim()
-            .toLowerCase()
-            .replace(/[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}\- \t]/gu, "")
-            .replace(/[ \t]/g, "-")
-        : kramdownId(text);
-    // Only the newest Ruby takes a zero-width joiner for part of a word.
-    const ids = headingIds(headings, slugOf).flatMap((id) => [id, id.replace(/\p{Join_Control}/gu, "")]);
-    return [...ids, "markdown-toc", ...footnotes.flatMap((name) => [`fn:${name}`, `fnref:${name}`])];
+  idsOf(scan: Scan): string[] {
+    return kramdownIds(scan, textField(this.settings, "kramdown", "input") ?? "GFM");
   }
 
   findAnchor(fragment: string, page: string, scan: Scan): Destination | undefined {
@@ -247,10 +177,6 @@ class Jekyll implements Site {
     if (plugins.includes("jekyll-sitemap")) routes.addMade("/sitemap.xml", "/robots.txt");
     if (plugins.includes("jekyll-paginate")) routes.addMadeLike(/\/page\/?\d+\/?$/);
     routes.addDoubt((route) => this.hasTheme() && /^\/assets\/.*\.(css|js)$/.test(route), "The theme may supply it.");
-    routes.addDoubt(
-      (route) => extname(route) === ".js" && tree.isFile(`${withoutExtension(root + route)}.coffee`),
-      "A plugin may make it.",
-    );
     const code = (): string =>
       [
         JSON.stringify([settings["jekyll-archives"], settings.autopages, settings.languages]),
@@ -268,66 +194,39 @@ class Jekyll implements Site {
       ...frontMatterOf(this.tree.textOf(file)),
     };
     const extension = MARKDOWN.test(file) ? ".html" : extname(file).replace(/s[ac]ss$/, "css");
-    const style = textField(this.settings, "permalink") ?? "date";
-    const pattern = STYLES[style] ?? style;
-    const suffix = pattern.endsWith("/") ? "/" : pattern.endsWith(":output_ext") ? ":output_ext" : "";
-    const name = withoutExtension(basename(file));
-    const isIndex =
-      name === "index" ||
-      (/^readme$/i.test(name) &&
-        this.plugins.includes("jekyll-readme-index") &&
-        !this.tree.firstFile(dirname(file), ["index.md", "index.html"]));
-    let template = textField(fields, "permalink") ?? textField(this.collections.get(collection ?? ""), "permalink");
-    if (collection) template ??= collection === "posts" ? pattern : `/:collection/:path${suffix}`;
-    else
-      template ??=
-        extension !== ".html" ? "/:path/:basename:output_ext" : isIndex ? "/:path/" : `/:path/:basename${suffix}`;
-
-    const [, fileDate, title = name] = /^(\d{2,4}-\d\d?-\d\d?)-(.*)/.exec(name) ?? [];
-    const [year = "", month = "", day = ""] = this.localDate(textField(fields, "date") ?? fileDate ?? "").split(/\D/);
-    const categories = [
-      ...(path.split("/_")[0]?.split("/") ?? []),
-      ...textsField(fields, "category"),
-      ...(typeof fields.categories === "string" ? fields.categories.split(/\s+/) : textsField(fields, "categories")),
-    ];
-    const slug = textField(fields, "slug") ?? title;
-    const values: Record<string, string> = {
+    const route = fillPermalink(textField(fields, "permalink") ?? this.permalinkFor(file, collection, extension), {
+      source: path,
       path: collection ? withoutExtension(below(file, this.folderOf(collection))) : dirname(path),
-      basename: name,
-      output_ext: extension,
       collection: collection ?? "",
-      name: slugified(name),
-      slug: slugified(slug),
-      title: slug.replace(/[^\p{M}\p{L}\p{Nd}._~!$&'()+,;=@]+/gu, "-").replace(/^-|-$/g, ""),
-      categories: [...new Set(categories.map((category) => category.toLowerCase()))].join("/"),
-      slugified_categories: categories.map(slugified).join("/"),
-      year,
-      short_year: year.slice(-2),
-      month: month.padStart(2, "0"),
-      i_month: String(Number(month)),
-      day: day.padStart(2, "0"),
-      i_day: String(Number(day)),
-      y_day: String((Date.UTC(+year, +month - 1, +day) - Date.UTC(+year, 0, 0)) / 86_400_000).padStart(3, "0"),
-    };
-    const route = routeFrom(
-      (STYLES[template] ?? template).replace(/:([a-z_]+)/g, (whole, key) => values[key] ?? whole),
-    );
+      extension,
+      fields,
+      timeZone: textField(this.settings, "timezone") ?? "UTC",
+    });
     const isOutput = !collection || collection === "posts" || this.collections.get(collection)?.output === true;
     if (!isOutput || fields.published === false || path.includes("/_drafts/")) {
       routes.addDraft(route, file);
       return;
     }
     const redirect = textField(fields, "redirect_to");
+    const isWhole = route.endsWith("/") || route.endsWith(extension);
     if (redirect) routes.addRedirect(route, redirect);
-    else
-      routes.addPage(
-        route,
-        file,
-        route.endsWith("/") || route.endsWith(extension) || (extname(route) && !collection && !MARKDOWN.test(file))
-          ? route
-          : route + extension,
-      );
+    else routes.addPage(route, file, isWhole ? route : route + extension);
     for (const from of textsField(fields, "redirect_from")) routes.addRedirect(routeFrom(from), route);
+  }
+
+  private permalinkFor(file: string, collection: string | undefined, extension: string): string {
+    const { pattern, suffix } = styleOf(textField(this.settings, "permalink") ?? "date");
+    if (collection) {
+      const own = textField(this.collections.get(collection), "permalink");
+      return own ?? (collection === "posts" ? pattern : `/:collection/:path${suffix}`);
+    }
+    if (extension !== ".html") return "/:path/:basename:output_ext";
+    const name = withoutExtension(basename(file));
+    const standsForIndex =
+      /^readme$/i.test(name) &&
+      this.plugins.includes("jekyll-readme-index") &&
+      !this.tree.firstFile(dirname(file), ["index.md", "index.html"]);
+    return name === "index" || standsForIndex ? "/:path/" : `/:path/:basename${suffix}`;
   }
 
   /** `path` starts at the site's source, without a slash. */
@@ -356,18 +255,6 @@ class Jekyll implements Site {
     );
   }
 
-  /** A time with an offset may fall on another day where the site is built. */
-  private localDate(date: string): string {
-    const time = /:\d\d ?(Z|[+-]\d\d:?\d\d)$/.test(date) ? new Date(date) : undefined;
-    if (!time || Number.isNaN(time.getTime())) return date;
-    const zone = textField(this.settings, "timezone") ?? "UTC";
-    try {
-      return time.toTemporalInstant().toZonedDateTimeISO(zone).toString();
-    } catch {
-      return date;
-    }
-  }
-
   private collectionOf(file: string): string | undefined {
     return this.collections.keys().find((name) => isInside(file, this.folderOf(name)));
   }
@@ -379,37 +266,4 @@ class Jekyll implements Site {
   private hasTheme(): boolean {
     return Boolean(this.settings.theme ?? this.settings.remote_theme);
   }
-}
-
-/** kramdown's own rule, which knows only ASCII. */
-function kramdownId(text: string): string {
-  return (
-    text
-      .replace(/^[^a-z]+|[^a-z\d -]/gi, "")
-      .replaceAll(" ", "-")
-      .toLowerCase() || "section"
-  );
-}
-
-/** Inside an HTML element, the parser for GFM leaves a heading's id to kramdown. */
-function nameHeadingsInHtml(draft: Draft): void {
-  const blocks = [
-    ...draft.text.matchAll(/<(div|section|details|article)\s[^>]*\bmarkdown=["']?[1b][\s\S]*?(?:\n<\/\1>|$)/g),
-  ];
-  if (blocks.length === 0) return;
-  const uses = new Map<string, number>();
-  draft.replace(/^#{1,6} +(.*[^}\s])[ \t]*$/gm, ({ 0: line, 1: text = "", index }) => {
-    if (!blocks.some((block) => index > block.index && index <= block.index + block[0].length)) return line;
-    const id = kramdownId(text.replace(/\]\([^)]*\)/g, ""));
-    const count = uses.get(id) ?? 0;
-    uses.set(id, count + 1);
-    return `${line} {#${count === 0 ? id : `${id}-${count}`}}`;
-  });
-}
-
-function slugified(text: string): string {
-  return text
-    .replace(/[^\p{M}\p{L}\p{Nd}]+/gu, "-")
-    .replace(/^-|-$/g, "")
-    .toLowerCase();
 }

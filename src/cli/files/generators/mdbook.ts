@@ -1,8 +1,8 @@
 import { field, fieldsOf, readFields, textField } from "../config/fields.ts";
 import { addTerms, openFences } from "../formats/dialect.ts";
+import { headingIds, withoutSmartDashes } from "../formats/ids.ts";
 import type { LinkPattern } from "../formats/scan.ts";
 import { below, isInside, join } from "../tree/paths.ts";
-import { headingIds, withoutSmartDashes } from "./ids.ts";
 import { Routes, resolvePath } from "./routes.ts";
 import { made, type Site, type Sources, toFirstFile, toPage, toRoute, unknown } from "./site.ts";
 
@@ -44,6 +44,8 @@ export function mdbook(folder: string, sources: Sources): Site | undefined {
     routes.addCopies("", src, (file) => !file.endsWith(".md"));
     routes.addSources("", src);
     routes.addMade("/print.html", "/404.html", "/toc.html", "/favicon.png", "/favicon.svg");
+    const hasRenderers = Object.keys(fieldsOf(settings.output)).some((name) => !/^(html|linkcheck)/.test(name));
+    routes.addDoubt((route) => hasRenderers && /\.(pdf|epub|zip)$/.test(route), "Another renderer may make it.");
     for (const [from, to] of Object.entries(redirects)) routes.addRedirect(resolvePath(from, "/"), String(to));
   });
 

@@ -9,26 +9,19 @@ import {
   textField,
   textsField,
 } from "../config/fields.ts";
+import type { Dialect } from "../formats/dialect.ts";
+import { isInFence } from "../formats/fences.ts";
 import {
-  ATTRIBUTE_ID,
-  allowSpacesInDestinations,
-  type Dialect,
-  maskTemplates,
-  openHtmlBlocks,
-} from "../formats/dialect.ts";
-import type { LinkPattern, Scan } from "../formats/scan.ts";
+  hasCustomSlugs,
+  isExtensionId,
+  pythonMarkdown,
+  pythonMarkdownIds,
+  slugifier,
+} from "../formats/python-markdown.ts";
+import type { Scan } from "../formats/scan.ts";
 import type { FileTree } from "../tree/file-tree.ts";
 import { basename, below, dirname, isInside, join, withoutExtension } from "../tree/paths.ts";
-import {
-  doubtCustomSlug,
-  doubtTemplatedHeading,
-  firstStepOf,
-  headingIds,
-  mentions,
-  withoutCustomIds,
-  withoutEmojiNames,
-  withoutSmartDashes,
-} from "./ids.ts";
+import { doubtCustomSlug, doubtTemplatedHeading, firstStepOf, mentions } from "./doubts.ts";
 import { prefixFrom, Routes, resolvePath } from "./routes.ts";
 import {
   type Destination,
@@ -45,29 +38,10 @@ import {
 const CONFIGS = ["mkdocs.yml", "mkdocs.yaml", "mkdocs.template.yml", "zensical.toml"];
 const PAGE = /\.(md|markdown|mdown|mkdn|mkd)$/;
 /** Plugins that add pages of their own choosing. */
-const PAGE_MAKERS = [
-  "gen-files",
-  "api-autonav",
-  "autoapi",
-  "mkapi",
-  "monorepo",
-  "multirepo",
-  "mkdoxy",
-  "gallery",
-  "simple",
-];
+const PAGE_MAKERS = /^(gen-files|api-autonav|autoapi|mkapi|monorepo|multirepo|mkdoxy|gallery|simple)$/;
 /** Plugins that find a file by its name alone. */
 const NAME_FINDERS = ["autolinks", "ezlinks", "roamlinks"];
-const SNIPPETS: LinkPattern[] = [
-  /^[ \t>]*-+8<-+[ \t]+["'](?<target>(?!https?:|;)[^"'\n:]+)(?::[^"'\n]*)?["']/dgm,
-  /(?<=^[ \t]*-+8<-+[ \t]*\r?\n(?:[ \t]*\S+\r?\n){0,20}[ \t]*)(?<target>[\w./-]+\.\w+)(?=\S*\r?\n(?:[ \t]*\S+\r?\n){0,20}?[ \t]*-+8<-+[ \t]*$)/dgm,
-].map((pattern) => ({ pattern, names: "include", element: "include" }));
-/** Of the plugins include-markdown and macros, and the extensions markdown_include and mdx_include. */
-const INCLUDE: LinkPattern = {
-  pattern: /(?:\{%-?\s*include(?:-markdown)?\s+["']|^\{!>?\s*)(?<target>[\w./-]+\.md)(?=["'!\s])/dgm,
-  names: "include",
-  element: "include",
-};
+const BY_HOOK = unknown("A macro or hook writes part of the page.");
 
 export function mkdocs(folder: string, sources: Sources): Site | undefined {
   const file = sources.tree.firstFile(folder, CONFIGS);
@@ -97,7 +71,8 @@ class MkDocs implements Site {
     this.settings = settings;
     this.docs = join(this.folder, textField(settings, "docs_dir") ?? "docs");
     this.address = textField(settings, "site_url");
-    this.extensions = namedSettings(settings.markdown_extensions);
+    // Zensical, which builds MkDocs projects, has the usual extensions on by default.
+    this.extensions = namedSettings(settings.markdown_extensions ?? (config.endsWith(".toml") ? ["attr_list"] : []));
     this.plugins = namedSettings(settings.plugins);
     this.templates = textsField(settings, "theme", "custom_dir").map((path) => join(this.folder, path));
     const snippets = this.extensions.get("pymdownx.snippets");
@@ -108,21 +83,7 @@ class MkDocs implements Site {
       this.snippetFolders.map((base) => join(base, path)),
     );
     this.routes = new Routes(sources.tree, () => this.publish());
-    this.dialect = {
-      rewrite: (draft) => {
-        if (this.plugins.has("macros") || this.plugins.has("markdownextradata")) maskTemplates(draft);
-        // Admonitions, tabs and definitions hold what is indented by four, as an item of a list does.
-        draft.replace(
-          /^([ \t]*)(?:!!!|\?\?\?\+?|===[+!]{0,2}|:(?= ))[ \t]+(?=\S)/gm,
-          ({ 1: indent }) => `${indent}-   `,
-        );
-        draft.replace(/^#{1,6}(?=[^\s#!])/gm, ([marks]) => `${marks} `);
-        allowSpacesInDestinations(draft);
-        openHtmlBlocks(draft, /<\w+\s[^>]*\bmarkdown\b/g);
-      },
-      directives: [...(this.extensions.has("pymdownx.snippets") ? SNIPPETS : []), INCLUDE],
-      anchorPatterns: this.hasAttributes() ? [ATTRIBUTE_ID] : [],
-    };
+    this.dialect = pythonMarkdown(this.extensions, this.plugins.has("macros") || this.plugins.has("markdownextradata"));
   }
 
   owns(file: string): boolean {
@@ -139,77 +100,46 @@ class MkDocs implements Site {
     }
     if (names === "definition") return this.followReference(link.written, page);
     if (isHtml || path === "") return undefined;
-    const isFromDocs =
-      ["links", "nav"].some(
-        (part) => field(this.settings, "validation", part, "absolute_links") === "relative_to_docs",
-      ) || field(this.settings, "validation", "absolute_links") === "relative_to_docs";
-    if (path.startsWith("/") && !isFromDocs) return undefined;
-    const target = path.startsWith("/") ? this.docs + path : resolvePath(path, page);
+    if (path.startsWith("/") && !JSON.stringify(this.settings.validation ?? "").includes("relative_to_docs"))
+      return undefined;
+    const target = join(path.startsWith("/") ? this.docs + path : resolvePath(path, page));
     const found = this.standInsFor(target, page).find((file) => this.routes.publishes(file));
     if (found) return toFile(found);
-    if (!PAGE.test(target)) return undefined;
-    if (!tree.isFile(target) && isInside(target, this.docs)) {
-      const other = this.routes.find(this.routeFor(below(target, this.docs)));
+    const isPage = PAGE.test(target);
+    if (isInside(target, this.docs) && !tree.isFile(target) && /\.\w+$/.test(path)) {
+      // The files of a theme or plugin count as if they lay among the project's own.
+      const other = this.routes.find(isPage ? this.routeFor(below(target, this.docs)) : below(target, this.docs));
       if (other?.kind === "unknown") return other;
     }
-    return toPage(this.sources, this, target);
+    return isPage ? toPage(this.sources, this, target) : undefined;
   }
 
-  idsOf({ headings, footnotes }: Scan): string[] {
-    const separator = textField(this.extensions.get("toc"), "separator") ?? "-";
-    const slugOf = slugifier(field(this.extensions.get("toc"), "slugify"), separator);
-    const shown = (text: string): string => {
-      const plain = this.extensions.has("pymdownx.emoji") ? withoutEmojiNames(text) : text;
-      return this.extensions.has("smarty") ? withoutSmartDashes(plain) : plain;
-    };
-    const ids = headingIds(
-      this.hasAttributes() ? headings : withoutCustomIds(headings),
-      (text) => slugOf(shown(text)) || "_1",
-      "_",
-    );
-    return [...ids, ...footnotes.flatMap((name) => [`fn:${name}`, `fnref:${name}`])];
+  idsOf(scan: Scan): string[] {
+    return pythonMarkdownIds(scan, this.extensions);
   }
 
   findAnchor(fragment: string, page: string, scan: Scan): Destination | undefined {
-    // Material's marks for an image's colour scheme, and the ids of tabs and lines of code.
-    if (/^(only-(light|dark)$|__(tabbed|codelineno|span|code|comments|consent))/.test(fragment)) return made(fragment);
     const text = this.sources.tree.textOf(page);
-    const documented = [...text.matchAll(/^[ \t]*::: ?([\w.-]+)/gm)].map(({ 1: name = "" }) => name);
-    if (
-      documented.some(
-        (name) => name === "mkdocs-click" || name === "mkdocs-typer" || fragment.startsWith(name.split(".")[0] ?? ""),
-      )
-    ) {
+    if (isExtensionId(fragment, text, this.extensions)) return made(fragment);
+    const packages = text.match(/(?<=^[ \t]*::: ?)[\w-]+/gm) ?? [];
+    if (packages.some((name) => name.startsWith("mkdocs-") || fragment.startsWith(name))) {
       return unknown("A plugin makes the page's ids from the project's code.");
     }
-    if (this.isForHook(fragment, page)) return unknown("A macro or hook writes part of the page.");
-    const hasCode = this.plugins.has("macros") || this.scripts() !== "";
-    if (
-      hasCode &&
-      /^[ \t]*(\{[{%]|<!-- *\w+:)/m.test(text) &&
-      (this.plugins.has("macros") || scan.headings.length <= 1 || /^\{\{/m.test(text))
-    ) {
-      return unknown("A macro or hook writes part of the page.");
+    if (this.isForHook(fragment, page)) return BY_HOOK;
+    if (this.plugins.has("macros") || this.scripts() !== "") {
+      const hasMacro = text.matchAll(/^\{[{%]/gm).some(({ index }) => !isInFence(text, index));
+      if (hasMacro || (scan.headings.length <= 1 && text.includes("<!--"))) return BY_HOOK;
     }
-    if (field(this.extensions.get("pymdownx.tabbed"), "slugify")) {
-      const tabs = [...text.matchAll(/^[ \t]*===\S* +"(.*)"/gm)].map(({ 1: title = "" }) =>
-        slugifier("pymdownx lower", "-")(title),
-      );
-      if (tabs.some((tab) => fragment.replace(/_\d+$/, "").endsWith(tab))) return made(fragment);
-    }
-    const isCustom = /python\/(?!.*(pymdownx|markdown\.ext))/.test(
-      JSON.stringify(field(this.extensions.get("toc"), "slugify") ?? ""),
-    );
-    return doubtTemplatedHeading(fragment, scan) ?? (isCustom ? doubtCustomSlug(fragment, scan) : undefined);
+    if (hasCustomSlugs(this.extensions)) return doubtCustomSlug(fragment, scan);
+    return this.plugins.has("macros") ? doubtTemplatedHeading(fragment, scan) : undefined;
   }
 
   private publish(): void {
     const { routes, docs, plugins, settings } = this;
-    const excluded = ignore().add(
-      ["/templates/", ...textsField(settings, "exclude_docs"), ...textsField(settings, "draft_docs")].join("\n"),
-    );
+    const patterns = [...textsField(settings, "exclude_docs"), ...textsField(settings, "draft_docs")].join("\n");
+    const excluded = patterns === "" ? undefined : ignore().add(patterns);
     const isWanted = (file: string): boolean =>
-      !/\/\./.test(below(file, docs)) && !excluded.ignores(below(file, docs).slice(1) || "-");
+      !/\/\.|^\/templates\//.test(below(file, docs)) && !excluded?.ignores(below(file, docs).slice(1) || "-");
     const hasNotebooks = plugins.has("mkdocs-jupyter") || plugins.has("mknotebooks");
     for (const file of this.sources.tree.filesUnder(docs)) {
       if (!(PAGE.test(file) || (hasNotebooks && file.endsWith(".ipynb"))) || !isWanted(file)) continue;
@@ -227,7 +157,7 @@ class MkDocs implements Site {
     if (plugins.has("llmstxt")) routes.addMadeLike(/^\/llms(-full)?\.txt$|\/index\.md$/);
     if (plugins.has("rss")) routes.addMadeLike(/^\/feed_\w+\.(xml|json)$/);
     routes.addDoubt(
-      (route) => /^\/assets\/(javascripts|stylesheets|images\/(favicon|social))/.test(route),
+      (route) => /^\/(assets\/(javascripts|stylesheets|images\/(favicon|social))|img\/favicon\.ico$)/.test(route),
       "The theme may supply it.",
     );
     if (plugins.has("blog")) {
@@ -237,7 +167,7 @@ class MkDocs implements Site {
         "The blog plugin makes its own routes.",
       );
     }
-    const maker = PAGE_MAKERS.find((name) => plugins.has(name));
+    const maker = plugins.keys().find((name) => PAGE_MAKERS.test(name));
     const isNew = (route: string): boolean => !routes.hasSection(dirname(join(route)));
     if (maker)
       routes.addDoubt(
@@ -287,7 +217,7 @@ class MkDocs implements Site {
 
   /** With autorefs, `[text][id]` finds a heading or a documented object on any page. */
   private followReference(label: string, from: string): Destination | undefined {
-    if (this.isForHook(label, from)) return unknown("A macro or hook writes part of the page.");
+    if (this.isForHook(label, from)) return BY_HOOK;
     if (!this.plugins.has("autorefs") && !this.plugins.has("mkdocstrings")) return undefined;
     const name = label.replaceAll("`", "");
     const hasInventories = /"(inventories|import)"/.test(JSON.stringify(this.plugins.get("mkdocstrings") ?? ""));
@@ -308,13 +238,6 @@ class MkDocs implements Site {
     if (this.scripts() === "") return false;
     return (this.sources.tree.textOf(page).match(/<!--.*?-->/g) ?? []).some((comment) =>
       comment.includes(name.replace(/^\W+/, "")),
-    );
-  }
-
-  private hasAttributes(): boolean {
-    return (
-      ["attr_list", "extra", "pymdownx.extra"].some((name) => this.extensions.has(name)) ||
-      this.config.endsWith(".toml")
     );
   }
 
@@ -347,27 +270,4 @@ function namedSettings(value: unknown): Map<string, unknown> {
   return new Map(
     nested.map(([name, settings]) => [name.replace(/^(markdown\.extensions\.|material\/)/, ""), settings]),
   );
-}
-
-/** `setting` names the function that makes ids, or holds its arguments. */
-function slugifier(setting: unknown, separator: string): (text: string) => string {
-  const named = JSON.stringify(setting ?? "");
-  if (/pymdownx|kwds/.test(named)) {
-    const isLower = /lower|fold|uslugify(?!_cased)|gfm/.test(named);
-    return (text) =>
-      (isLower ? text.toLowerCase() : text)
-        .normalize("NFC")
-        .trim()
-        .replace(/[^\p{L}\p{N}_\- ]/gu, "")
-        .replaceAll(" ", separator);
-  }
-  return (text) => {
-    const letters = named.includes("unicode")
-      ? text.replace(/[^\p{L}\p{N}_\s-]/gu, "")
-      : text.normalize("NFKD").replace(/[^\w\s-]/g, "");
-    return letters
-      .trim()
-      .toLowerCase()
-      .replace(new RegExp(`[${RegExp.escape(separator)}\\s]+`, "g"), separator);
-  };
 }

@@ -12,7 +12,18 @@ import { vitepress } from "./vitepress.ts";
 /** Where two claim a file, the first wins. Jekyll is late, since a `_config.yml` is often left over. */
 const GENERATORS: Generator[] = [mkdocs, docusaurus, vitepress, mdbook, sphinx, hugo, jekyll, otherGenerator];
 /** A config in one of these often publishes the folders beside it. */
-const SITE_FOLDERS = ["website", "site", "www", "docs", "doc", "docusaurus"];
+const SITE_FOLDERS = [
+  "website",
+  "site",
+  "www",
+  "docs",
+  "doc",
+  "docusaurus",
+  "packages/website",
+  "packages/docs",
+  "apps/website",
+  "apps/docs",
+];
 
 /** Finds the generators of a tree by their config files. */
 export class Recogniser {

@@ -1,4 +1,5 @@
 import { slug } from "github-slugger";
+import { headingIds } from "../formats/ids.ts";
 import { MYST } from "../formats/myst.ts";
 import { docutilsId } from "../formats/rst.ts";
 import { definitionKey, type Scan } from "../formats/scan.ts";
@@ -6,8 +7,8 @@ import { isMisspelling } from "../repairs/likeness.ts";
 import type { FileTree } from "../tree/file-tree.ts";
 import { git } from "../tree/git.ts";
 import { globPattern } from "../tree/globs.ts";
-import { below, dirname, extname, isInside, join, upFrom, withoutExtension } from "../tree/paths.ts";
-import { headingIds, mentions } from "./ids.ts";
+import { basename, below, dirname, extname, isInside, join, upFrom, withoutExtension } from "../tree/paths.ts";
+import { mentions } from "./doubts.ts";
 import { Routes, resolvePath } from "./routes.ts";
 import {
   type Destination,
@@ -25,6 +26,7 @@ import {
 const BUILT_IN = ["genindex", "modindex", "py-modindex", "search"];
 /** Extensions that write pages of their own. */
 const PAGE_MAKERS = /autosummary|autoapi|apidoc|autodoc2|sphinx_gallery|exhale|automodapi|collections/;
+const OUTPUT_FOLDER = /api|gen|auto|ref|stub|summary|example|galler|modules|\/_/i;
 const DESCRIBES_OBJECTS =
   /(?:^[ \t]*\.\. +|^[ \t]*[`:]{3,}\{)(?:auto\w+|doxygen\w+|\w+:\w+|function|class|method|attribute|data|exception|module|option|envvar|confval|click|argparse)\b/m;
 
@@ -115,7 +117,7 @@ class Sphinx implements Site {
     const found = this.findName("label", path) ?? this.findPage(path.replace(/\.(md|rst)$/, ""), page);
     if (found.kind !== "missing") return found;
     if (/\.(md|rst|html|ipynb)$|\//.test(path)) return extname(path) ? toPage(this.sources, this, target) : found;
-    return /autodoc/.test(this.code) && /^[\w.]+$/.test(path)
+    return /autodoc/.test(this.code) && /^\w+[._A-Z][\w.]*$/.test(path)
       ? unknown("It may name an object in the project's code.")
       : this.doubtName("label", path);
   }
@@ -176,7 +178,11 @@ class Sphinx implements Site {
   private findPage(name: string, from: string): Destination {
     if (name.includes(":")) return unknown("intersphinx looks it up in another project.");
     const stem =
-      this.root + resolvePath(name.replace(/\s+/g, " "), isInside(from, this.root) ? below(from, this.root) : "/");
+      this.root +
+      resolvePath(
+        name.replace(/\s+/g, " ").replace(/\/$/, ""),
+        isInside(from, this.root) ? below(from, this.root) : "/",
+      );
     const files = [stem, ...this.suffixes.map((suffix) => stem + suffix)];
     const file = files.find((candidate) => this.tree.isFile(candidate) && this.suffixes.includes(extname(candidate)));
     if (file) return toPage(this.sources, this, file);
@@ -187,8 +193,12 @@ class Sphinx implements Site {
 
   /** A page in a folder that has no sources, or that conf.py speaks of. */
   private mayBeMade(name: string): boolean {
-    const isNew = dirname(name) !== "/" && !this.routes.hasSection(dirname(name));
-    return (PAGE_MAKERS.test(this.code) && isNew) || mentions(this.code, name.slice(1));
+    const folder = dirname(name);
+    const isForOutput = OUTPUT_FOLDER.test(folder) || mentions(this.code, basename(folder));
+    return (
+      (PAGE_MAKERS.test(this.code) && isForOutput && !this.routes.hasSection(folder)) ||
+      mentions(this.code, name.slice(1))
+    );
   }
 
   private findName(kind: "label" | "term", name: string): Destination | undefined {
@@ -204,7 +214,9 @@ class Sphinx implements Site {
     if (
       this.indexOf(kind)
         .keys()
-        .some((known) => isMisspelling(name, known))
+        .some(
+          (known) => isMisspelling(name, known) || (known.length > 3 && !name.includes(":") && name.startsWith(known)),
+        )
     )
       return nothing;
     if (/intersphinx/.test(this.code)) return unknown("intersphinx may find it in another project.");

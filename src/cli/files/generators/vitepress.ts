@@ -2,9 +2,10 @@ import { type Fields, fieldsOf, textField, textsField } from "../config/fields.t
 import { COMPUTED, choicesOf, objectsIn } from "../config/script.ts";
 import { ATTRIBUTE_ID, type Dialect } from "../formats/dialect.ts";
 import { isInFence } from "../formats/fences.ts";
+import { headingIds, withoutEmojiNames } from "../formats/ids.ts";
 import { globPattern } from "../tree/globs.ts";
 import { below, isInside, join } from "../tree/paths.ts";
-import { doubtComponents, doubtCustomSlug, doubtTemplatedHeading, headingIds, withoutEmojiNames } from "./ids.ts";
+import { doubtComponents, doubtCustomSlug } from "./doubts.ts";
 import { Routes, resolvePath, rewriteBy } from "./routes.ts";
 import { type Site, type Sources, toFile, toFirstFile, toRoute, unknown } from "./site.ts";
 
@@ -122,7 +123,6 @@ export function vitepress(folder: string, { tree }: Sources): Site | undefined {
     ],
     findAnchor: (fragment, page, scan) =>
       (/\bslugify\b/.test(code) ? doubtCustomSlug(fragment, scan) : undefined) ??
-      doubtTemplatedHeading(fragment, scan) ??
       doubtComponents(fragment, tree.textOf(page), scan),
   };
 }

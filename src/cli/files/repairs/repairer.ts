@@ -1,5 +1,5 @@
 import { fileKind } from "../file-kind.ts";
-import { squashed } from "../generators/ids.ts";
+import { squashed } from "../formats/ids.ts";
 import type { Link } from "../generators/site.ts";
 import { isBroken, type Judge, type Outcome } from "../judge.ts";
 import { partsOf } from "../links.ts";

@@ -142,10 +142,12 @@ export class Content {
       for (const route of bundles.get(bundle ?? "") ?? [])
         routes.add(join(route, below(place, bundle ?? "/")), toFile(file));
       if (/^_content\..*gotmpl$/.test(basename(place))) {
-        routes.addDoubt(
-          (route) => isInside(route.replace(/^\/[a-z]{2}(?=\/)/, ""), dirname(place)),
-          "A content adapter makes these pages.",
-        );
+        routes.addDoubt((route) => {
+          const plain = route.replace(/^\/[a-z]{2}(?=\/)/, "");
+          // A folder below that has pages of its own is not the adapter's.
+          const [, step = ""] = below(plain, dirname(place)).split("/");
+          return isInside(plain, dirname(place)) && !routes.hasSection(join(dirname(place), step));
+        }, "A content adapter makes these pages.");
       }
     }
   }

@@ -1,15 +1,18 @@
 import { field, textField } from "../../config/fields.ts";
 import { ATTRIBUTE_ID, addTerms, type Dialect, maskTemplates } from "../../formats/dialect.ts";
+import { frontMatterReader } from "../../formats/front-matter.ts";
+import { headingIds, withoutEmojiNames, withoutSmartDashes } from "../../formats/ids.ts";
 import { hasPlaceholder, type Scan } from "../../formats/scan.ts";
 import type { FileTree } from "../../tree/file-tree.ts";
 import { dirname, isInside, join, shownPath, upFrom } from "../../tree/paths.ts";
-import { doubtTemplatedHeading, headingIds, withoutEmojiNames, withoutSmartDashes } from "../ids.ts";
+import { doubtTemplatedHeading } from "../doubts.ts";
 import { Routes, resolvePath } from "../routes.ts";
 import { type Destination, type Link, missing, type Site, type Sources, toFile, unknown } from "../site.ts";
 import { Content, type Page } from "./content.ts";
 import { type Mount, readSettings, type Settings } from "./settings.ts";
 
 const IN_A_PART = "It stands in a file that is only included, and we cannot tell where.";
+const layoutOf = frontMatterReader("layout", "type");
 const SHORTCODE = /\{\{[<%]\s*(\w[\w/-]*)/g;
 const REF =
   /^\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?([^"`#]*?)(?:#([^"`\s]*))?["`]?(?:\s+lang="([\w-]+)")?\s*[>%]\}\}\/?(?:#(.*))?$/;
@@ -48,12 +51,10 @@ class Hugo implements Site {
     this.routes = new Routes(tree, () => this.publish());
     this.dialect = {
       rewrite: (draft) => {
-        draft.replace(/\{\{<\s*([\w-]+)\b[^\n]*?(?<!\/)>\}\}/g, ({ 0: tag, 1: name = "" }) =>
-          this.holdsCode(name) ? `{{\0${tag.slice(3)}` : tag,
-        );
-        draft.replace(/\{\{\0\s*([\w-]+)(?:[^\0]*?\{\{<\s*\/\s*\1\s*>\}\})?/g, ([block]) =>
-          block.endsWith("}}") ? block.replace(/[^\r\n]/g, " ") : block,
-        );
+        if (!draft.text.includes("{{")) return;
+        for (const name of new Set(draft.text.match(/(?<=\{\{<\s*\/\s*)[\w-]+/g))) {
+          if (this.holdsCode(name)) draft.blank(pairedShortcode(name));
+        }
         maskTemplates(draft);
       },
       anchorPatterns: [ATTRIBUTE_ID],
@@ -123,7 +124,10 @@ class Hugo implements Site {
     if (this.isPart(page)) return unknown(IN_A_PART);
     const maker = used.values().find((name) => this.mayMakeIds(name));
     if (maker) return unknown(`The shortcode ${maker} may make the id.`);
-    if (scan.headings.length === 0 && /^(layout|type)\s*[:=]/m.test(this.tree.textOf(page)))
+    if (
+      scan.headings.length === 0 &&
+      Object.keys(layoutOf(this.tree.textOf(page))).some((key) => key === "layout" || key === "type")
+    )
       return unknown("The page's layout may make the id.");
     return doubtTemplatedHeading(fragment, scan);
   }
@@ -221,6 +225,11 @@ class Hugo implements Site {
       ) && !this.holdsCode(shortcode)
     );
   }
+}
+
+/** From a start tag that does not close itself to its end tag. */
+function pairedShortcode(name: string): RegExp {
+  return new RegExp(String.raw`\{\{<\s*${name}\b[^\n]*?(?<!/)>\}\}[\s\S]*?\{\{<\s*/\s*${name}\s*>\}\}`, "g");
 }
 
 function slugOf(text: string, type = "github"): string {
