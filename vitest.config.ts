@@ -9,11 +9,18 @@ export default defineConfig({
     maxWorkers: 4,
     projects: [
       {
-        test: { ...shared, name: "core", include: ["test/**/*.test.ts"], exclude: ["test/{browser,integrations}/**"] },
+        test: {
+          ...shared,
+          name: "core",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/{browser,generators,integrations}/**"],
+        },
       },
       // These need Chromium, and WordPress and MediaWiki.
       { test: { ...shared, name: "browser", include: ["test/browser/**/*.test.ts"] } },
       { test: { ...shared, name: "integrations", include: ["test/integrations/**/*.test.ts"] } },
+      // This needs seven site generators, and is too slow for every change.
+      { test: { ...shared, name: "generators", include: ["test/generators/*.test.ts"] } },
     ],
   },
 });

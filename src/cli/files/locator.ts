@@ -103,7 +103,6 @@ export class Locator {
     const absolute = [address, document.base ?? ""]
       .map((step) => step.trim())
       .find((step) => /^([a-z][a-z\d+.-]*:|[/\\]{2})/i.test(step));
-    if (absolute?.startsWith("pathname://")) return this.browse(absolute.slice("pathname://".length), link, hops);
     if (absolute !== undefined) {
       const scheme = URL.parse(absolute)?.protocol;
       if (!scheme) return { kind: "invalid", evidence: "It can't be read as a URL." };

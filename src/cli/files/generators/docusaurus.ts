@@ -28,6 +28,8 @@ const DEFAULTS = { docs: ["docs", "docs"], blog: ["blog", "blog"], pages: ["src/
 const DIALECT: Dialect = {
   rewrite(draft) {
     if (draft.text.includes("mdx-code-block")) openFences(draft, /^mdx-code-block/);
+    // It only keeps a link from the router.
+    draft.replace(/pathname:\/\//g, "");
     rewriteMdx(draft);
   },
   directives: [MDX_IMPORT],
@@ -182,7 +184,7 @@ class Docusaurus implements Site {
     const ownPlugins = [`${folder}/plugins`, `${folder}/src/plugins`].flatMap((plugins) => tree.filesUnder(plugins));
     const pluginCode = (): string =>
       [
-        JSON.stringify(this.objects.map(({ plugins, presets }) => [plugins, presets])),
+        JSON.stringify(this.objects.map(({ plugins }) => plugins)).replace(/"\w+":/g, ""),
         ...ownPlugins.map((file) => tree.textOf(file)),
       ].join();
     routes.addDoubt(

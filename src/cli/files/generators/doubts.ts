@@ -28,7 +28,10 @@ const PLAIN_COMPONENTS =
 /** A component may make ids out of what it is given, or make a whole page that has no headings in its source. */
 export function doubtComponents(fragment: string, text: string, { headings }: Scan): Destination | undefined {
   const tags = [...text.matchAll(/(?<=^[ \t]*)<([A-Z]\w+)|\s(?::id|v-for|v-html)=|\sid=\{/gm)];
-  const own = tags.filter(({ 1: name = "", index }) => !PLAIN_COMPONENTS.test(name) && !isInFence(text, index));
+  const partials: string[] = text.match(/(?<=^import )\w+(?= from .*\.mdx?["'])/gm) ?? [];
+  const own = tags.filter(
+    ({ 1: name = "", index }) => !PLAIN_COMPONENTS.test(name) && !partials.includes(name) && !isInFence(text, index),
+  );
   if (own.length === 0) return undefined;
   // Not from the links to it, which may be all that is left of the heading.
   const isNamed = (): boolean =>
