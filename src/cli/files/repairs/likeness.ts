@@ -2,9 +2,11 @@ import leven from "leven";
 
 /** Whether `written` looks like a slip of the finger for `known`. Another number is no slip: `step-3` is not `step-2`. */
 export function isMisspelling(written: string, known: string): boolean {
-  const most = Math.min(2, Math.floor(Math.max(written.length, known.length) / 4));
-  if (Math.abs(written.length - known.length) > most || written.replace(/\D/g, "") !== known.replace(/\D/g, ""))
-    return false;
+  if (Math.abs(written.length - known.length) > 2) return false;
+  // Two letters that have changed places are one slip, but two edits.
+  const isShuffled = written.length > 3 && [...written].sort().join() === [...known].sort().join();
+  const most = isShuffled ? 2 : Math.min(2, Math.floor(Math.max(written.length, known.length) / 4));
+  if (written.replace(/\D/g, "") !== known.replace(/\D/g, "")) return false;
   return leven(written, known, { maxDistance: most + 1 }) <= most;
 }
 
