@@ -99,7 +99,7 @@ test("what is private, excluded or not gone is never sent", async () => {
   const wanted = {
     [site.url()]: undefined,
     [site.url("/#nowhere")]: "page-exists",
-    "http://me:secret@lapsed.test/": "kept-private",
+    "http://me@lapsed.test/": "kept-private",
     "htp://lapsed.test/": "no-address",
   };
   const { links } = await customer.check({ urls: Object.keys(wanted), depth: "content", ...ARCHIVE });
