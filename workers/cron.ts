@@ -2,6 +2,7 @@ import { expireDailyCounts } from "../src/accounts/daily-counts.ts";
 import { cancelSuspendedChecks, sweepChecks } from "../src/checks/end.ts";
 import { expireChecks } from "../src/checks/expire.ts";
 import { importOldChecks } from "../src/checks/importer.ts";
+import { scrubOldPasswords } from "../src/checks/old-passwords.ts";
 import { rotateStatusRecords } from "../src/checks/status-records.ts";
 import { stopUnprovenCrawls } from "../src/crawls/plugin.ts";
 import { queueDigest } from "../src/do-not-crawl/digest.ts";
@@ -39,6 +40,7 @@ const JOBS: Record<string, (env: Env, now: number) => Promise<void>> = {
 
   "expire-checks": expireChecks,
   "import-old-checks": importOldChecks,
+  "scrub-old-passwords": (env) => scrubOldPasswords(env.DB),
   "rotate-status-records": (env, now) => rotateStatusRecords(env.DB, now),
   "expire-spending": (env, now) => expireSpending(env.DB, now),
   "expire-free-checks": (env, now) => expireFreeChecks(env.DB, now),

@@ -87,3 +87,21 @@ test("a password is never stored, shown or logged, wherever the address stood", 
     [JSON.stringify([checks, web.log]), ...stored, ...service.logs].filter((text) => text.includes("HUNTER2")),
   ).toEqual([]);
 });
+
+test("cron takes the passwords out of what an earlier release stored", async () => {
+  const url = "http://bob:OLDWORD@old.test/";
+  const { id } = await ada.check({ urls: ["mailto:a@a.test"] });
+  await service.sql("UPDATE checks SET target = ?1, final_url = ?1 WHERE id = ?2", url, id);
+  await service.sql(
+    "INSERT INTO notices (key, account_id, type, data, created_at) VALUES ('old', ?, 'link.dead', json_object('url', ?), 9e12)",
+    ada.id,
+    url,
+  );
+  expect((await ada.must("GET", `/v1/checks/${id}`)).target).toBe("http://bob@old.test/");
+  for (let minute = 0; minute < 6; minute++) await service.cron();
+  const left = await service.sql(
+    "SELECT target, final_url, data ->> 'url' AS notice FROM checks, notices WHERE checks.id = ? AND key = 'old'",
+    id,
+  );
+  expect(Object.values(left[0])).toEqual(Array(3).fill("http://bob@old.test/"));
+});
