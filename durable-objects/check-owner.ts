@@ -5,7 +5,16 @@ import { EarlierPages } from "../src/checks/owner/earlier-pages.ts";
 import { CheckRun, FAILED_BY_US } from "../src/checks/owner/run.ts";
 import { CHECK_SCHEMA } from "../src/checks/owner/schema.ts";
 import { StoredCheck } from "../src/checks/owner/stored-check.ts";
-import type { Backlog, CheckOwnerObject, Ending, LinkQuery, PagePart, PlaceQuery } from "../src/checks/owner.ts";
+import type {
+  ArrivalQuery,
+  Arrivals,
+  Backlog,
+  CheckOwnerObject,
+  Ending,
+  LinkQuery,
+  PagePart,
+  PlaceQuery,
+} from "../src/checks/owner.ts";
 import { findSummary } from "../src/checks/summaries.ts";
 import type { LinkView } from "../src/contract/checks.ts";
 import { type Env, nameOf } from "../src/platform/env.ts";
@@ -30,12 +39,7 @@ export class CheckOwner extends DurableObject<Env> implements CheckOwnerObject {
 
   async start(check: Check, links: NewLink[]): Promise<void> {
     if (this.#run) return;
-    const stored = new StoredCheck(this.ctx.storage, { ...check, hasReadTarget: check.kind === "urls" });
-    this.ctx.storage.transactionSync(() => {
-      stored.links.add(links);
-      stored.change({});
-    });
-    this.#run = this.#runOf(stored);
+    this.#run = this.#runOf(StoredCheck.create(this.ctx.storage, check, links));
     this.#carryOn();
     await this.ctx.storage.setAlarm(Date.now() + ALARM_MS);
   }
@@ -58,6 +62,27 @@ export class CheckOwner extends DurableObject<Env> implements CheckOwnerObject {
 
   async read(): Promise<Check | null> {
     return (await this.#open())?.read() ?? null;
+  }
+
+  async waitForEnd(waitMs: number): Promise<Check | null> {
+    const deadline = Date.now() + waitMs;
+    await this.#open();
+    while (Date.now() < deadline && this.#carryOn()) await this.#run?.stored.nextChange(deadline);
+    return this.read();
+  }
+
+  async listArrivals({ waitMs = 0, ...query }: ArrivalQuery): Promise<Arrivals | null> {
+    const deadline = Date.now() + waitMs;
+    await this.#open();
+    for (let { after } = query; this.#run; ) {
+      const { stored } = this.#run;
+      const arrivals = stored.listArrivals({ ...query, after });
+      if (arrivals.items.length > 0 || arrivals.next === null || Date.now() >= deadline) return arrivals;
+      after = arrivals.next;
+      this.#carryOn();
+      await stored.nextChange(deadline);
+    }
+    return null;
   }
 
   async listLinks(query: LinkQuery): Promise<LinkView[] | null> {

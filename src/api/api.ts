@@ -18,6 +18,7 @@ import { monitorDocuments } from "./monitor-documents.ts";
 import { monitorLinks } from "./monitor-links.ts";
 import { monitorPlaces } from "./monitor-places.ts";
 import { monitors } from "./monitors.ts";
+import { newCheck } from "./new-check.ts";
 import { overview } from "./overview.ts";
 import { wrongMethod } from "./problems.ts";
 import { recipients } from "./recipients.ts";
@@ -31,6 +32,7 @@ export const api = createRouter();
 
 /** In the order of the reference. */
 const RESOURCES = [
+  newCheck,
   checks,
   checkPlaces,
   exportRoutes,

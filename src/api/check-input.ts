@@ -9,9 +9,10 @@ import { SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
 import { fromTyped, lacksScheme, parseAddress } from "../rules/address/address.ts";
 import { looksLikeRegExp } from "../rules/address/excludes.ts";
+import { withoutPasswords } from "../rules/address/passwords.ts";
 import { CRAWL, DAY_MS, LIMITS } from "../rules/limits.ts";
 import { DEPTHS } from "../rules/verdict/result.ts";
-import { word } from "./fields.ts";
+import { CallersId, word } from "./fields.ts";
 
 const TypedAddress = z
   .string()
@@ -28,20 +29,31 @@ export const CheckedPage = TypedAddress.transform((text) => ({
 
 const CitedAt = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "Give a date such as 2019-03-28.");
 
+const Entry = z.strictObject({ url: z.string(), citedAt: CitedAt.nullish() });
+const ENTRY_RULE = "Give a URL as a string, or as {url, citedAt} with a date such as 2019-03-28.";
+
+/** A monitor's list. */
+export const WatchedUrls = z
+  .array(z.union([z.string(), Entry], ENTRY_RULE))
+  .max(LIMITS.links, `Send at most ${LIMITS.links} URLs at a time.`)
+  .transform((entries) => toNewLinks(entries).map(({ url, citedAt }) => ({ url, citedAt })));
+
 const Urls = z
   .array(
     z.union(
-      [z.string(), z.strictObject({ url: z.string(), citedAt: CitedAt.nullish() })],
-      "Give a URL as a string, or as {url, citedAt} with a date such as 2019-03-28.",
+      [z.string(), Entry.extend({ id: CallersId.nullish() })],
+      `${ENTRY_RULE} It can also have an id: a whole number, or text of up to 200 characters.`,
     ),
   )
-  .transform((entries) => entries.map(toNewLink).filter((link) => link.url !== ""))
+  .transform(toNewLinks)
   .refine((links) => links.length > 0, "Give at least one URL.")
   .refine((links) => links.length <= LIMITS.links, `A list has at most ${LIMITS.links} URLs. Split it.`);
 
 export const SUBJECT_FIELDS = {
   page: CheckedPage.optional().describe("Checks the links on this page."),
-  urls: Urls.optional().describe("Checks these links. `citedAt` helps to choose an archive copy."),
+  urls: Urls.optional().describe(
+    "Checks these links. Each comes back in a link's `inputs`, with its `id`. `citedAt` helps to choose an archive copy.",
+  ),
   site: PageAddress.optional().describe("Crawls the site from this page. Needs proof of control."),
 };
 
@@ -72,33 +84,38 @@ export const TERMS_FIELDS = {
   maxPages: z.int().min(1).max(CRAWL.mostPages).optional().describe(`For a crawl: ${CRAWL.defaultPages} by default.`),
 };
 
-export function toSubject({
-  page,
-  urls,
-  site,
-}: {
+interface SubjectFields {
   page?: z.output<typeof CheckedPage>;
   urls?: NewLink[];
   site?: string;
-}): Subject {
-  const subjects: Subject[] = [];
-  if (page !== undefined) subjects.push({ kind: "page", ...page });
-  if (urls !== undefined) subjects.push({ kind: "urls", links: urls });
-  if (site !== undefined) subjects.push({ kind: "site", target: site });
-  if (subjects.length === 1 && subjects[0]) return subjects[0];
-  const message = "Give exactly one of page, urls and site.";
-  throw new Problem("invalid-request", message, {
-    errors: ["page", "urls", "site"].map((field) => ({ field, message })),
-  });
+}
+
+/** By field: the subject that it gives, if it was sent. */
+export function subjectsIn({ page, urls, site }: SubjectFields): Record<keyof SubjectFields, Subject | undefined> {
+  return {
+    page: page && { kind: "page", ...page },
+    urls: urls && { kind: "urls", links: urls },
+    site: site === undefined ? undefined : { kind: "site", target: site },
+  };
+}
+
+export function exactlyOne<Value>(byField: Record<string, Value | undefined>): Value {
+  const [value, another] = Object.values(byField).filter((one) => one !== undefined);
+  if (value !== undefined && another === undefined) return value;
+  const fields = Object.keys(byField);
+  const message = `Give exactly one of ${new Intl.ListFormat("en-GB").format(fields)}.`;
+  throw new Problem("invalid-request", message, { errors: fields.map((field) => ({ field, message })) });
 }
 
 /** A bad URL stays in the list and gets its own verdict. An overlong one keeps just enough to show that it is. */
-function toNewLink(entry: string | { url: string; citedAt?: string | null }): NewLink {
-  const { url, citedAt } = typeof entry === "string" ? { url: entry, citedAt: undefined } : entry;
-  return {
-    url: fromTyped(url)
-      .slice(0, LIMITS.urlLength + 1)
-      .toWellFormed(),
-    citedAt: citedAt ? Date.parse(citedAt) : undefined,
-  };
+function toNewLinks(entries: (string | (z.output<typeof Entry> & { id?: string | number | null }))[]): NewLink[] {
+  const shortened = (text: string): string => text.slice(0, LIMITS.urlLength + 1).toWellFormed();
+  return entries.flatMap((entry) => {
+    const { url: typed, citedAt, id } = typeof entry === "string" ? { url: entry } : entry;
+    const url = shortened(fromTyped(typed));
+    // A login can be spelt in many ways, and only its normal form is sure to hold no password.
+    const input = typed.includes("@") && URL.parse(url)?.username ? url : shortened(withoutPasswords(typed));
+    const inputs = [{ ...(input !== url && { input }), ...(id != null && { id }) }];
+    return url === "" ? [] : { url, citedAt: citedAt ? Date.parse(citedAt) : undefined, inputs };
+  });
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { exportPlaces, listPlaces } from "../checks/places.ts";
 import { CheckPageView } from "../contract/checks.ts";
 import { fromTyped } from "../rules/address/address.ts";
-import { FOR_READERS, readableCheck } from "./checks.ts";
+import { FOR_READERS, readableCheck } from "./check-access.ts";
 import { optionalParameter, VerdictFilter } from "./fields.ts";
 import { cursorParameter, limitParameter, pageOf, toPage } from "./paging.ts";
 import { createRouter, IdParams, jsonReply, REFUSALS } from "./router.ts";

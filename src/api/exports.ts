@@ -2,7 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { exportCheck } from "../checks/export.ts";
 import { FORMAT_NAMES, FORMATS } from "../contract/formats/formats.ts";
-import { FOR_READERS, readableCheck } from "./checks.ts";
+import { FOR_READERS, readableCheck } from "./check-access.ts";
 import { optionalParameter, VerdictFilter, word } from "./fields.ts";
 import { createRouter, IdParams, REFUSALS } from "./router.ts";
 

@@ -1,7 +1,7 @@
 /** Fields and query parameters that several resources take. */
 
 import { z } from "zod";
-import { LIMITS } from "../rules/limits.ts";
+import { LIMITS, SECOND_MS } from "../rules/limits.ts";
 import { VERDICTS } from "../rules/verdict/reasons.ts";
 
 /** For text that is shown in pages, mail subjects and terminals. */
@@ -40,6 +40,18 @@ export const TypedHost = z
   .meta({ description: "A host name, or any address on the host.", example: "example.org" });
 
 export const VerdictFilter = wordsParameter(VERDICTS).describe("One verdict, or several with commas between.");
+
+/** Proxies and clients commonly give up on a request after a minute. */
+const LONGEST_WAIT_SECONDS = 30;
+
+/** Given in seconds. */
+export const WaitMs = optionalParameter(
+  z.coerce
+    .number()
+    .min(0)
+    .max(LONGEST_WAIT_SECONDS, `Wait ${LONGEST_WAIT_SECONDS} seconds at most, and then ask again.`)
+    .transform((seconds) => seconds * SECOND_MS),
+);
 
 /** One of `words`, in any letter case. */
 export function word<const Words extends readonly string[]>(words: Words): z.ZodType<Words[number]> {

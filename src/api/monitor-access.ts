@@ -7,12 +7,7 @@ import type { Env } from "../platform/env.ts";
 import { fromTyped } from "../rules/address/address.ts";
 import { LIMITS } from "../rules/limits.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
-import { SUBJECT_FIELDS } from "./check-input.ts";
 import { optionalParameter, wordsParameter } from "./fields.ts";
-
-const Urls = SUBJECT_FIELDS.urls.unwrap();
-/** As for a check, except that it can be empty. */
-export const LinkList = z.pipe(Urls.in.max(LIMITS.links, `Send at most ${LIMITS.links} URLs at a time.`), Urls.out);
 
 export const TypedUrl = z
   .string()

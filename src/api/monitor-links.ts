@@ -16,8 +16,9 @@ import { monitorOwner } from "../monitors/owner.ts";
 import { listTrends } from "../monitors/trend.ts";
 import { fromTyped } from "../rules/address/address.ts";
 import { HEALTH_STATES } from "../rules/verdict/health.ts";
+import { WatchedUrls } from "./check-input.ts";
 import { optionalParameter, VerdictFilter, wordsParameter } from "./fields.ts";
-import { LinkList, ListFilter, MONITOR_ROUTE, ownMonitor, Search, showMonitor, TypedUrl } from "./monitor-access.ts";
+import { ListFilter, MONITOR_ROUTE, ownMonitor, Search, showMonitor, TypedUrl } from "./monitor-access.ts";
 import { limitParameter, pageOf, SliceCursor, toPage } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
@@ -65,7 +66,7 @@ monitorLinks.openapi(
       params: IdParams,
       body: jsonBody(
         z
-          .strictObject({ add: LinkList.optional(), remove: LinkList.optional() })
+          .strictObject({ add: WatchedUrls.optional(), remove: WatchedUrls.optional() })
           .meta({ example: { add: ["https://example.org/"] } }),
       ),
     },

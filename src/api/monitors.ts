@@ -3,9 +3,9 @@ import { z } from "zod";
 import { MonitorView, SCHEDULES } from "../contract/monitors.ts";
 import { changeMonitor, createMonitor, deleteMonitor, renewReportToken, runMonitor } from "../monitors/manage.ts";
 import { listMonitors, viewMonitor } from "../monitors/monitor.ts";
-import { SUBJECT_FIELDS, TERMS_FIELDS, toSubject } from "./check-input.ts";
+import { exactlyOne, SUBJECT_FIELDS, subjectsIn, TERMS_FIELDS, WatchedUrls } from "./check-input.ts";
 import { Metadata, Name, word } from "./fields.ts";
-import { LinkList, MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";
+import { MONITOR_ROUTE, ownMonitor, showMonitor } from "./monitor-access.ts";
 import { limitParameter, pageOf, readPage, TimeCursor } from "./paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
 
@@ -17,7 +17,7 @@ const Schedule = word(SCHEDULES).describe("How often the source is read. For a p
 const NewMonitor = z.strictObject({
   name: Name.optional(),
   page: SUBJECT_FIELDS.page.describe("Watches the links on this page."),
-  urls: LinkList.optional().describe("Watches these links. The list can be empty, and changed later."),
+  urls: WatchedUrls.optional().describe("Watches these links. The list can be empty, and changed later."),
   site: SUBJECT_FIELDS.site.describe("Watches the links on this site. Needs proof of control."),
   schedule: Schedule.default("weekly"),
   depth,
@@ -53,7 +53,7 @@ monitors.openapi(
   }),
   async (c) => {
     const { name, page, urls, site, schedule, metadata, ...terms } = c.req.valid("json");
-    const subject = toSubject({ page, urls, site });
+    const subject = exactlyOne(subjectsIn({ page, urls, site }));
     const id = await createMonitor(c.env, c.var.account, { name, subject, terms, schedule, metadata });
     return c.json(await showMonitor(c.env, c.var.account, id), 201, { location: `/v1/monitors/${id}` });
   },

@@ -2,7 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { reportUrl, revokeShare, shareCheck } from "../checks/shares.ts";
 import { FOR_CUSTOMERS } from "./auth.ts";
-import { ownCheck } from "./checks.ts";
+import { ownCheck } from "./check-access.ts";
 import { createRouter, IdParams, jsonReply, REFUSALS } from "./router.ts";
 
 export const shares = createRouter();

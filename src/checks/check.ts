@@ -11,7 +11,7 @@ import {
 import type { Source } from "../rules/extraction/found-link.ts";
 import { DAY_MS, SECOND_MS } from "../rules/limits.ts";
 import type { PageFacts, Validators } from "../rules/verdict/answer.ts";
-import type { Reason } from "../rules/verdict/reasons.ts";
+import type { Finding, Reason } from "../rules/verdict/reasons.ts";
 import type { Depth } from "../rules/verdict/result.ts";
 
 /** How a check is to be made. */
@@ -29,6 +29,7 @@ export interface Terms {
   maxLinks?: number;
   /** For a monitor's run or batch of tests. */
   monitorId?: string;
+  metadata?: Record<string, string>;
 }
 
 export const DEFAULT_TERMS: Terms = { depth: "content", maxAge: DAY_MS / SECOND_MS, exclude: [], suggest: [] };
@@ -59,8 +60,9 @@ export interface Check {
 
 /** One entry of a caller's list, as it was sent. */
 export interface Input {
-  input: string;
-  id?: string;
+  /** Absent where it is spelt like the link's URL. */
+  input?: string;
+  id?: string | number;
 }
 
 export interface NewLink {
@@ -71,6 +73,8 @@ export interface NewLink {
   citedAt?: number;
   /** Several entries can spell one link. */
   inputs?: Input[];
+  /** For a link that is judged from the start, with no request. */
+  finding?: Finding;
 }
 
 /** A page, stylesheet or sitemap that a check has read, with every link on it. */
@@ -111,6 +115,7 @@ export function viewCheck(check: Check, now: number): CheckView {
     target,
     finalUrl: check.finalUrl,
     depth: check.terms.depth,
+    metadata: check.terms.metadata ?? {},
     counts,
     error,
     cutShort: viewCut(cutShort, check.pagesLeft),

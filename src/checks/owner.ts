@@ -25,6 +25,22 @@ export interface PlaceQuery extends Pick<LinkQuery, "verdicts"> {
   after?: number;
 }
 
+/** For results in the order in which they came. */
+export interface ArrivalQuery {
+  verdicts?: readonly Verdict[];
+  limit: number;
+  /** The `next` of the page before. */
+  after?: number;
+  /** How long to wait if there is no such result yet. */
+  waitMs?: number;
+}
+
+export interface Arrivals {
+  items: LinkView[];
+  /** Null only when the check has ended and none is left. */
+  next: number | null;
+}
+
 /** A page with very many links comes in several parts, each with the same `url`. */
 export interface PagePart extends ReadPage {
   /** Rises in the order in which pages were read. */
@@ -49,6 +65,9 @@ export interface CheckOwnerObject extends CallerObject {
   wake(): Promise<void>;
   /** Null when the object holds no such check. */
   read(): Promise<Check | null>;
+  /** As `read`, once the check has ended or the time is up. */
+  waitForEnd(waitMs: number): Promise<Check | null>;
+  listArrivals(query: ArrivalQuery): Promise<Arrivals | null>;
   listLinks(query: LinkQuery): Promise<LinkView[] | null>;
   listPages(range: { after?: number; limit: number }): Promise<PagePart[] | null>;
   listPlaces(query: PlaceQuery): Promise<{ items: CheckPageView[]; next: number | null } | null>;

@@ -3,7 +3,7 @@ import { Problem } from "../contract/problem.ts";
 import type { Env } from "../platform/env.ts";
 import type { Verdict } from "../rules/verdict/reasons.ts";
 import type { Check } from "./check.ts";
-import { type LinkQuery, ownerOf, type PagePart } from "./owner.ts";
+import { type ArrivalQuery, type Arrivals, type LinkQuery, ownerOf, type PagePart } from "./owner.ts";
 import { findSummary } from "./summaries.ts";
 
 export const MOST_LINKS_A_PAGE = 500;
@@ -12,6 +12,19 @@ export const MOST_LINKS_A_PAGE = 500;
 export async function findCheck(env: Env, id: string): Promise<Check | null> {
   const { check = null } = (await findSummary(env.DB, id)) ?? {};
   return check?.state === "running" ? ((await ownerOf(env, id).read()) ?? check) : check;
+}
+
+/** The check as it is when it has ended, or when the time is up. */
+export async function waitForEnd(env: Env, check: Check, waitMs = 0): Promise<Check> {
+  if (check.state !== "running" || waitMs === 0) return check;
+  return (await ownerOf(env, check.id).waitForEnd(waitMs)) ?? check;
+}
+
+export async function listArrivals(env: Env, check: Check, query: ArrivalQuery): Promise<Arrivals> {
+  const arrivals = await ownerOf(env, check.id).listArrivals(query);
+  if (arrivals) return arrivals;
+  // A running check is on its way to its object.
+  return check.state === "running" ? { items: [], next: 0 } : { items: whenNothingIsHeld(check), next: null };
 }
 
 /** A page of a check's links that have a result, in the order of their URLs. */

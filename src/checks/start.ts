@@ -8,6 +8,7 @@ import { logError } from "../platform/log.ts";
 import { orm } from "../platform/sql.ts";
 import { DAY_MS } from "../rules/limits.ts";
 import { type Check, type NewLink, NO_COUNTS, type ReadPage, type Terms } from "./check.ts";
+import type { Draft } from "./draft.ts";
 import { deleteCheck } from "./expire.ts";
 import { ownerOf } from "./owner.ts";
 import { type Idempotency, insertSummary } from "./summaries.ts";
@@ -23,7 +24,7 @@ export interface NewCheck {
   /** For a caller that must note the id before the check starts. */
   id?: string;
   accountId: string | null;
-  subject: Subject;
+  subject: Subject | Draft;
   terms: Terms;
   /** For a crawl, which asks whether these have changed in place of reading them. */
   earlierPages?: Iterable<ReadPage>;
@@ -39,7 +40,7 @@ export function newCheckId(): string {
 export async function startCheck(env: Env, request: NewCheck): Promise<string> {
   const { accountId, subject, idempotency } = request;
   const check = toNewCheck(request, Date.now());
-  const links = subject.kind === "urls" ? distinct(subject.links) : [];
+  const links = "links" in subject ? distinct(subject.links) : [];
   let fits: boolean;
   try {
     fits = await insertSummary(env.DB, check, links.length, idempotency);

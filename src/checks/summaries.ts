@@ -20,7 +20,8 @@ export const HAS_OWNER: SQL = sql`${checks.details} ->> 'hasOwner' IS NOT NULL`;
 export function toCheck(row: typeof checks.$inferSelect): Check {
   const { hasOwner: _, failure = null, pagesLeft, ...terms } = row.details;
   const { total, pending, ok, broken, blocked, unknown, skipped } = row;
-  const { id, accountId, kind, state, cutShort, leftOut } = row;
+  const { id, accountId, state, cutShort, leftOut } = row;
+  const kind = row.kind === "urls" && row.target !== null ? "document" : row.kind;
   // Release 0.1.0 kept passwords. The import writes these back.
   const [target = null, finalUrl = null, error = null] = scrubbed([row.target, row.finalUrl, row.error]);
   const { createdAt, dueAt, endedAt, expiresAt } = row;
@@ -69,7 +70,8 @@ export async function insertSummary(
   links: number,
   idempotency?: Idempotency,
 ): Promise<boolean> {
-  const { id, accountId, kind, target, createdAt, expiresAt } = check;
+  const { id, accountId, target, createdAt, expiresAt } = check;
+  const kind = check.kind === "document" ? "urls" : check.kind;
   const [, charged] = await orm(db).batch([
     orm(db)
       .insert(checks)

@@ -17,7 +17,8 @@ export interface Details extends Terms {
 export const checks = sqliteTable("checks", {
   id: text().primaryKey(),
   accountId: text(),
-  kind: text().$type<CheckView["kind"]>().notNull(),
+  /** A draft is stored as `urls` with a target, since the column takes no further kind. */
+  kind: text().$type<Exclude<CheckView["kind"], "document">>().notNull(),
   target: text(),
   finalUrl: text(),
   details: text("terms", { mode: "json" }).$type<Details>().notNull(),

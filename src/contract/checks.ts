@@ -57,6 +57,18 @@ export type Unsuggested = z.infer<typeof Unsuggested>;
 export const LinkView = z
   .object({
     url: z.string().describe("One distinct resolved URL, fragment included."),
+    inputs: z
+      .array(
+        z.object({
+          input: z
+            .string()
+            .describe("As you sent it. An address with a login comes in its normal form, with no password."),
+          id: z.union([z.string(), z.int()]).optional(),
+        }),
+      )
+      .describe(
+        "The entries of your `urls` that name this link. Empty for a link that was found in a page or a draft.",
+      ),
     verdict: z.enum(VERDICTS),
     reason: z.enum(Object.keys(REASONS) as Reason[]),
     message: z.string().describe("The reason in plain words."),
@@ -94,10 +106,11 @@ export const CheckView = z
   .object({
     id: z.string(),
     state: z.enum(["running", "done", "failed", "cancelled"]),
-    kind: z.enum(["page", "urls", "site"]),
-    target: z.string().nullable().describe("The page or site that was checked."),
+    kind: z.enum(["page", "urls", "site", "document"]),
+    target: z.string().nullable().describe("The address of the page, site or draft that was checked."),
     finalUrl: z.string().nullable().describe("The address at which it was read, after any redirects."),
     depth: z.enum(DEPTHS),
+    metadata: z.record(z.string(), z.string()).describe("Your own notes on it."),
     counts: z.object({
       total: z.int(),
       pending: z.int(),

@@ -100,7 +100,7 @@ export const MonitorView = z
   .object({
     id: z.string(),
     name: z.string(),
-    kind: CheckView.shape.kind,
+    kind: CheckView.shape.kind.exclude(["document"]),
     target: z.string().nullable().describe("The page or site that is watched."),
     schedule: z.enum(SCHEDULES),
     depth: CheckView.shape.depth,

@@ -2,8 +2,8 @@
 
 import { sql } from "drizzle-orm";
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { CheckView, Cut, RepairKind } from "../contract/checks.ts";
-import type { MonitorEventView, Schedule } from "../contract/monitors.ts";
+import type { Cut, RepairKind } from "../contract/checks.ts";
+import type { MonitorEventView, MonitorView, Schedule } from "../contract/monitors.ts";
 import type { Source } from "../rules/extraction/found-link.ts";
 import type { Alarm, Health, HealthState } from "../rules/verdict/health.ts";
 import type { Reason } from "../rules/verdict/reasons.ts";
@@ -26,7 +26,7 @@ export const monitors = sqliteTable("monitors", {
   id: text().primaryKey(),
   accountId: text().notNull(),
   name: text().notNull(),
-  kind: text().$type<CheckView["kind"]>().notNull(),
+  kind: text().$type<MonitorView["kind"]>().notNull(),
   target: text(),
   terms: text({ mode: "json" }).$type<MonitorTerms>().notNull(),
   schedule: text().$type<Schedule>().notNull(),

@@ -9,7 +9,8 @@ import type { Source } from "../../rules/extraction/found-link.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { type Result, verdictOf } from "../../rules/verdict/result.ts";
 import { type NewLink, NO_COUNTS } from "../check.ts";
-import type { Backlog, LinkQuery } from "../owner.ts";
+import type { ArrivalQuery, Backlog, LinkQuery } from "../owner.ts";
+import { storeInputs, withAllInputs } from "./input-store.ts";
 import { links } from "./schema.ts";
 
 /** A hundred sources fit unless their pages have very long addresses. */
@@ -17,9 +18,13 @@ const SOURCES_LIMIT = { count: LIMITS.sourcesPerLink, size: 48_000 };
 /** Each deepens the query, and SQLite allows a depth of 100. */
 const MOST_LETTERS_LOWERED = 24;
 const HOSTS_IN_BACKLOG = 20;
+/** Up to this many links, reading through them all costs less than an index would. */
+const MOST_LINKS_SCANNED = 500;
 
 type Row = typeof links.$inferSelect;
-export type JudgedLink = Pick<Row, "url" | "citedAt" | "repairs" | "sources" | "sourceCount"> & { result: Result };
+export type JudgedLink = Pick<Row, "url" | "citedAt" | "repairs" | "sources" | "sourceCount" | "inputs"> & {
+  result: Result;
+};
 
 /** A check's links and their results. */
 export class LinkStore {
@@ -86,7 +91,15 @@ export class LinkStore {
     const { counts } = this;
     const rows = added.values().map(({ url, citedAt, sourceCount = 0, inputs = [], sources = [] }, index) => {
       const host = parseAddress(url)?.host ?? "";
-      return [url, host, counts.total + index, citedAt, sourceCount, inputs, firstSources(sources)];
+      return [
+        url,
+        host,
+        counts.total + index,
+        citedAt,
+        sourceCount,
+        storeInputs(this.#db, url, inputs),
+        firstSources(sources),
+      ];
     });
     for (const chunk of chunks(rows, QUERY_LIMIT)) {
       this.#db
@@ -175,16 +188,36 @@ export class LinkStore {
     const areProblems = verdicts && !verdicts.includes("ok");
     const column = <Name extends keyof JudgedLink>(name: Name): SQL<JudgedLink[Name]> =>
       sql`${links[name]}`.mapWith(links[name]) as SQL<JudgedLink[Name]>;
-    return this.#db
+    const rows = this.#db
       .select({
         ...{ url: column("url"), result: column("result"), citedAt: column("citedAt"), repairs: column("repairs") },
-        ...{ sources: column("sources"), sourceCount: column("sourceCount") },
+        ...{ sources: column("sources"), sourceCount: column("sourceCount"), inputs: column("inputs") },
       })
       .from(areProblems ? sql`${links} INDEXED BY links_with_problems` : sql`${links}`)
       .where(and(wanted, areProblems ? sql`${links.verdict} <> 'ok'` : undefined))
       .orderBy(links.url)
       .limit(limit)
       .all();
+    return withAllInputs(this.#db, rows);
+  }
+
+  /** Links that have a result, in the order in which those came. */
+  listArrivals({ verdicts, after = 0, limit }: ArrivalQuery): (JudgedLink & { arrival: number })[] {
+    // Each entry is billed as a row, so only a check that somebody follows gets this index.
+    if (this.counts.total > MOST_LINKS_SCANNED) {
+      this.#db.run(sql`CREATE INDEX IF NOT EXISTS links_by_arrival ON links (arrival) WHERE arrival IS NOT NULL`);
+    }
+    const rows = this.#db
+      .select()
+      .from(links)
+      .where(and(gt(links.arrival, after), verdicts && inArray(links.verdict, [...verdicts])))
+      .orderBy(links.arrival)
+      .limit(limit)
+      .all();
+    const judged = rows.flatMap(({ result, arrival, ...row }) =>
+      result && arrival ? { ...row, result, arrival } : [],
+    );
+    return withAllInputs(this.#db, judged);
   }
 
   readBacklog(): Backlog {

@@ -21,6 +21,7 @@ export const CHECK_SCHEMA: Schema = {
      CREATE INDEX pages_by_url ON pages (url);`,
     `ALTER TABLE pages ADD COLUMN version TEXT;
      CREATE TABLE earlier_pages (url TEXT PRIMARY KEY, version TEXT NOT NULL, links TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
+    "CREATE TABLE more_inputs (url TEXT NOT NULL, part INTEGER NOT NULL, inputs TEXT NOT NULL, PRIMARY KEY (url, part)) STRICT, WITHOUT ROWID;",
   ],
 };
 
@@ -42,6 +43,12 @@ export const links = sqliteTable("links", {
   inputs: text({ mode: "json" }).$type<Input[]>().notNull(),
   /** The first places where it stands. `pages` has them all. */
   sources: text({ mode: "json" }).$type<Source[]>().notNull(),
+});
+
+export const moreInputs = sqliteTable("more_inputs", {
+  url: text().notNull(),
+  part: integer().notNull(),
+  inputs: text({ mode: "json" }).$type<Input[]>().notNull(),
 });
 
 /** A link on a page: how often it stands there, where, and whether the link's own row began with these places. */

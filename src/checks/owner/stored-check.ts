@@ -1,9 +1,9 @@
 import { type CheckPageView, type LinkView, timestamp } from "../../contract/checks.ts";
 import { openObjectDb } from "../../platform/object-sql.ts";
 import { REASONS } from "../../rules/verdict/reasons.ts";
-import { destinationOf, type Result } from "../../rules/verdict/result.ts";
-import type { Check } from "../check.ts";
-import type { LinkQuery, PlaceQuery } from "../owner.ts";
+import { destinationOf, type Result, unasked } from "../../rules/verdict/result.ts";
+import type { Check, NewLink } from "../check.ts";
+import type { ArrivalQuery, Arrivals, LinkQuery, PlaceQuery } from "../owner.ts";
 import { viewRepairs } from "../suggestions.ts";
 import { EarlierPages } from "./earlier-pages.ts";
 import { type JudgedLink, LinkStore } from "./link-store.ts";
@@ -30,6 +30,7 @@ export class StoredCheck {
   #state: CheckState;
   readonly #unwritten = new Map<string, Result>();
   #writing: ReturnType<typeof setTimeout> | null = null;
+  readonly #waiters = new Set<() => void>();
 
   /** Null where the object holds no check, and then it stays without storage. */
   static find(storage: DurableObjectStorage): StoredCheck | null {
@@ -47,6 +48,21 @@ export class StoredCheck {
     this.#state = state;
   }
 
+  /** Stores a new check with the links that it starts from. A draft counts as the one page that it has read. */
+  static create(storage: DurableObjectStorage, check: Check, links: NewLink[]): StoredCheck {
+    const { kind, target, createdAt } = check;
+    const stored = new StoredCheck(storage, { ...check, hasReadTarget: kind === "urls" || kind === "document" });
+    storage.transactionSync(() => {
+      stored.links.add(links);
+      stored.links.settle(
+        links.flatMap(({ url, finding }) => (finding ? [[url, { ...finding, ...unasked(finding, createdAt) }]] : [])),
+      );
+      if (kind === "document" && target !== null) stored.pages.add({ url: target, isWhole: true, links }, () => true);
+      stored.change({});
+    });
+    return stored;
+  }
+
   /** Its counts are the last that were stored. */
   get state(): Readonly<CheckState> {
     return this.#state;
@@ -62,6 +78,7 @@ export class StoredCheck {
     this.writeResults();
     this.#state = { ...this.#state, ...changes, counts: this.links.counts };
     this.storage.kv.put(KEY, this.#state);
+    this.#wakeWaiters();
   }
 
   settle(url: string, result: Result): void {
@@ -72,8 +89,30 @@ export class StoredCheck {
   writeResults(): void {
     if (this.#writing) clearTimeout(this.#writing);
     this.#writing = null;
-    if (this.#unwritten.size > 0) this.storage.transactionSync(() => this.links.settle(this.#unwritten));
+    if (this.#unwritten.size === 0) return;
+    this.storage.transactionSync(() => this.links.settle(this.#unwritten));
     this.#unwritten.clear();
+    this.#wakeWaiters();
+  }
+
+  /** Resolves when results have been written or the state has changed, and at `deadline` at the latest. */
+  async nextChange(deadline: number): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(resolve, deadline - Date.now());
+    this.#waiters.add(resolve);
+    await promise;
+    this.#waiters.delete(resolve);
+    clearTimeout(timer);
+  }
+
+  listArrivals(query: ArrivalQuery): Arrivals {
+    this.writeResults();
+    this.pages.mergePlaces();
+    const found = this.links.listArrivals({ ...query, limit: query.limit + 1 });
+    const items = found.slice(0, query.limit).map((link) => viewLink(link, this.#state));
+    if (found.length > query.limit) return { items, next: found[query.limit - 1]?.arrival ?? null };
+    const { total, pending } = this.links.counts;
+    return { items, next: this.#state.state === "running" ? total - pending : null };
   }
 
   listLinks(query: LinkQuery): LinkView[] {
@@ -101,12 +140,18 @@ export class StoredCheck {
     }
     return { items, next: next !== null && this.pages.list({ after: next, limit: 1 }).length > 0 ? next : null };
   }
+
+  #wakeWaiters(): void {
+    for (const wake of this.#waiters) wake();
+  }
 }
 
-function viewLink({ url, result, sources, sourceCount, repairs }: JudgedLink, { terms, state }: Check): LinkView {
+function viewLink(link: JudgedLink, { terms, state }: Check): LinkView {
+  const { url, inputs, result, sources, sourceCount, repairs } = link;
   const { verdict, message, advice } = REASONS[result.reason];
   return {
     url,
+    inputs: inputs.map((entry) => ({ input: url, ...entry })),
     verdict,
     reason: result.reason,
     message,

@@ -29,6 +29,7 @@ export function judged(link: PlacedLink, reason: Reason, evidence: string | null
   const { url, sources, sourceCount } = link;
   return {
     url,
+    inputs: [],
     reason,
     ...REASONS[reason],
     evidence,

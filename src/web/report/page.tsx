@@ -14,7 +14,7 @@ import { headlineOf, neverBegan, Summary } from "./summary.tsx";
 export const REPORT_STYLES: Asset = { path: "/assets/report.css", text: styles };
 export const REPORT_SCRIPT: Asset = { path: "/assets/report.js", text: script };
 
-const KIND_NAMES: Record<CheckView["kind"], string> = { page: "Page", urls: "List", site: "Site" };
+const KIND_NAMES: Record<CheckView["kind"], string> = { page: "Page", urls: "List", site: "Site", document: "Draft" };
 /** A search and a check with long to go are looked at less often, and so is a page that must reload to show news. */
 const REFRESH_SECONDS = { usual: 1, slow: 10, withoutScript: 5 };
 const LONG_CHECK_SECONDS = 120;
@@ -178,7 +178,11 @@ function GroupSection({ check, filter, url, section }: ReportProps & { section: 
         {name} {!text && <span class="badge">{count}</span>}
       </h2>
       <p class="muted">{links.length > 0 ? meaning : `There are none${check.state === "running" ? " so far" : ""}.`}</p>
-      <LinkRows links={links} isOnePage={check.kind === "page"} byPagePath={`${url.pathname}/pages`} />
+      <LinkRows
+        links={links}
+        isOnePage={check.kind === "page" || check.kind === "document"}
+        byPagePath={`${url.pathname}/pages`}
+      />
       <p class="actions">
         {filter.cursor !== undefined && (
           <a class="button quiet" href={pathTo()}>

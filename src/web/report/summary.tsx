@@ -20,7 +20,7 @@ export function headlineOf({ state, counts, leftOut, cutShort }: CheckView): str
 
 /** Such a check's one link is the page that could not be read. */
 export function neverBegan({ state, kind, counts }: CheckView): boolean {
-  return state === "failed" && kind !== "urls" && counts.total <= 1;
+  return state === "failed" && (kind === "page" || kind === "site") && counts.total <= 1;
 }
 
 function progressOf({ state, counts: { total, pending }, secondsLeft }: CheckView): string {
