@@ -1,5 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { startLocalService } from "../../src/cli/runtime/local-service.ts";
@@ -42,6 +43,20 @@ test("its network refuses this machine, even to a Worker that has no guard", asy
   const answer = await (await fetch(service.url)).text().finally(service.stop);
   expect(answer).toContain("is not allowed");
   expect(web.log).toEqual([]);
+});
+
+test("a port that is taken just before workerd opens it is exchanged for another", async () => {
+  const squatter = createServer().unref();
+  const squat = ({ server }: any) => {
+    unsubscribe("tracing:net.server.listen:asyncEnd", squat);
+    const { port } = server.address();
+    server.once("close", () => squatter.listen(port, "127.0.0.1"));
+  };
+  subscribe("tracing:net.server.listen:asyncEnd", squat);
+  const service = await startLocalService({ stateDir: folders.with(), upstream: web.address, onLog() {} });
+  const { status } = await new Client(service.url).call("GET", "/health").finally(service.stop);
+  expect([status, squatter.listening]).toEqual([200, true]);
+  squatter.close();
 });
 
 test.concurrent("a suspended run keeps its folder, and goes on when it is woken", async () => {

@@ -43,14 +43,13 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
   opening.use(await openStateFolder(stateDir, options.onBusy));
   const proxies = upstream ? null : readProxies();
   const relay = proxies && opening.use(await (await import("./proxy.ts")).startRelay(proxies, say));
-  const port = await findFreePort(options.port ?? 0);
-  const url = `http://127.0.0.1:${port}`;
+  let port: number;
   let timer: NodeJS.Timeout | undefined;
-  let running = start();
+  let running = startAtFreePort();
   await running;
   const held = opening.move();
   return {
-    url,
+    url: address(),
     runCron,
     startCron: () => {
       timer = setInterval(runCron, MINUTE_MS);
@@ -65,6 +64,19 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
       return halt().finally(() => held.dispose());
     },
   };
+
+  function address(): string {
+    return `http://127.0.0.1:${port}`;
+  }
+
+  /** Another process can take a port between our finding it free and workerd's opening it. */
+  async function startAtFreePort(): Promise<Workerd> {
+    port = await findFreePort(options.port ?? 0);
+    return start().catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== "ERR_ADDRESS_IN_USE") throw error;
+      return startAtFreePort();
+    });
+  }
 
   function start(): Promise<Workerd> {
     return startWorkerd({
@@ -83,7 +95,7 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
         VISITOR_SECRET: keepSecret(stateDir, "visitor-secret"),
         ...options.vars,
         // Never a deployment's: a local run must not pass for one in a site's log.
-        PUBLIC_URL: url,
+        PUBLIC_URL: address(),
         OWN_HOSTS: ownHosts,
         RUNNING_SINCE: takeOver(stateDir),
       },
