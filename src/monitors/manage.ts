@@ -35,8 +35,10 @@ export interface NewMonitor {
 /** Starts its first run, and returns its id. */
 export async function createMonitor(env: Env, { id: accountId }: Account, monitor: NewMonitor): Promise<string> {
   const { DB: db } = env;
-  const { subject, terms, schedule, metadata = {}, awaitsProof = false } = monitor;
+  const { subject, schedule, metadata = {}, awaitsProof = false } = monitor;
   const { kind } = subject;
+  const mayTryHttp = (subject.kind === "page" && subject.isSchemeGuessed) || undefined;
+  const terms = { ...monitor.terms, mayTryHttp };
   const target = subject.kind === "urls" ? null : withoutFragment(subject.target);
   const links = subject.kind === "urls" ? [...new Map(subject.links.map((link) => [link.url, link])).values()] : [];
   if (subject.kind === "site" && !awaitsProof) await requireProof(env, accountId, subject.target);

@@ -17,6 +17,8 @@ export interface MonitorTerms {
   exclude: string[];
   suggest: RepairKind[];
   maxPages?: number;
+  /** For a page that was typed with no scheme. */
+  mayTryHttp?: true;
 }
 
 export type Published = Tally &

@@ -6,9 +6,12 @@ import type { SQLiteInsertBase, SQLiteTable } from "drizzle-orm/sqlite-core";
 /** A query that has not run yet, so that a caller can make it part of a transaction. Awaiting it runs it alone. */
 export type Statement<Result = unknown> = RunnableQuery<Result, "sqlite"> & PromiseLike<Result> & { toSQL(): Query };
 
+/** Each works out its columns' names anew, which costs more than most queries. */
+const instances = new WeakMap<D1Database, DrizzleD1Database>();
+
 /** Typed queries on D1. A table is declared in the one folder that owns it, with its keys in camel case. */
 export function orm(db: D1Database): DrizzleD1Database {
-  return drizzle(db, { casing: "snake_case" });
+  return instances.getOrInsertComputed(db, () => drizzle(db, { casing: "snake_case" }));
 }
 
 /** Runs the statements in one transaction. Use `orm(db).batch` where their results matter. */

@@ -29,10 +29,12 @@ function openSqlite() {
   return {
     db,
     query(sql: string, values: unknown[] = []) {
-      const statement = prepared.getOrInsertComputed(sql, () => db.prepare(sql, { returnArrays: true }));
+      const { statement, names } = prepared.getOrInsertComputed(sql, () => {
+        const statement = db.prepare(sql, { returnArrays: true });
+        return { statement, names: statement.columns().map(({ name }) => name) };
+      });
       const rows: unknown[][] = statement.all(...values.map((value) => (typeof value === "boolean" ? +value : value)));
-      const objects = () =>
-        rows.map((row) => Object.fromEntries(statement.columns().map(({ name }, at) => [name, row[at]])));
+      const objects = () => rows.map((row) => Object.fromEntries(names.map((name, at) => [name, row[at]])));
       return { rows, objects };
     },
     transaction(work: () => unknown) {

@@ -225,3 +225,33 @@ scenario("a monitor of release 0.1.0 removes nothing before one complete run", a
   site.routes["/a"] = html();
   expect(await run()).toMatchObject({ total: 3, dead: 0 });
 });
+
+scenario("no password that release 0.1.0 stored survives a monitor's import", async (service) => {
+  const customer = await service.customer();
+  const target = "https://ada:hunter2@harbour.test/";
+  const seeded = await seedMonitor(service, customer, { kind: "page", name: target, target });
+  const sources = [{ page: target, line: 1, label: "link", element: "a" }];
+  await seedLinks(service, seeded, [
+    { url: "https://ada:hunter2@x.test/", event: "link.dead", sources, dismissed: true },
+    { url: "https://ada:hunter2-old@x.test/", sources },
+    { url: "https://y.test/", sources },
+  ]);
+  const replies = await Promise.all(
+    ["", "/links", "/events", "/pages"].map((path) => customer.must("GET", `/v1/monitors/${seeded.id}${path}`)),
+  );
+  expect(replies[1].items).toMatchObject([
+    { url: "https://ada@x.test/", health: "dead", dismissed: true },
+    { list: "dead" },
+  ]);
+  const rows = await Promise.all(
+    ["monitors", "watches", "monitor_events"].map((table) => service.sql(`SELECT * FROM ${table}`)),
+  );
+  expect([JSON.stringify([replies, rows]).includes("hunter2"), rows[1].length]).toEqual([false, 2]);
+});
+
+test.concurrent("a page that was typed with no scheme is read over http in each run, if https fails", async () => {
+  const links = linksTo(service.web.site().url());
+  const page = service.web.site({ "/": ({ url }) => (url.startsWith("https:") ? { fault: "drop" } : links) });
+  const monitor = await watch(await service.customer(), { page: page.host });
+  expect(await monitor.idle()).toMatchObject({ sourceError: null, counts: { total: 1 } });
+});

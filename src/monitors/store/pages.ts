@@ -6,6 +6,7 @@ import { chunks } from "../../platform/chunks.ts";
 import type { ObjectDb } from "../../platform/object-sql.ts";
 import { listOf, QUERY_LIMIT } from "../../platform/sql.ts";
 import { withoutFragment } from "../../rules/address/address.ts";
+import { scrubbed } from "../../rules/address/passwords.ts";
 import { areSamePlaces, findCommonLinks } from "../rules/link-sets.ts";
 import {
   afterReading,
@@ -113,10 +114,10 @@ export function countDocumentGrowth(db: ObjectDb, { put, remove }: DocumentEdit)
 /** The document is read at this moment, and no run removes it. */
 export function putDocument(db: ObjectDb, source: Source, document: PushedDocument, now: number): PageRow {
   const { id, title = null } = document;
-  const url = withoutFragment(document.url);
+  const url = withoutFragment(scrubbed(document.url));
   const page = findDocument(db, id) ?? addPage(db, url, id);
   const before = readHolding(db, page);
-  const found = toPlaces(document.links);
+  const found = toPlaces(scrubbed(document.links));
   const changes: HoldingChange[] = [{ page, before, after: { found, missed: [] } }];
   const crawled = findCrawledPage(db, url);
   if (crawled) {

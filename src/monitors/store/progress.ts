@@ -42,7 +42,10 @@ export interface Run extends OpenCheck {
 /** All of a monitor's state but its settings, links and pages. D1 has a copy of what others need. */
 export interface Progress {
   /** Set while the rows that release 0.1.0 kept in D1 are taken over. */
-  importing?: { linksAfter: string } | { eventsAfter: [at: number, url: string] };
+  importing?:
+    | { linksAfter: string }
+    | { clear: [after: string, last: string] }
+    | { eventsAfter: [at: number, url: string] };
   /** After that import, until a run has seen the whole source. */
   needsCompleteRun: boolean;
   /** A site that has never been crawled, and whose start page is watched until it is proven. */
