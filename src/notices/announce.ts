@@ -17,7 +17,7 @@ export const DIGESTS = {
 } as const;
 
 /** What the customer can and should put right today. */
-const URGENT: NoticeType[] = ["link.broken", "source.unreadable", "proof.lapsing", "proof.lapsed"];
+export const URGENT: NoticeType[] = ["link.broken", "source.unreadable", "proof.lapsing", "proof.lapsed"];
 
 /** Makes due whoever may want to hear of the notices since the last run. Doing so twice changes nothing. */
 export async function announceNotices(db: D1Database): Promise<void> {

@@ -55,6 +55,7 @@ export class Model {
     const crawl = isOurFault ? null : this.world.crawl(room);
     for (const url of this.dismissed) this.#everDismissed.add(url);
     if (crawl) this.#takeCrawl(crawl, seen);
+    if (!isOurFault) assert.equal(seen.monitor.pausedBecause, null);
     this.#checkWatchList(seen);
     this.#checkHistory(seen, isOurFault);
     this.#checkVerdicts(seen, crawl, trouble);
@@ -155,7 +156,12 @@ export class Model {
     }
   }
 
-  #checkSurfacesAgree({ monitor: { summary, counts, sourceError, missingLinks }, links, pages, today }: Surfaces) {
+  #checkSurfacesAgree({
+    monitor: { summary, counts, sourceError, missingLinks, pausedBecause },
+    links,
+    pages,
+    today,
+  }: Surfaces) {
     const count = (test: (link: any) => boolean) => links.filter(test).length;
     for (const list of Object.keys(summary.lists))
       assert.equal(
@@ -176,7 +182,10 @@ export class Model {
       count((link) => TO_FIX.includes(link.list)),
     );
     const problems = links.filter((link) => PROBLEMS.includes(link.list));
-    assert.equal(summary.needsAttention, problems.length > 0 || sourceError !== null || missingLinks > 0);
+    assert.equal(
+      summary.needsAttention,
+      problems.length > 0 || (sourceError ?? pausedBecause) !== null || missingLinks > 0,
+    );
     if (summary.toFix > 0) assert.match(summary.label, new RegExp(`^${summary.toFix} (broken|dead|down)$`));
     if (summary.label === "all working")
       assert.equal(

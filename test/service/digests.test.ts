@@ -109,6 +109,8 @@ test("digests come a day apart at least, or an hour when the customer's own site
   expect((await tell("link.broken", "https://harbour.test/c", 10 * MINUTE_MS))[1]).toBe(
     "Harbour: 1 link broke on your own site, 1 link is dead",
   );
+  await addNotices(service, [linkNotice(monitor, "link.dead", "https://e.test/")]);
+  await add(customer, await seedMonitor(service, customer), "cy@harbour.test");
   expect(await tell("link.dead", "https://d.test/", 23 * HOUR_MS)).toHaveLength(2);
   await after(2 * HOUR_MS);
   await after(3 * DAY_MS);

@@ -142,8 +142,13 @@ scenario(
     service.web.dns.set(site.host, "unreachable");
     const monitor = await watch(customer, { site: site.url() });
     expect(await monitor.idle()).toMatchObject({ sourceError: null, summary: { state: "checking" } });
+    await calendar.goTo(1.1);
+    expect(await monitor.read()).toMatchObject({
+      pausedBecause: expect.stringContaining("our side"),
+      summary: { state: "stale" },
+    });
     service.web.dns.clear();
-    await calendar.goTo(0.3);
-    expect([site.days("GET /"), await calendar.notices(monitor.id)]).toEqual([[0.3], []]);
+    await calendar.goTo(1.4);
+    expect([site.days("GET /"), await calendar.notices(monitor.id)]).toEqual([[1.4], []]);
   },
 );

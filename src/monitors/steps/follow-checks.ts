@@ -80,16 +80,21 @@ async function endRun(
   const witnesses = isSilent ? await askWitnesses(step, "run", [check.target ?? ""]) : [];
   if (witnesses === "waiting") return witnesses;
   const now = Date.now();
-  const { nextRunAt, firstRunEndedAt } = readProgress(db);
+  const { nextRunAt, firstRunEndedAt, faultSince = now } = readProgress(db);
   if (OURS.includes(check.failure) || (witnesses.length > 0 && !witnesses.some(hasSiteAnswered))) {
     // Our own trouble is no news of the source, and does not use up the week's reading.
-    changeProgress(db, { run: null, readAt: null, nextRunAt: Math.min(nextRunAt, now + HEALTH.retestAfterFaultMs) });
+    changeProgress(db, {
+      run: null,
+      readAt: null,
+      faultSince,
+      nextRunAt: Math.min(nextRunAt, now + HEALTH.retestAfterFaultMs),
+    });
     return "closed";
   }
   db.transaction(() => {
     const source = sourceOf(step);
     const { state, cutShort } = check;
-    changeProgress(db, { run: null });
+    changeProgress(db, { run: null, faultSince: undefined });
     if (state === "cancelled") return;
     changeProgress(db, { cutShort, pagesLeft: check.pagesLeft, firstRunEndedAt: firstRunEndedAt ?? now });
     noteSourceError(db, source, check.error, now);

@@ -6,6 +6,7 @@ import { announceSummaries } from "../../notices/digests/summaries.ts";
 import { addNotices, type NewNotice } from "../../notices/notices.ts";
 import { chunks } from "../../platform/chunks.ts";
 import { insertSelect, listOf, orm, QUERY_LIMIT, rowsOf, transact } from "../../platform/sql.ts";
+import { DAY_MS, HOUR_MS } from "../../rules/limits.ts";
 import { roomToWatch } from "../quota.ts";
 import { listEventsAfter } from "../store/events.ts";
 import { changeLinks, listToRegister, readTally } from "../store/links.ts";
@@ -85,7 +86,10 @@ export async function publish(
   const published: Published = { ...tally, awaitsProof, firstRunEndedAt, missingLinks, unreadPages, pagesLeft };
   const cutShort = listToRegister(db, true, 1).length > 0 ? "quota" : progress.cutShort;
   const next = findNextBatch(db);
-  const dueAt = listToRecheck(db, 1).length > 0 ? now : (pause?.until ?? Math.min(nextRunAt, next?.dueAt ?? nextRunAt));
+  const usualAt = pause?.until ?? Math.min(nextRunAt, next?.dueAt ?? nextRunAt);
+  // A recheck does not wait for the customer's own pause to end.
+  const dueAt = listToRecheck(db, 1).length > 0 ? Math.min(usualAt, now + (pause ? HOUR_MS : 0)) : usualAt;
+  const isOverdue = now - (progress.faultSince ?? now) >= DAY_MS;
   const wakeAt = run || batch || hasFailed ? now + LOOK_AGAIN_MS : dueAt;
   const hasWakeUps = exists(
     d1
@@ -100,7 +104,7 @@ export async function publish(
       .set({
         ...{ nextRunAt, lastRunAt, lastCheckId, readAt, readUrl, sourceError, cutShort },
         checkId: run?.id ?? batch?.id ?? null,
-        pause: pause?.why ?? null,
+        pause: pause?.why ?? (isOverdue ? "Trouble on our side keeps us from reading the source." : null),
         wakeAt: sql`iif(${monitors.isDeleted} OR ${hasWakeUps}, 0, ${wakeAt})`,
       })
       .where(eq(monitors.id, monitor.id)),

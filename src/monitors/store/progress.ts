@@ -58,6 +58,8 @@ export interface Progress {
   readAt: number | null;
   readUrl: string | null;
   sourceError: string | null;
+  /** Since when each run has failed for a fault of ours. */
+  faultSince?: number;
   cutShort: Cut | null;
   pagesLeft?: PagesLeft;
   missingLinks: number;

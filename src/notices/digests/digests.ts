@@ -5,7 +5,7 @@ import type { Env } from "../../platform/env.ts";
 import { enqueue, type Messages } from "../../platform/queue.ts";
 import { listOf, orm, transact } from "../../platform/sql.ts";
 import { isAtOrUnder, parseAddress, withoutWww } from "../../rules/address/address.ts";
-import { DIGESTS } from "../announce.ts";
+import { DIGESTS, URGENT } from "../announce.ts";
 import type { DigestHooks, MonitorMention } from "../monitor-mentions.ts";
 import { NOTICE_FIELDS } from "../notices.ts";
 import { notices, recipientStarts, subscribers } from "../tables.ts";
@@ -57,6 +57,15 @@ export async function sendDigest({ subscriberId }: Messages["digest"], env: Env,
   const withNews = monitors.map(({ id }) => id).filter((id) => !summaries.has(id));
   const found = await findExamples(db, subscriber, { monitorIds: withNews, through, hooks });
   const examples = found.filter((example) => concerns(example, monitors));
+  // It may have been made due for a summary that turns out not to be owed.
+  const earliest =
+    subscriber.toldAt + (examples.some(({ type }) => URGENT.includes(type)) ? DIGESTS.urgentGapMs : DIGESTS.gapMs);
+  if (summaries.size === 0 && examples.length > 0 && earliest > now) {
+    return transact(db, [
+      settle,
+      orm(db).update(subscribers).set({ dueAt: earliest }).where(eq(subscribers.id, subscriberId)),
+    ]);
+  }
   const unsubscribeUrl = subscriptionUrl(env, subscriber.token);
   const digest = writeDigest({ examples, monitors, summaries, subscriptionUrl: unsubscribeUrl });
   // Of two overlapping runs, the first to write decides both the mail and the new place.
