@@ -22,7 +22,7 @@ async function invite(email: string) {
 beforeAll(async () => {
   [service, browser] = await Promise.all([startService(), startBrowser()]);
   customer = await service.customer();
-  monitor = await seedMonitor(service, customer, { name: HOSTILE });
+  monitor = await seedMonitor(service, customer, { name: HOSTILE, kind: "urls", target: null });
   const sources = [{ page: `https://harbour.test/${HOSTILE}`, line: 3, label: HOSTILE }];
   await seedLinks(service, monitor, [
     { url: `https://x.test/${"long".repeat(100)}`, event: "link.dead", sources, sourceCount: 9 },
