@@ -12,23 +12,35 @@ import { SECOND_MS } from "../src/rules/limits.ts";
 import type { Visit } from "../test/support/web.ts";
 import { CLUB, NOTES, startSampleWeb } from "./sample-web.ts";
 import { Stage } from "./stage.ts";
+import { liveThroughWeeks, startEntrance } from "./studio.ts";
 
 const { values } = parseArgs({ options: { serve: { type: "boolean" } } });
 const folder = mkdtempSync(join(tmpdir(), "doorknock-demo-"));
 const { web, publishProof } = await startSampleWeb();
-const stage = await Stage.start(folder, web.address);
+let stage!: Stage;
 catchInterrupts();
 try {
+  const session = values.serve ? await prepareStudio() : null;
+  stage = await Stage.start(folder, web.address);
   await tour();
-  if (values.serve) await stayUp();
-  else stage.note("\nTo keep it running and open its pages in a browser: npm run demo -- --serve");
+  if (session) await stayUp(session);
+  else stage.note("\nTo open the app, signed in to an account with sites and their history: npm run demo -- --serve");
 } catch (error) {
   if (!interrupted.aborted) say(`The demo stopped. ${(error as Error).message}`);
   process.exitCode = 1;
 } finally {
-  await stage.stop();
+  await stage?.stop();
   web.stop();
   rmSync(folder, { recursive: true, force: true });
+}
+
+async function prepareStudio(): Promise<string> {
+  console.log("A web studio signs up, and Doorknock watches its clients' sites for four weeks, on a fast clock.");
+  const session = await liveThroughWeeks(folder, web, (daysAgo) =>
+    console.log(daysAgo > 0 ? `  ${daysAgo} days ago…` : "  Today…\n"),
+  );
+  web.log.length = 0;
+  return session;
 }
 
 async function tour(): Promise<void> {
@@ -76,17 +88,18 @@ function describeVisits(visits: Visit[]): string {
   return `${methods.join(", ").padEnd(16)}${closest}`.trimEnd();
 }
 
-async function stayUp(): Promise<void> {
+async function stayUp(session: string): Promise<void> {
   stage.announce("Try it yourself, until Ctrl-C");
   const { url } = stage.client;
-  const overview = await stage.client.request<{ url: string }>("POST", "/v1/overview");
   const pages = [
+    ["The app, signed in as the studio", await startEntrance(url, session)],
     [`Free check of ${CLUB}/links`, `${url}/`],
-    ["Monitors and their reports", overview.url],
+    ["Sign up yourself (mail shows here)", `${url}/signin`],
     ["For site owners", `${url}/bot`],
     ["API reference", `${url}/docs`],
   ];
   console.log(`${table(pages).join("\n")}\n\nFor the API or the command:`);
   for (const [name, value] of Object.entries(stage.env)) console.log(`  export ${name}=${value}`);
+  stage.showMail();
   if (!interrupted.aborted) await once(interrupted, "abort");
 }

@@ -2,6 +2,7 @@
 
 import { cdx } from "../test/support/repairs.ts";
 import { file, html, type Reply, type Routes, redirect, status, Web } from "../test/support/web.ts";
+import { CAPTURES } from "./client-sites.ts";
 
 export const CLUB = "harbourclub.test";
 
@@ -45,7 +46,7 @@ const OTHER_SITES: Record<string, Routes> = {
   "charts.test": { "/": page("Harbour chart") },
   "regatta.test": { "*": html("<h1>Page not found</h1><p>Sorry, that page is not here.</p>", "Page not found") },
   "rules.test": { "/racing": html('<h1>Racing rules</h1><h2 id="hearings">Hearings</h2>', "Racing rules") },
-  "web.archive.org": { "*": cdx({ "https://ferry.test/timetable": ["20210614093000 200"] }) },
+  "web.archive.org": { "*": cdx({ ...CAPTURES, "https://ferry.test/timetable": ["20210614093000 200"] }) },
 };
 
 /** Every request of the service, DNS included, ends at this one server on loopback. */

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import { ApiClient } from "../src/cli/api-client.ts";
 import { ROOT } from "../src/cli/runtime/project.ts";
 import { colorsFor } from "../src/cli/terminal.ts";
@@ -72,6 +73,11 @@ export class Stage {
   post<Reply>(path: string, body: object): Promise<Reply> {
     console.log(bold(`POST ${path} ${JSON.stringify(body)}`));
     return this.client.request<Reply>("POST", path, body);
+  }
+
+  /** From now on. `serve` marks each line of a mail with a bar. */
+  showMail(): void {
+    createInterface(this.server.stderr as Readable).on("line", (line) => /^(\||$)/.test(line) && console.log(line));
   }
 
   async stop(): Promise<void> {

@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import { isOnStarter } from "../src/accounts/plans.ts";
 import { type Env, nameOf } from "../src/platform/env.ts";
 import { logError } from "../src/platform/log.ts";
 import { transact } from "../src/platform/sql.ts";
@@ -34,7 +35,12 @@ export class TaskRunner extends DurableObject<Env> implements TaskRunnerObject {
     const logFailure = (error: unknown): void => {
       if (!(error instanceof Cancelled)) logError("task-failed", error, { type: task.type });
     };
-    await runTask(task, { env: this.env, ask: dispatcher.ask }).catch(logFailure);
+    try {
+      dispatcher.caller = { ...dispatcher.caller, isStarter: await isOnStarter(this.env.DB, task.account) };
+      await runTask(task, { env: this.env, ask: dispatcher.ask });
+    } catch (error) {
+      logFailure(error);
+    }
     this.#dispatcher = null;
     await dispatcher.storeSpending((statements) => transact(this.env.DB, statements)).catch(logFailure);
   }

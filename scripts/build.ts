@@ -26,7 +26,7 @@ async function bundle(options: BuildOptions): Promise<string[]> {
 }
 
 /** As Wrangler bundles a Worker. */
-function buildWorkers(entryPoints: Record<string, string>, outdir: string): Promise<string[]> {
+export function buildWorkers(entryPoints: Record<string, string>, outdir: string): Promise<string[]> {
   return bundle({
     entryPoints,
     outdir,

@@ -1,3 +1,5 @@
+import { WorkerEntrypoint } from "cloudflare:workers";
+
 interface CaretakerEnv {
   DB: D1Database;
   NETWORK: Fetcher;
@@ -32,6 +34,13 @@ export const ownMachine = {
     return env.LOOPBACK.fetch(request, { headers });
   },
 } satisfies ExportedHandler<CaretakerEnv>;
+
+/** Stands in for the mail service, so that the terminal can show what would have been sent. */
+export class Mailer extends WorkerEntrypoint {
+  send({ to, subject, text }: { to: string; subject: string; text: string }): void {
+    console.log(JSON.stringify({ mail: { to, subject, text } }));
+  }
+}
 
 /** Keeps Wrangler's own record, so that an exported local database can be imported into D1. */
 async function migrate({ DB: db, MIGRATIONS }: CaretakerEnv): Promise<void> {

@@ -21,8 +21,14 @@ import { sendDueWebhooks } from "../src/notices/webhooks/deliver.ts";
 import type { Env } from "../src/platform/env.ts";
 import { logError } from "../src/platform/log.ts";
 import { expireSpending } from "../src/probe/daily-limit.ts";
+import { lookForDueProofs } from "../src/proofs/guides.ts";
 import { renewProofs } from "../src/proofs/proofs.ts";
 import { expireRepairs } from "../src/repairs/expire.ts";
+import { purgeClosedAccounts } from "../src/teams/deletion.ts";
+import { expireTeamInvitations } from "../src/teams/invitations.ts";
+import { expireSessions } from "../src/teams/sessions.ts";
+import { expireSignIns } from "../src/teams/sign-in.ts";
+import { expireReplies } from "../src/web/posts/once.ts";
 
 /** Each runs every minute, in this order: whoever writes a notice or a mail comes before whoever sends it. */
 const JOBS: Record<string, (env: Env, now: number) => Promise<void>> = {
@@ -31,6 +37,7 @@ const JOBS: Record<string, (env: Env, now: number) => Promise<void>> = {
   "catch-up-gates": catchUpGates,
   "digest-reports": queueDigest,
   "renew-proofs": (env, now) => renewProofs(env, now, stopUnprovenCrawls),
+  "look-for-proofs": lookForDueProofs,
   "wake-monitors": wakeDueMonitors,
   "try-set-aside-hosts": startTrials,
   "announce-notices": (env) => announceNotices(env.DB),
@@ -49,6 +56,11 @@ const JOBS: Record<string, (env: Env, now: number) => Promise<void>> = {
   "expire-notices": (env, now) => expireNotices(env.DB, now),
   "expire-challenges": (env, now) => expireChallenges(env.DB, now),
   "expire-invitations": (env, now) => expireInvitations(env.DB, now),
+  "expire-sign-ins": (env, now) => expireSignIns(env.DB, now),
+  "expire-sessions": (env, now) => expireSessions(env.DB, now),
+  "expire-team-invitations": (env, now) => expireTeamInvitations(env.DB, now),
+  "expire-form-replies": (env, now) => expireReplies(env.DB, now),
+  "purge-closed-accounts": purgeClosedAccounts,
   "expire-mail": (env, now) => expireMail(env.DB, now),
   "expire-daily-counts": (env, now) => expireDailyCounts(env.DB, now),
 };

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { cancelSuspendedChecks, followUp, wakeCheck } from "../src/checks/end.ts";
 import { pushListings } from "../src/do-not-crawl/push.ts";
 import { sendDueMail } from "../src/mail/delivery.ts";
+import { runNewlyProven } from "../src/monitors/after-proof.ts";
 import { digestHooks } from "../src/monitors/mentions.ts";
 import { monitorOwner } from "../src/monitors/owner.ts";
 import { readmit } from "../src/monitors/set-aside.ts";
@@ -23,6 +24,7 @@ const HANDLERS: { [Type in keyof Messages]: (env: Env, body: Messages[Type]) => 
   "link-batch": handOver,
   mail: (env) => sendDueMail(env),
   monitor: (env, { monitorId }) => monitorOwner(env, monitorId).advance(),
+  proven: (env, { accountId }) => runNewlyProven(env, accountId),
   "push-listings": (env, body) => pushListings(body, env),
   "readmit-host": readmit,
   tasks: handOverTasks,

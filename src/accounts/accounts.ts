@@ -1,10 +1,10 @@
-import { eq, sql } from "drizzle-orm";
+import { eq, getTableColumns, sql } from "drizzle-orm";
 import { Problem } from "../contract/problem.ts";
 import { randomId } from "../platform/ids.ts";
 import { orm, transact } from "../platform/sql.ts";
 import { dayOf, startOfNextDay } from "../rules/days.ts";
 import { type NewKey, prepareKey } from "./keys.ts";
-import { accounts, apiKeys } from "./tables.ts";
+import { accountPlans, accounts, apiKeys } from "./tables.ts";
 
 const DEFAULT_QUOTAS = { dailyLinks: 100_000, storedLinks: 1_000_000 } as const;
 
@@ -18,17 +18,26 @@ export interface Account {
   name: string;
   createdAt: number;
   isSuspended: boolean;
+  plan: string | null;
   quotas: Quotas;
   used: Quotas;
 }
 
-function toAccount(row: typeof accounts.$inferSelect, now: number): Account {
-  const { id, name, createdAt, isSuspended } = row;
+const FIELDS = {
+  ...getTableColumns(accounts),
+  plan: sql<
+    string | null
+  >`(SELECT ${accountPlans.plan} FROM ${accountPlans} WHERE ${eq(accountPlans.accountId, accounts.id)})`,
+};
+
+function toAccount(row: typeof accounts.$inferSelect & Pick<Account, "plan">, now: number): Account {
+  const { id, name, createdAt, isSuspended, plan } = row;
   return {
     id,
     name,
     createdAt,
     isSuspended,
+    plan,
     quotas: { dailyLinks: row.dailyQuota, storedLinks: row.storageQuota },
     used: { dailyLinks: row.day === dayOf(now) ? row.linksToday : 0, storedLinks: row.linksStored },
   };
@@ -48,7 +57,7 @@ export async function createAccount(
 }
 
 export async function findAccount(db: D1Database, id: string): Promise<Account | null> {
-  const row = await orm(db).select().from(accounts).where(eq(accounts.id, id)).get();
+  const row = await orm(db).select(FIELDS).from(accounts).where(eq(accounts.id, id)).get();
   return row ? toAccount(row, Date.now()) : null;
 }
 
@@ -64,7 +73,7 @@ export async function listAccounts(
   { limit, after = [0, ""] }: { limit: number; after?: [createdAt: number, id: string] },
 ): Promise<Account[]> {
   const rows = await orm(db)
-    .select()
+    .select(FIELDS)
     .from(accounts)
     .where(sql`${[accounts.createdAt, accounts.id]} > ${after}`)
     .orderBy(accounts.createdAt, accounts.id)
@@ -87,12 +96,12 @@ export async function changeAccount(
 
 export async function findAccountByKeyHash(db: D1Database, hash: string): Promise<Account | null> {
   const row = await orm(db)
-    .select({ account: accounts })
+    .select(FIELDS)
     .from(apiKeys)
     .innerJoin(accounts, eq(accounts.id, apiKeys.accountId))
     .where(eq(apiKeys.hash, hash))
     .get();
-  return row ? toAccount(row.account, Date.now()) : null;
+  return row ? toAccount(row, Date.now()) : null;
 }
 
 /** Refuses up front what cannot fit. The quotas themselves are kept where links are stored. */

@@ -1,4 +1,4 @@
-import { lt, sql } from "drizzle-orm";
+import { and, eq, lt, type SQL, sql } from "drizzle-orm";
 import { orm } from "../platform/sql.ts";
 import { dayOf } from "../rules/days.ts";
 import { dailyCounts } from "./tables.ts";
@@ -16,6 +16,19 @@ export async function takeOneToday(db: D1Database, name: string, most: number, n
       setWhere: lt(dailyCounts.used, most),
     });
   return meta.changes > 0;
+}
+
+export async function usedToday(db: D1Database, name: string, now: number): Promise<number> {
+  return (await orm(db).select().from(dailyCounts).where(isTodays(name, now)).get())?.used ?? 0;
+}
+
+/** Gives back all that `name` has used today. */
+export async function giveBackToday(db: D1Database, name: string, now: number): Promise<void> {
+  await orm(db).delete(dailyCounts).where(isTodays(name, now));
+}
+
+function isTodays(name: string, now: number): SQL | undefined {
+  return and(eq(dailyCounts.day, dayOf(now)), eq(dailyCounts.name, name));
 }
 
 export async function expireDailyCounts(db: D1Database, now: number): Promise<void> {

@@ -53,10 +53,11 @@ export async function listKeys(db: D1Database, accountId: string): Promise<Key[]
     .orderBy(apiKeys.createdAt);
 }
 
-export async function revokeKey(db: D1Database, accountId: string, id: string): Promise<void> {
+/** Whoever has only keys to get in with keeps one. */
+export async function revokeKey(db: D1Database, accountId: string, id: string, { keysToKeep = 1 } = {}): Promise<void> {
   const { meta } = await orm(db)
     .delete(apiKeys)
-    .where(and(eq(apiKeys.id, id), eq(apiKeys.accountId, accountId), gt(countKeys(db, accountId), 1)));
+    .where(and(eq(apiKeys.id, id), eq(apiKeys.accountId, accountId), gt(countKeys(db, accountId), keysToKeep)));
   if (meta.changes > 0) return;
   const isOwn = (await listKeys(db, accountId)).some((key) => key.id === id);
   throw isOwn

@@ -28,3 +28,16 @@ export const dailyCounts = sqliteTable("daily_counts", {
   name: text().notNull(),
   used: integer().notNull(),
 });
+
+export const plans = sqliteTable("plans", {
+  name: text().primaryKey(),
+  dailyLinks: integer().notNull(),
+  storedLinks: integer().notNull(),
+  monitors: integer().notNull(),
+  people: integer().notNull(),
+});
+
+export const accountPlans = sqliteTable("account_plans", {
+  accountId: text().primaryKey(),
+  plan: text().notNull(),
+});

@@ -13,11 +13,12 @@ export const account = createRouter();
 
 const tags = ["Account"];
 
-export function viewAccount({ id, name, isSuspended, createdAt, quotas, used }: Account): AccountView {
+export function viewAccount({ id, name, isSuspended, plan, createdAt, quotas, used }: Account): AccountView {
   return {
     id,
     name,
     suspended: isSuspended,
+    plan,
     createdAt: timestamp(createdAt),
     dailyLinks: { used: used.dailyLinks, quota: quotas.dailyLinks, resetsAt: timestamp(startOfNextDay(Date.now())) },
     storedLinks: { used: used.storedLinks, quota: quotas.storedLinks },

@@ -4,6 +4,7 @@ import { account } from "./account.ts";
 import { adminAccounts } from "./admin/accounts.ts";
 import { backlog } from "./admin/backlog.ts";
 import { adminEntries } from "./admin/entries.ts";
+import { adminPlans } from "./admin/plans.ts";
 import { adminProtectedHosts } from "./admin/protected-hosts.ts";
 import { adminReports } from "./admin/reports.ts";
 import { adminStop } from "./admin/stop.ts";
@@ -51,6 +52,7 @@ const RESOURCES = [
   doNotCrawl,
   health,
   adminAccounts,
+  adminPlans,
   adminReports,
   adminEntries,
   adminProtectedHosts,

@@ -1,9 +1,10 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { Timestamp, timestamp, timestampOrNull } from "../contract/checks.ts";
-import { NOTICE_TYPES } from "../notices/changes.ts";
+import { NOTICE_TYPES, TEST_TYPE } from "../notices/changes.ts";
 import { CHALLENGE_PARAMETER } from "../notices/webhooks/challenge.ts";
 import { type Delivery, listDeliveries } from "../notices/webhooks/outbox.ts";
+import { testWebhook } from "../notices/webhooks/test-delivery.ts";
 import {
   createWebhook,
   deleteWebhook,
@@ -24,7 +25,7 @@ export const webhooks = createRouter();
 
 const tags = ["Webhooks"];
 
-const NewWebhook = z
+export const NewWebhook = z
   .strictObject({
     url: PageAddress.refine(
       (url) => !(URL.parse(url)?.username || URL.parse(url)?.password),
@@ -62,11 +63,11 @@ const DeliveryView = z
     createdAt: Timestamp,
     lastAttemptAt: Timestamp.nullable(),
     nextAttemptAt: Timestamp.nullable().describe("At the earliest."),
-    payload: z.object({ type: z.enum(NOTICE_TYPES), timestamp: Timestamp, data: z.looseObject({}) }),
+    payload: z.object({ type: z.enum([...NOTICE_TYPES, TEST_TYPE]), timestamp: Timestamp, data: z.looseObject({}) }),
   })
   .meta({ id: "Delivery" });
 
-function viewWebhook(webhook: Webhook): z.infer<typeof WebhookView> {
+export function viewWebhook(webhook: Webhook): z.infer<typeof WebhookView> {
   const { id, url, events, failingSince, disabledReason } = webhook;
   const health = failingSince === null ? "active" : "failing";
   return {
@@ -80,7 +81,7 @@ function viewWebhook(webhook: Webhook): z.infer<typeof WebhookView> {
   };
 }
 
-function viewDelivery(delivery: Delivery, webhook: Webhook): z.infer<typeof DeliveryView> {
+export function viewDelivery(delivery: Delivery, webhook: Webhook): z.infer<typeof DeliveryView> {
   const { id, state, attempts, status, error, attemptedAt } = delivery;
   const isComing = state === "pending" && webhook.disabledReason === null;
   return {
@@ -181,6 +182,20 @@ webhooks.openapi(
     const proven = await provenScopes(c.env.DB, c.var.account.id, Date.now());
     return c.json(viewWebhook(await enableWebhook(c.env, c.var.account.id, c.req.valid("param").id, proven)), 200);
   },
+);
+
+webhooks.openapi(
+  createRoute({
+    method: "post",
+    path: "/v1/webhooks/{id}/test",
+    summary: "Send a webhook a test message",
+    description: `It is signed like any other, has the type \`${TEST_TYPE}\`, and is listed among the deliveries.`,
+    tags,
+    ...FOR_CUSTOMERS,
+    request: { params: IdParams },
+    responses: { 202: jsonReply("The delivery's id.", z.object({ id: z.string() })), ...REFUSALS },
+  }),
+  async (c) => c.json({ id: await testWebhook(c.env, c.var.account.id, c.req.valid("param").id) }, 202),
 );
 
 webhooks.openapi(

@@ -27,6 +27,10 @@ export async function shareCheck(db: D1Database, checkId: string): Promise<strin
   return token;
 }
 
+export async function findShare(db: D1Database, checkId: string): Promise<string | undefined> {
+  return (await orm(db).select().from(shares).where(eq(shares.checkId, checkId)).get())?.token;
+}
+
 export async function revokeShare(db: D1Database, checkId: string): Promise<void> {
   await orm(db).delete(shares).where(eq(shares.checkId, checkId));
 }

@@ -15,7 +15,7 @@ import { type Idempotency, insertSummary } from "./summaries.ts";
 import { checks } from "./tables.ts";
 
 const EARLIER_PAGES_A_CALL = { count: 1000, size: 4_000_000 };
-const KEEP_CHECKS_MS = 30 * DAY_MS;
+export const KEEP_CHECKS_MS = 30 * DAY_MS;
 
 export type Subject =
   { kind: "page" | "site"; target: string; isSchemeGuessed?: boolean } | { kind: "urls"; links: NewLink[] };

@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import { accountsCommand } from "./admin/accounts.ts";
 import { entriesCommand } from "./admin/entries.ts";
+import { plansCommand } from "./admin/plans.ts";
 import { protectedCommand } from "./admin/protected.ts";
 import { reportsCommand } from "./admin/reports.ts";
 import { rewritesCommand } from "./admin/rewrites.ts";
@@ -19,6 +20,7 @@ const PARTS = [
   entriesCommand,
   protectedCommand,
   accountsCommand,
+  plansCommand,
   rewritesCommand,
 ];
 for (const part of PARTS) adminCommand.addCommand(part);

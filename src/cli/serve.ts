@@ -7,7 +7,17 @@ import { showLog } from "./runtime/logs.ts";
 import { say } from "./terminal.ts";
 
 /** The Worker's settings that are taken from the environment. */
-const SETTINGS = ["ADMIN_TOKEN", "DNS_URL", "MAIL_FROM", "OPERATOR_EMAIL", "SIGNUP_URL", "FREE_CHECKS_PER_DAY"];
+const SETTINGS = [
+  "ADMIN_TOKEN",
+  "DNS_URL",
+  "MAIL_FROM",
+  "OPERATOR_EMAIL",
+  "SIGNUP_URL",
+  "FREE_CHECKS_PER_DAY",
+  "SIGNUPS_PER_DAY",
+];
+/** Only this machine reaches a local run, so sign-up is open. */
+const DEFAULTS = { SIGNUPS_PER_DAY: 1000 };
 
 export const serveCommand = addNetworkOptions(
   new Command("serve")
@@ -29,7 +39,8 @@ async function serve({
     stateDir: state,
     upstream,
     ownHosts: allowHost,
-    vars,
+    vars: { ...DEFAULTS, ...vars },
+    logsMail: true,
     onLog: showLog,
   });
   try {
@@ -37,7 +48,8 @@ async function serve({
     await requireHealth(service.url);
     await service.startCron();
     console.log(`Doorknock is at ${service.url}`);
-    if (!vars.ADMIN_TOKEN) say("ADMIN_TOKEN is not set, so /admin is shut and no account can be made.");
+    console.log(`Sign in at ${service.url}/signin. No mail leaves this machine: it is shown here.`);
+    if (!vars.ADMIN_TOKEN) say("ADMIN_TOKEN is not set, so /admin is shut.");
     if (!interrupted.aborted) await once(interrupted, "abort");
   } finally {
     await service.stop();

@@ -8,7 +8,7 @@ import { mails } from "./tables.ts";
 
 const FIRST_RETRY_MS = MINUTE_MS;
 const LONGEST_RETRY_MS = 4 * HOUR_MS;
-const GIVE_UP_AFTER_MS = 7 * DAY_MS;
+export const GIVE_UP_AFTER_MS = 7 * DAY_MS;
 const KEY_KEPT_MS = 30 * DAY_MS;
 const MAILS_A_RUN = 20;
 const KEYS_A_RUN = 5000;

@@ -2,14 +2,16 @@
 
 import { and, eq, lt, sql } from "drizzle-orm";
 import type { Account } from "../accounts/accounts.ts";
+import { planOf } from "../accounts/plans.ts";
 import type { Subject } from "../checks/start.ts";
-import { MONITOR_LIMITS, type MonitorPageView, SCHEDULE_MS, type Schedule } from "../contract/monitors.ts";
+import { type MonitorPageView, SCHEDULE_MS, type Schedule } from "../contract/monitors.ts";
 import { Problem } from "../contract/problem.ts";
 import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
 import { insertSelect, orm, transact } from "../platform/sql.ts";
 import { mayCrawl, provenScopes, requireProof } from "../proofs/proven.ts";
 import { hostOf, withoutFragment } from "../rules/address/address.ts";
+import { figure } from "../rules/wording.ts";
 import { IS_NOT_DELETED, type Monitor } from "./monitor.ts";
 import { monitorOwner } from "./owner.ts";
 import { findRoomToWatch, requireRoom } from "./quota.ts";
@@ -46,6 +48,7 @@ export async function createMonitor(env: Env, { id: accountId }: Account, monito
   await refuseTwin(env, accountId, subject);
   requireRoom(kind === "urls" ? links.length : 1, await findRoomToWatch(db, accountId));
 
+  const { monitors: most } = await planOf(db, accountId);
   const id = randomId("mon");
   const now = Date.now();
   const name = monitor.name ?? target ?? "List of links";
@@ -66,7 +69,7 @@ export async function createMonitor(env: Env, { id: accountId }: Account, monito
   const more = { monitorId: monitors.id, sourceKey: target && `${accountId} ${kind} ${addressKey(target)}`, metadata };
   const [created] = await orm(db)
     .batch([
-      insertSelect(db, monitors, { ...row, nextRunAt: now }, { where: lt(count, MONITOR_LIMITS.monitorsPerAccount) }),
+      insertSelect(db, monitors, { ...row, nextRunAt: now }, { where: lt(count, most) }),
       insertSelect(db, monitorSummaries, more, { from: monitors, where: eq(monitors.id, id) }),
     ])
     .catch(async (error: unknown) => {
@@ -75,7 +78,7 @@ export async function createMonitor(env: Env, { id: accountId }: Account, monito
       throw error;
     });
   if (created.meta.changes === 0) {
-    const detail = `An account has at most ${MONITOR_LIMITS.monitorsPerAccount} monitors.`;
+    const detail = `Your plan has room to watch ${figure(most)} sites, pages and lists together. Delete one first.`;
     throw new Problem("over-limit", detail, { limit: "monitors" });
   }
   await monitorOwner(env, id)

@@ -16,6 +16,9 @@ export const NOTICE_TYPES = [
 ] as const satisfies Change["type"][];
 export type NoticeType = (typeof NOTICE_TYPES)[number];
 
+/** Of the message that a customer sends to try a webhook. */
+export const TEST_TYPE = "webhook.test";
+
 export interface LinkChange {
   url: string;
   reason: Reason;

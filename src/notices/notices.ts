@@ -5,7 +5,7 @@ import { DAY_MS } from "../rules/limits.ts";
 import type { Change, LinkChange } from "./changes.ts";
 import { deliveries, notices } from "./tables.ts";
 
-const KEEP_NOTICES_MS = 30 * DAY_MS;
+export const KEEP_NOTICES_MS = 30 * DAY_MS;
 const ROWS_A_RUN = 5000;
 
 /** For whoever starts to listen now. */

@@ -15,6 +15,7 @@ export interface Env {
   OPERATOR_EMAIL: string;
   SIGNUP_URL: string;
   FREE_CHECKS_PER_DAY: number;
+  SIGNUPS_PER_DAY?: number;
   ADMIN_TOKEN?: string;
   VISITOR_SECRET?: string;
 

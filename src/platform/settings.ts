@@ -19,6 +19,7 @@ const Settings = z.object({
   MAIL_FROM: Mailbox,
   OPERATOR_EMAIL: Mailbox,
   FREE_CHECKS_PER_DAY: z.coerce.number().int().min(0),
+  SIGNUPS_PER_DAY: z.coerce.number().int().min(0).optional(),
   VISITOR_SECRET: z.string().min(16),
 });
 

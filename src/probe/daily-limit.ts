@@ -25,6 +25,10 @@ export const OVER_DAILY_LIMIT = refusal({
   evidence: `Without proof of control, a host gets at most ${POLITENESS.dailyRequestsPerHost} requests a day.`,
 });
 
+function spenderOf({ account, isStarter }: Caller): string {
+  return accountOf({ account: isStarter ? null : account });
+}
+
 export function countsTowardsLimit(host: string, { proven }: Caller, outcome: Outcome): boolean {
   return outcome.kind !== "refusal" && !isInScope(host, proven);
 }
@@ -35,7 +39,7 @@ export class DailyAllowances {
   #day = 0;
 
   learn(caller: Caller, usedToday: number, now: number): void {
-    this.#used.set(accountOf(caller), Math.max(usedToday, this.#usedBy(caller, now)));
+    this.#used.set(spenderOf(caller), Math.max(usedToday, this.#usedBy(caller, now)));
   }
 
   use(caller: Caller, now: number): void {
@@ -49,7 +53,7 @@ export class DailyAllowances {
   #usedBy(caller: Caller, now: number): number {
     if (dayOf(now) !== this.#day) this.#used.clear();
     this.#day = dayOf(now);
-    return this.#used.get(accountOf(caller)) ?? 0;
+    return this.#used.get(spenderOf(caller)) ?? 0;
   }
 }
 
@@ -64,7 +68,7 @@ export async function readSpending(
   const rows = await orm(db)
     .select()
     .from(hostSpending)
-    .where(and(eq(day, dayOf(now)), eq(account, accountOf(caller)), inArray(host, listOf([EVERY_HOST, ...hosts]))));
+    .where(and(eq(day, dayOf(now)), eq(account, spenderOf(caller)), inArray(host, listOf([EVERY_HOST, ...hosts]))));
   const byHost = new Map(rows.map((row) => [row.host, row.requests]));
   return (host) => (byHost.get(host) ?? 0) + (byHost.get(EVERY_HOST) ?? 0);
 }
@@ -80,12 +84,12 @@ export function recordSpending(db: D1Database, caller: Caller, byHost: Map<strin
   const everywhere = orm(db)
     .select({ requests })
     .from(hostSpending)
-    .where(and(eq(day, dayOf(now)), eq(account, accountOf(caller)), eq(host, EVERY_HOST)));
+    .where(and(eq(day, dayOf(now)), eq(account, spenderOf(caller)), eq(host, EVERY_HOST)));
   const isPooled = sql`value ->> 1 <= ${isWide ? WIDE.requests : 0} AND coalesce(${everywhere}, 0) < ${WIDE.mostADay}`;
   return orm(db)
     .insert(hostSpending)
     .select(
-      sql`SELECT ${dayOf(now)}, ${accountOf(caller)}, iif(${isPooled}, ${EVERY_HOST}, value ->> 0) AS name, max(value ->> 1)
+      sql`SELECT ${dayOf(now)}, ${spenderOf(caller)}, iif(${isPooled}, ${EVERY_HOST}, value ->> 0) AS name, max(value ->> 1)
           FROM ${rowsOf([...byHost])} GROUP BY name`,
     )
     .onConflictDoUpdate({ target: [day, account, host], set: { requests: sql`${requests} + excluded.requests` } });

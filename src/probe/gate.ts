@@ -52,6 +52,8 @@ export interface Caller extends CallerId {
   account: string | null;
   /** The scopes that the account has proven control of. */
   proven: string[];
+  /** Anyone can make many starter accounts, so at an unproven host they have one daily limit with the visitors. */
+  isStarter?: boolean;
 }
 
 /** A request on its way to a gate. Sending one again is harmless, since a gate knows it by its id. */

@@ -4,13 +4,15 @@ import { Problem } from "../contract/problem.ts";
 import type { ProofMethod } from "../contract/sites.ts";
 import { addNotices } from "../notices/notices.ts";
 import type { Env } from "../platform/env.ts";
+import { logError } from "../platform/log.ts";
 import { pollUntil } from "../platform/poll.ts";
+import { enqueue } from "../platform/queue.ts";
 import { listOf, orm, type Statement, transact } from "../platform/sql.ts";
 import { startTasks, type Task, type TaskContext } from "../probe/tasks.ts";
 import { MINUTE_MS, PROOF } from "../rules/limits.ts";
 import { findProof } from "./find-proof.ts";
 import type { Site } from "./sites.ts";
-import { sites } from "./tables.ts";
+import { proofFindings, proofGuides, sites } from "./tables.ts";
 
 const SITES_A_RUN = 200;
 
@@ -26,6 +28,12 @@ interface ProofSearch {
 declare module "../probe/tasks.ts" {
   interface Tasks {
     proof: ProofSearch;
+  }
+}
+
+declare module "../platform/queue.ts" {
+  interface Messages {
+    proven: { accountId: string };
   }
 }
 
@@ -66,15 +74,8 @@ export async function seekProof({ site, method, isRenewal }: ProofSearch, contex
     };
     statements.push(orm(db).update(sites).set(attempt).where(isThisSite));
   }
-  if ("scopes" in search) {
-    const proof = { method, scopes: search.scopes, provenUntil: now + PROOF.lastsMs };
-    statements.push(
-      orm(db)
-        .update(sites)
-        .set({ ...proof, renewAt: now + PROOF.renewAfterMs, renewalFailure: null })
-        .where(isThisSite),
-    );
-  } else if (isRenewal && !search.isOurFault) {
+  if ("scopes" in search) await recordProof(context.env, site, method, search.scopes);
+  else if (isRenewal && !search.isOurFault) {
     const { id: siteId, accountId, host, provenUntil } = site;
     const data = { siteId, host, provenUntil: timestamp(provenUntil ?? now), failure: search.failure };
     statements.push(
@@ -90,6 +91,28 @@ export async function seekProof({ site, method, isRenewal }: ProofSearch, contex
     }
   }
   await transact(db, statements);
+}
+
+/** Ends any guide's looks, and lets what waited for the proof begin. */
+export async function recordProof(env: Env, site: Site, method: ProofMethod, scopes: string[]): Promise<void> {
+  const db = orm(env.DB);
+  const now = Date.now();
+  const proof = {
+    method,
+    scopes,
+    provenUntil: now + PROOF.lastsMs,
+    renewAt: now + PROOF.renewAfterMs,
+    renewalFailure: null,
+  };
+  await transact(env.DB, [
+    db.update(sites).set(proof).where(eq(sites.id, site.id)),
+    db.update(proofGuides).set({ lookAt: null }).where(eq(proofGuides.siteId, site.id)),
+    db.delete(proofFindings).where(eq(proofFindings.siteId, site.id)),
+  ]);
+  if ((site.provenUntil ?? 0) > now) return;
+  await enqueue(env, "proven", [{ accountId: site.accountId }]).catch((error: unknown) =>
+    logError("proof-unannounced", error),
+  );
 }
 
 /** Looks for the tokens that are due, and ends the proofs whose time is up. `onLapsed` stops what needed them. */

@@ -23,3 +23,21 @@ export const sites = sqliteTable("sites", {
   attemptAt: integer(),
   attemptFailure: text(),
 });
+
+/** A claim whose proof somebody is being guided to. */
+export const proofGuides = sqliteTable("proof_guides", {
+  siteId: text().primaryKey(),
+  /** The secret in the address of the page for whoever runs the site. */
+  token: text().notNull(),
+  /** When somebody last asked for a look, and when cron next looks. */
+  askedAt: integer().notNull(),
+  lookAt: integer(),
+});
+
+/** What the last look by each method found in place of the token. */
+export const proofFindings = sqliteTable("proof_findings", {
+  siteId: text().notNull(),
+  method: text().$type<ProofMethod>().notNull(),
+  failure: text().notNull(),
+  foundAt: integer().notNull(),
+});

@@ -19,11 +19,25 @@ const HEAD_CHARACTERS = 512 * 1024;
 /** Any other element, or any text, ends the head in a browser, whatever the tags say. */
 const HEAD_ELEMENTS = new Set(["base", "link", "meta", "noscript", "script", "style", "template", "title"]);
 
-export function instructionsFor(host: string, token: string): Record<ProofMethod, string> {
+/** What there is to copy. */
+export function piecesFor(
+  host: string,
+  token: string,
+): Record<"recordName" | "recordValue" | "tag" | "fileUrl", string> {
   return {
-    dns: `Add a TXT record named ${DNS_LABEL}.${host} with the value ${NAME}=${token}. This also covers subdomains.`,
-    meta: `Put <meta name="${NAME}" content="${token}"> in the <head> of https://${host}/.`,
-    file: `Serve https://${host}${PROOF_PATHS.file} with ${token} on a line of its own.`,
+    recordName: `${DNS_LABEL}.${host}`,
+    recordValue: `${NAME}=${token}`,
+    tag: `<meta name="${NAME}" content="${token}">`,
+    fileUrl: `https://${host}${PROOF_PATHS.file}`,
+  };
+}
+
+export function instructionsFor(host: string, token: string): Record<ProofMethod, string> {
+  const { recordName, recordValue, tag, fileUrl } = piecesFor(host, token);
+  return {
+    dns: `Add a TXT record named ${recordName} with the value ${recordValue}. This also covers subdomains.`,
+    meta: `Put ${tag} in the <head> of https://${host}/.`,
+    file: `Serve ${fileUrl} with ${token} on a line of its own.`,
     wordpress: `Install the Doorknock plugin in the WordPress at https://${host}/ and enter your API key.`,
   };
 }

@@ -1,20 +1,25 @@
-import type { Context } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { z } from "zod";
 import { invalidInput } from "../api/problems.ts";
 import { PROBLEMS, Problem } from "../contract/problem.ts";
+import { figure } from "../rules/wording.ts";
 
 const FORM_BYTES = 128 * 1024;
 
 /** What was typed, by field, so that a refused form comes back filled in. */
 export type Typed = Record<string, string | undefined>;
 
-export const limitFormSize = bodyLimit({
-  maxSize: FORM_BYTES,
-  onError: () => {
-    throw new Problem("too-large", `A form can hold ${FORM_BYTES / 1024} KB at most.`);
-  },
-});
+export function limitFormTo(bytes: number): MiddlewareHandler {
+  return bodyLimit({
+    maxSize: bytes,
+    onError: () => {
+      throw new Problem("too-large", `A form can hold ${figure(bytes / 1024)} KB at most.`);
+    },
+  });
+}
+
+export const limitFormSize = limitFormTo(FORM_BYTES);
 
 /** The text of the fields that `schema` names. A body that is no form has none. */
 export async function readForm(c: Context, schema: z.ZodObject): Promise<Typed> {

@@ -36,3 +36,10 @@ export const unlisted = defineMiddleware(async (c, next) => {
   // Afterwards, since a handler that returns a Response of its own drops the headers that were set before.
   c.header("x-robots-tag", "noindex, nofollow");
 });
+
+/** For pages that no cache may keep, the browser's own included: Back must not show them after a sign-out. */
+export const secret = defineMiddleware(async (c, next) => {
+  await next();
+  c.header("cache-control", "no-store");
+  c.header("x-robots-tag", "noindex, nofollow");
+});

@@ -1,14 +1,16 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import type { Plan } from "../accounts/plans.ts";
 import { PROBLEMS, type Problem } from "../contract/problem.ts";
 import { FREE } from "../free-checks/allowance.ts";
-import { CRAWL, LIMITS } from "../rules/limits.ts";
 import { REASONS, type Reason } from "../rules/verdict/reasons.ts";
-import { figure, roughly } from "../rules/wording.ts";
+import { roughly } from "../rules/wording.ts";
 import styles from "./assets/home.css";
 import type { Asset } from "./assets.ts";
 import { ADDRESS_INPUT, Fault, inputFor } from "./field.tsx";
 import { faultOf, type Typed } from "./forms.ts";
+import { Offer } from "./home-offer.tsx";
 import { Layout } from "./layout.tsx";
+import type { Signup } from "./signup.ts";
 import { VerdictBadge } from "./verdict-badge.tsx";
 
 export const HOME_STYLES: Asset = { path: "/assets/home.css", text: styles };
@@ -25,11 +27,13 @@ interface HomeProps {
   problem?: Problem;
   /** The path of the report that this browser last made. */
   earlier: string | null;
-  signupUrl: string;
+  signup: Signup;
+  /** What a new account gets, where people can make one. */
+  starter: Plan | null;
 }
 
 export function HomePage(props: HomeProps): JSX.Element {
-  const { typed, problem, earlier, signupUrl } = props;
+  const { typed, problem, earlier, signup } = props;
   const fault = faultOf("page", problem);
   const isRefused = problem !== undefined && fault === undefined;
   return (
@@ -56,14 +60,19 @@ export function HomePage(props: HomeProps): JSX.Element {
             <a href={earlier}>Open your earlier report</a>
           </p>
         )}
+        {!isRefused && (
+          <p class="earlier muted">
+            Whole sites to look after? <a href={signup.url}>{signup.label}</a>.
+          </p>
+        )}
       </div>
       <Verdicts />
-      <Offer signupUrl={signupUrl} />
+      <Offer signup={signup} starter={props.starter} />
     </Layout>
   );
 }
 
-function Refusal({ problem, earlier, signupUrl }: HomeProps & { problem: Problem }): JSX.Element {
+function Refusal({ problem, earlier, signup }: HomeProps & { problem: Problem }): JSX.Element {
   const { liftsAt } = problem.extras;
   return (
     <div class="notice blocked refusal" role="alert">
@@ -73,7 +82,7 @@ function Refusal({ problem, earlier, signupUrl }: HomeProps & { problem: Problem
       </p>
       <p class="ways">
         {earlier && <a href={earlier}>Open your earlier report</a>}
-        <a href={signupUrl}>Ask for an account</a>
+        <a href={signup.url}>{signup.label}</a>
       </p>
     </div>
   );
@@ -118,34 +127,6 @@ function Verdicts(): JSX.Element {
           </li>
         ))}
       </ul>
-    </section>
-  );
-}
-
-function Offer({ signupUrl }: { signupUrl: string }): JSX.Element {
-  return (
-    <section class="offer">
-      <h2>With an account</h2>
-      <ul>
-        <li>
-          <h3>Whole sites</h3>
-          Crawl up to {figure(CRAWL.mostPages)} pages of your own site, or send a list of {figure(LIMITS.links)} links.
-        </li>
-        <li>
-          <h3>Monitors</h3>
-          Hear by mail or webhook when a link has died, and not each time that a site has a bad afternoon.
-        </li>
-        <li>
-          <h3>Repairs</h3>
-          Get the new address, the https twin or an archive copy, and apply it to your files with one command.
-        </li>
-      </ul>
-      <p class="ways">
-        <a class="button" href={signupUrl}>
-          Ask for an account
-        </a>
-        <a href="/docs">Read the API reference</a>
-      </p>
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import { type Context, Hono } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
+import { requirePlan, STARTER } from "../accounts/plans.ts";
 import { FreeCheckInput } from "../api/free-checks.ts";
 import { toProblem } from "../api/problems.ts";
 import type { ApiEnv } from "../api/router.ts";
@@ -11,7 +12,7 @@ import { DAY_MS, SECOND_MS } from "../rules/limits.ts";
 import { serveAssets } from "./assets.ts";
 import { limitFormSize, parseForm, readForm, statusOf, type Typed } from "./forms.ts";
 import { HOME_STYLES, HomePage } from "./home-page.tsx";
-import { signupUrlOf } from "./signup.ts";
+import { signupOf } from "./signup.ts";
 
 /** Many people can share one network address, so only this cookie leads back to a report. */
 const REPORT_COOKIE = "report";
@@ -37,8 +38,10 @@ async function showHome(c: Context<ApiEnv>, typed: Typed, problem?: Problem): Pr
   const token = getCookie(c, REPORT_COOKIE);
   const check = token ? await findReportedCheck(c.env, token) : null;
   const earlier = check && check.state !== "failed" ? reportPath(check.id) : null;
+  const signup = signupOf(c.env);
+  const starter = signup.isOpen ? await requirePlan(c.env.DB, STARTER) : null;
   return c.html(
-    <HomePage typed={typed} problem={problem} earlier={earlier} signupUrl={signupUrlOf(c.env)} />,
+    <HomePage typed={typed} problem={problem} earlier={earlier} signup={signup} starter={starter} />,
     problem ? statusOf(problem) : 200,
   );
 }

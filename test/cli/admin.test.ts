@@ -58,7 +58,7 @@ test.concurrent("accounts are created and changed", async () => {
     await admin("accounts", "create", "Ann\u202e[1m", "--daily-links", "7000"),
   );
   expect(await admin("accounts", "quotas", id, "--stored-links", "9")).toMatch(
-    /active +0 of 7,000 +0 of 9 +Ann\ufffd\[1m/,
+    /active +none +0 of 7,000 +0 of 9 +Ann\ufffd\[1m/,
   );
   await admin("accounts", "suspend", id);
   expect(await admin("accounts", "list")).toContain(`${id}  suspended`);

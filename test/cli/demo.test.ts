@@ -34,7 +34,11 @@ test("the demo shows each feature, keeps the pace, and serves its pages until Ct
     expect(output).toMatch(/at least 1\.\d+ s apart/);
     expect(output).not.toContain("at least 0.");
     const pages = [...output.matchAll(/ {2}(http:\/\/127\S+)$/gm)].map(([, url]) => url as string);
-    expect(await Promise.all(pages.map(async (url) => (await fetch(url)).status))).toEqual(Array(6).fill(200));
+    expect(await Promise.all(pages.map(async (url) => (await fetch(url)).ok))).not.toContain(false);
+    const { headers } = await fetch(pages[0] as string, { redirect: "manual" });
+    const cookie = headers.get("set-cookie")?.split(";")[0] as string;
+    const app = await (await fetch(headers.get("location") as string, { headers: { cookie } })).text();
+    expect(app).toMatch(/Northlight Studio.*tidemuseum\.test.*5 broken.*needs proof/s);
   } finally {
     demo.kill("SIGINT");
   }

@@ -1,3 +1,4 @@
+import { globSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openStateFolder } from "../../src/cli/runtime/state-folder.ts";
@@ -34,6 +35,24 @@ test.concurrent("it serves, keeps its folder to itself, and stops cleanly", asyn
   expect(code).toBe(0);
   expect(stderr.replace(/^\{"level".*\n/gm, "")).toBe("");
   using _isFreeAgain = await openStateFolder(join(cwd, ".doorknock"));
+});
+
+test.concurrent("anyone can sign up with no set-up, and the mail is in the terminal alone", async () => {
+  const cwd = folders.with();
+  const server = launch(cwd, [...serve, "0"], { env: { TMPDIR: cwd } });
+  try {
+    const url = await until(() => /http:\S+/.exec(server.output.stdout)?.[0]);
+    const post = (to: string, fields = {}) =>
+      fetch(to, { method: "POST", body: new URLSearchParams(fields), redirect: "manual" });
+    await post(`${url}/signin`, { email: "ann@people.test" });
+    const link = await until(() => /^\| (http\S+)\n/m.exec(server.output.stderr)?.[1]);
+    expect(server.output.stderr).toContain("| Mail to ann@people.test");
+    expect((await post(link)).headers.get("location")).toBe("/app");
+    expect(globSync("{.doorknock/,}**/*.{txt,eml}", { cwd })).toEqual([]);
+  } finally {
+    server.signal("SIGINT");
+    await server.ended;
+  }
 });
 
 test.concurrent.each([

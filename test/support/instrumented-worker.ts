@@ -1,5 +1,6 @@
 // The real Worker, with what tests need around it: a clock that can skip, a door to D1 and to the cron handler,
 // and bindings that are metered, held to Cloudflare's limits and able to fail.
+import { app } from "../../workers/app.ts";
 import worker, * as real from "../../workers/index.ts";
 import { controls, instrument, instrumentClass, meter, sentMails } from "./instruments.ts";
 
@@ -17,6 +18,7 @@ const commands = {
         .all()
     ).results,
   cron: (_, env) => worker.scheduled({ scheduledTime: Date.now() } as any, instrument(env)),
+  routes: () => app.routes.map(({ method, path }) => ({ method, path })),
   mails: () => sentMails,
   meter: () => meter,
   control: (changes) => Object.assign(controls, changes),

@@ -49,6 +49,7 @@ export async function startService(options: Pick<LocalOptions, "vars" | "ownHost
     /** Moves the Worker's clock on. A gate goes by that clock too, so skip only while no request is waiting. */
     skip: (ms: number) => command("skip", { ms }),
     now: () => command("now"),
+    routes: () => command("routes"),
     mails: () => command("mails"),
     meter: () => command("meter"),
     /** See `controls` in instruments.ts. */

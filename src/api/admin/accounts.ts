@@ -2,15 +2,18 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { changeAccount, createAccount, listAccounts, requireAccount } from "../../accounts/accounts.ts";
 import { createKey, replaceKeys } from "../../accounts/keys.ts";
+import { putOnPlan, requirePlan } from "../../accounts/plans.ts";
 import { cancelSuspendedChecks } from "../../checks/end.ts";
 import { AccountView } from "../../contract/accounts.ts";
 import { log } from "../../platform/log.ts";
+import { appointOwner } from "../../teams/members.ts";
+import { UserAddress } from "../../teams/users.ts";
 import { viewAccount } from "../account.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { Name } from "../fields.ts";
 import { pageOf, readPage, TimeCursor } from "../paging.ts";
 import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "../router.ts";
-import { limit } from "./fields.ts";
+import { limit, PlanName } from "./fields.ts";
 
 export const adminAccounts = createRouter();
 
@@ -57,13 +60,14 @@ adminAccounts.openapi(
     method: "patch",
     path: "/admin/accounts/{id}",
     summary: "Change or suspend an account",
-    description: "A suspended account's keys are refused, and its running checks are cancelled. Its data is kept.",
+    description:
+      "A plan sets the quotas, unless they are given too. A suspended account's keys are refused, and its running checks are cancelled. Its data is kept.",
     ...FOR_OPERATOR,
     request: {
       params: IdParams,
       body: jsonBody(
         z
-          .strictObject({ name: Name, quotas: Quotas, suspended: z.boolean() })
+          .strictObject({ name: Name, plan: PlanName, quotas: Quotas, suspended: z.boolean() })
           .partial()
           .meta({ example: { quotas: { dailyLinks: 500_000 } } }),
       ),
@@ -71,9 +75,11 @@ adminAccounts.openapi(
     responses: { 200: jsonReply("The account as it is now.", AccountView), ...REFUSALS },
   }),
   async (c) => {
-    const { suspended, ...changes } = c.req.valid("json");
-    const account = await changeAccount(c.env.DB, c.req.valid("param").id, { ...changes, isSuspended: suspended });
-    log("account-changed", { account: account.id, suspended, ...changes.quotas });
+    const { suspended, plan, ...changes } = c.req.valid("json");
+    const { id } = await requireAccount(c.env.DB, c.req.valid("param").id);
+    if (plan) await putOnPlan(c.env.DB, id, await requirePlan(c.env.DB, plan));
+    const account = await changeAccount(c.env.DB, id, { ...changes, isSuspended: suspended });
+    log("account-changed", { account: account.id, suspended, plan, ...changes.quotas });
     if (suspended) await cancelSuspendedChecks(c.env);
     return c.json(viewAccount(account), 200);
   },
@@ -99,5 +105,27 @@ adminAccounts.openapi(
     const key = await (revokeOthers ? replaceKeys : createKey)(c.env.DB, account.id, name);
     log("key-issued", { account: account.id, key: key.id, revokeOthers });
     return c.json({ id: key.id, apiKey: key.secret }, 201);
+  },
+);
+
+adminAccounts.openapi(
+  createRoute({
+    method: "post",
+    path: "/admin/accounts/{id}/owners",
+    summary: "Give an account an owner",
+    description: "The address can then sign in at /signin, also where sign-up is closed. It gets a mail that says so.",
+    ...FOR_OPERATOR,
+    request: {
+      params: IdParams,
+      body: jsonBody(z.strictObject({ email: UserAddress }).meta({ example: { email: "owner@example.org" } })),
+    },
+    responses: { 201: jsonReply("The new owner.", z.object({ email: z.string() })), ...REFUSALS },
+  }),
+  async (c) => {
+    const { email } = c.req.valid("json");
+    const { id } = await requireAccount(c.env.DB, c.req.valid("param").id);
+    await appointOwner(c.env, id, email);
+    log("owner-appointed", { account: id });
+    return c.json({ email }, 201);
   },
 );

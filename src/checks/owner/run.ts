@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { isOnStarter } from "../../accounts/plans.ts";
 import type { Cut } from "../../contract/checks.ts";
 import { chunks } from "../../platform/chunks.ts";
 import type { Env } from "../../platform/env.ts";
@@ -113,8 +114,13 @@ export class CheckRun {
   }
 
   async refreshProofs(): Promise<void> {
-    const proven = await provenScopes(this.env.DB, this.check.accountId, Date.now());
-    this.dispatcher.caller = { ...this.dispatcher.caller, proven };
+    const { DB: db } = this.env;
+    const { accountId } = this.check;
+    const [proven, isStarter] = await Promise.all([
+      provenScopes(db, accountId, Date.now()),
+      isOnStarter(db, accountId),
+    ]);
+    this.dispatcher.caller = { ...this.dispatcher.caller, proven, isStarter };
   }
 
   /** The first cut is the one that is reported, unless the quota runs out, which can leave out anything. */

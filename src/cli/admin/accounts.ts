@@ -31,6 +31,20 @@ withQuotas(accountsCommand.command("quotas <id>"))
   .action((id, quotas, command) => change(command, id, { quotas }));
 
 accountsCommand
+  .command("owner <id> <email>")
+  .description("let an address sign in as the account's owner")
+  .action((id, email, _, command) =>
+    new Operator(command).call<{ email: string }>("POST", `accounts/${segment(id)}/owners`, { email }, (owner) => [
+      `${owner.email} owns the account, and gets a mail that says how to sign in.`,
+    ]),
+  );
+
+accountsCommand
+  .command("plan <id> <plan>")
+  .description("put an account on a plan")
+  .action((id, plan, _, command) => change(command, id, { plan }));
+
+accountsCommand
   .command("suspend <id>")
   .description("refuse an account's keys, and cancel its running checks")
   .action((id, _, command) => change(command, id, { suspended: true }));
@@ -65,10 +79,11 @@ function change(command: Command, id: string, changes: object): Promise<void> {
 function describeAccounts(accounts: AccountView[]): string[] {
   const share = ({ used, quota }: AccountView["storedLinks"]): string => `${figure(used)} of ${figure(quota)}`;
   return table([
-    ["ID", "STATE", "LINKS TODAY", "LINKS STORED", "NAME"],
-    ...accounts.map(({ id, suspended, dailyLinks, storedLinks, name }) => [
+    ["ID", "STATE", "PLAN", "LINKS TODAY", "LINKS STORED", "NAME"],
+    ...accounts.map(({ id, suspended, plan, dailyLinks, storedLinks, name }) => [
       id,
       suspended ? "suspended" : "active",
+      plan ?? "none",
       share(dailyLinks),
       share(storedLinks),
       name,

@@ -21,6 +21,8 @@ export interface LocalOptions {
   vars?: WorkerdOptions["vars"];
   scriptPath?: string;
   onLog(line: string): void;
+  /** Whether each mail comes to `onLog`, and goes nowhere else. */
+  logsMail?: boolean;
   /** If given, it is called once when another process has the folder, and the start then waits for its turn. */
   onBusy?(): void;
 }
@@ -86,6 +88,7 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
       upstreamHeaders: relay?.headers,
       ownHeaders: options.ownHeaders,
       onLog,
+      logsMail: options.logsMail ?? false,
       onCrash: () => void recover().catch(logFailure),
       reachesOwnMachine: ownHosts.length > 0,
       scriptPath: options.scriptPath ?? join(ROOT, "dist/worker.js"),

@@ -25,6 +25,8 @@ export interface WorkerdOptions {
   scriptPath: string;
   /** Each line that the Worker or the runtime prints. */
   onLog(line: string): void;
+  /** Whether the caretaker prints each mail. Miniflare would keep it in a file, sign-in links and all. */
+  logsMail: boolean;
   /** workerd ended unasked, and Miniflare has started another. */
   onCrash(): void;
 }
@@ -82,7 +84,11 @@ function describeService(config: WranglerConfig, options: WorkerdOptions): Worke
   const { name, durable_objects: objects, queues } = config;
   const env = bindDatabases(config);
   for (const [key, value] of Object.entries({ ...config.vars, ...options.vars })) env[key] = { type: "json", value };
-  for (const mailer of config.send_email) env[mailer.name] = { type: "send-email" };
+  for (const mailer of config.send_email) {
+    env[mailer.name] = options.logsMail
+      ? { type: "worker", worker: CARETAKER, exportName: "Mailer" }
+      : { type: "send-email" };
+  }
   for (const { binding, queue } of queues.producers) env[binding] = { type: "queue", name: queue };
   for (const object of objects.bindings) {
     env[object.name] = { type: "durable-object", worker: name, exportName: object.class_name };

@@ -23,6 +23,7 @@ export interface LinkFilter {
   health?: readonly HealthState[];
   verdicts?: readonly Verdict[];
   dismissed?: boolean;
+  urls?: string[];
   /** Looks in a link's address, in where it leads, and in its first label. */
   search?: string;
   /** The links on this page or in this document, each with its places there alone. */
@@ -147,7 +148,8 @@ function listLinksOnPages(db: ObjectDb, query: LinkQuery, after: string): Slice<
 }
 
 /** The stretches of an index that hold the links which can pass. Working links, which are most, have no index. */
-function rangesFor({ lists = LISTS, health, verdicts, dismissed }: LinkFilter): (SQL | undefined)[] {
+function rangesFor({ lists = LISTS, health, verdicts, dismissed, urls }: LinkFilter): (SQL | undefined)[] {
+  if (urls) return [and(inArray(links.url, listOf(urls)), inArray(links.list, [...lists]))];
   const mayWork = (health?.includes("alive") ?? true) && (verdicts?.includes("ok") ?? true);
   const wanted = [...new Set(lists)].filter(
     (list) => (list !== "working" || mayWork) && (dismissed ?? list === "dismissed") === (list === "dismissed"),
@@ -156,11 +158,12 @@ function rangesFor({ lists = LISTS, health, verdicts, dismissed }: LinkFilter): 
   return wanted.map((list) => and(sql`${links.list} <> 'working'`, eq(links.list, list)));
 }
 
-function filterFor({ health, verdicts, dismissed, search }: LinkFilter): SQL | undefined {
+function filterFor({ health, verdicts, dismissed, search, urls }: LinkFilter): SQL | undefined {
   const reasons = Object.entries(REASONS).flatMap(([reason, { verdict }]) =>
     verdicts?.includes(verdict) ? reason : [],
   );
   return and(
+    urls && inArray(links.url, listOf(urls)),
     health && inArray(sql`${links.health} ->> 'state'`, [...health]),
     verdicts && inArray(sql`${links.result} ->> 'reason'`, listOf(reasons)),
     dismissed === undefined ? undefined : eq(links.isDismissed, dismissed),

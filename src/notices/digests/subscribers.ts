@@ -1,21 +1,17 @@
 /** An address's consent to hear from an account. Only whoever reads the mailbox can give or withdraw it. */
 
 import { and, eq, getTableColumns, lt, ne } from "drizzle-orm";
-import { takeOneToday } from "../../accounts/daily-counts.ts";
 import { accounts } from "../../accounts/tables.ts";
-import { Problem } from "../../contract/problem.ts";
-import { MAILS_A_DAY, queueMail, sendMailSoon, takeMailAllowance, withdrawMail } from "../../mail/outbox.ts";
+import { queueMail, sendMailSoon, takeInvitation, withdrawMail } from "../../mail/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import { randomId } from "../../platform/ids.ts";
 import { orm, type Statement, transact } from "../../platform/sql.ts";
-import { startOfNextDay } from "../../rules/days.ts";
 import { DAY_MS } from "../../rules/limits.ts";
 import { LAST_NOTICE_ID } from "../notices.ts";
 import { subscribers } from "../tables.ts";
-import { oneLine } from "./digest-text.ts";
 import { announceSummaries } from "./summaries.ts";
 
-const INVITATIONS = { lastDays: 7, anAccountADay: 25 } as const;
+const INVITATION_DAYS = 7;
 const INVITATIONS_A_RUN = 1000;
 export const SUBSCRIBER_STATES = subscribers.state.enumValues;
 
@@ -47,13 +43,36 @@ export async function invite(env: Env, account: { id: string; name: string }, em
   if (meta.changes === 0) return;
   try {
     await takeInvitation(db, account.id, email);
-    const text = invitationText(account.name, subscriptionUrl(env, token));
+    const text = invitationText(subscriptionUrl(env, token));
     await queueMail(db, { to: email, subject: "Confirm that you want Doorknock's link reports", text });
   } catch (error) {
     await orm(db).delete(subscribers).where(eq(subscribers.id, id));
     throw error;
   }
   await sendMailSoon(env);
+}
+
+/** For somebody who has signed in with the address, and so needs no mail to show that it is theirs. */
+export async function consentOwnAddress(
+  db: D1Database,
+  accountId: string,
+  email: string,
+  { keepsRefusal = false } = {},
+): Promise<void> {
+  const { token, state } = await orm(db)
+    .insert(subscribers)
+    .values({ id: randomId("rcp"), accountId, email, token: randomId("sub"), invitedAt: Date.now() })
+    .onConflictDoUpdate({ target: [subscribers.accountId, subscribers.email], set: { accountId } })
+    .returning()
+    .get();
+  if (state !== "unsubscribed" || !keepsRefusal) await setConsent(db, token, "confirmed");
+}
+
+/** Takes an address off all of an account's monitors. A refusal is still remembered. */
+export async function forgetAddress(db: D1Database, accountId: string, email: string): Promise<void> {
+  await orm(db)
+    .delete(subscribers)
+    .where(and(eq(subscribers.accountId, accountId), eq(subscribers.email, email), eq(subscribers.state, "confirmed")));
 }
 
 /** Digests cover what changes from the moment of consent. */
@@ -84,30 +103,17 @@ export async function expireInvitations(db: D1Database, now: number): Promise<vo
   const isPending = eq(subscribers.state, "pending").inlineParams();
   await orm(db)
     .delete(subscribers)
-    .where(and(isPending, lt(subscribers.invitedAt, now - INVITATIONS.lastDays * DAY_MS)))
+    .where(and(isPending, lt(subscribers.invitedAt, now - INVITATION_DAYS * DAY_MS)))
     .limit(INVITATIONS_A_RUN);
 }
 
-async function takeInvitation(db: D1Database, accountId: string, email: string): Promise<void> {
-  const now = Date.now();
-  const liftsAt = startOfNextDay(now);
-  if (!(await takeOneToday(db, `invitations:${accountId}`, INVITATIONS.anAccountADay, now))) {
-    const detail = `An account can add ${INVITATIONS.anAccountADay} new addresses a day.`;
-    throw new Problem("over-limit", detail, { limit: "invitations", liftsAt });
-  }
-  if (!(await takeMailAllowance(db, email))) {
-    const detail = `This mailbox has had ${MAILS_A_DAY} mails from us today that it did not ask for.`;
-    throw new Problem("over-limit", detail, { limit: "mailbox", liftsAt });
-  }
-}
+/** Holds no word of the customer's own, not even the account's name. The page shows that. */
+function invitationText(url: string): string {
+  return `A Doorknock account would like to send you a mail whenever links that it watches die or recover.
 
-/** Holds no word of the customer's own: the account's name is the operator's. */
-function invitationText(accountName: string, url: string): string {
-  return `The Doorknock account "${oneLine(accountName)}" would like to send you a mail whenever links that it watches die or recover.
-
-To agree, open this page and press the button:
+To see which account, and to agree, open this page:
 ${url}
 
-If this means nothing to you, do nothing. You get no reports, and the request lapses in ${INVITATIONS.lastDays} days.
+If this means nothing to you, do nothing. You get no reports, and the request lapses in ${INVITATION_DAYS} days.
 `;
 }

@@ -31,7 +31,7 @@ export function WatchedLinkRow({ link, placesUrl = placesUrlOf(link), children }
   const { url, list, since, checkedAt, sources, sourceCount, history } = link;
   const places = placesUrl === null ? sources : sources.slice(0, PLACES_SHOWN);
   return (
-    <li>
+    <li data-key={url}>
       <div class="finding">
         <LinkName url={url} sources={sources} />
         <Finding link={link} />
@@ -47,7 +47,6 @@ export function WatchedLinkRow({ link, placesUrl = placesUrlOf(link), children }
             )}
           </ul>
         )}
-        {children}
       </div>
       <div class="history">
         {history.length > 0 && <Tests history={history} />}
@@ -62,6 +61,7 @@ export function WatchedLinkRow({ link, placesUrl = placesUrlOf(link), children }
           </span>
         )}
       </div>
+      {children}
     </li>
   );
 }

@@ -129,7 +129,11 @@ function Rows({ links, withAllPlaces }: { links: WatchedLinkView[]; withAllPlace
     <ul class="card rows watched">
       {links.map((link) => (
         <WatchedLinkRow link={link} placesUrl={withAllPlaces ? null : undefined}>
-          {withAllPlaces && <span class={`badge ${LIST_WORDING[link.list].tone}`}>{LIST_WORDING[link.list].name}</span>}
+          {withAllPlaces && (
+            <div>
+              <span class={`badge ${LIST_WORDING[link.list].tone}`}>{LIST_WORDING[link.list].name}</span>
+            </div>
+          )}
         </WatchedLinkRow>
       ))}
     </ul>

@@ -6,7 +6,7 @@ import { PROBLEMS } from "../../contract/problem.ts";
 import { REASONS, VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { Article, type Chapter } from "../article.tsx";
 import { Prose } from "../prose.tsx";
-import { signupUrlOf } from "../signup.ts";
+import { signupOf } from "../signup.ts";
 import { type Operation, type Route, RouteEntry } from "./operation.tsx";
 import { type Schema, Shape } from "./shapes.tsx";
 
@@ -54,7 +54,7 @@ export const reference = new Hono<ApiEnv>().get("/docs", (c) => {
         ].join("\n")}
       </pre>
       <p>
-        <a href={signupUrlOf(c.env)}>Ask for an account</a> to get a key. This page is made from{" "}
+        <a href={signupOf(c.env).url}>{signupOf(c.env).label}</a> to get a key. This page is made from{" "}
         <a href="/openapi.json">the OpenAPI description</a>, which can also generate a client.
       </p>
     </Article>,

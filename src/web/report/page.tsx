@@ -4,8 +4,10 @@ import { figure, plural } from "../../rules/wording.ts";
 import script from "../assets/report.asset.js";
 import styles from "../assets/report.css";
 import type { Asset } from "../assets.ts";
+import { KeepWatching } from "../keep-watching.tsx";
 import { Layout } from "../layout.tsx";
 import { OutsideLink } from "../outside-link.tsx";
+import type { Signup } from "../signup.ts";
 import { Time } from "../time.tsx";
 import { countOf, type Filter, filteredPath, GROUPS, type Section } from "./groups.ts";
 import { LinkRows } from "./link-row.tsx";
@@ -28,13 +30,13 @@ interface ReportProps {
   /** The report's own address. */
   url: URL;
   /** For a free check. */
-  signupUrl: string | null;
+  signup: Signup | null;
   /** Whether the check waits for the operator's stop to end. */
   isPaused: boolean;
 }
 
 export function ReportPage(props: ReportProps): JSX.Element {
-  const { check, sections, filter, url } = props;
+  const { check } = props;
   const refreshSeconds = refreshSecondsOf(props);
   const head = (
     <>
@@ -49,18 +51,29 @@ export function ReportPage(props: ReportProps): JSX.Element {
   return (
     <Layout title={`${headlineOf(check)} · ${check.target ?? "Link report"}`} styles={[REPORT_STYLES]} head={head}>
       <Heading {...props} />
-      <div id="live" data-refresh-seconds={refreshSeconds}>
-        <Summary check={check} show={filter.show} path={url.pathname} />
-        <Notices {...props} />
-        <Search {...props} />
-        {sections
-          .filter(({ links }) => !filter.text || links.length > 0)
-          .map((section) =>
-            neverBegan(check) ? <StartPage links={section.links} /> : <GroupSection {...props} section={section} />,
-          )}
-      </div>
+      <Findings {...props} />
+      {props.signup && check.state !== "failed" && check.target && (
+        <KeepWatching page={check.target} signup={props.signup} />
+      )}
       <ShareBox {...props} />
     </Layout>
+  );
+}
+
+/** The part that changes while the check runs. The app shows it too. */
+export function Findings(props: ReportProps): JSX.Element {
+  const { check, sections, filter, url } = props;
+  return (
+    <div id="live" data-refresh-seconds={refreshSecondsOf(props)}>
+      <Summary check={check} show={filter.show} path={url.pathname} />
+      <Notices {...props} />
+      <Search {...props} />
+      {sections
+        .filter(({ links }) => !filter.text || links.length > 0)
+        .map((section) =>
+          neverBegan(check) ? <StartPage links={section.links} /> : <GroupSection {...props} section={section} />,
+        )}
+    </div>
   );
 }
 
@@ -106,7 +119,7 @@ function Heading({ check, filter, url }: ReportProps): JSX.Element {
   );
 }
 
-function Notices({ check, signupUrl, isPaused }: ReportProps): JSX.Element {
+function Notices({ check, signup, isPaused }: ReportProps): JSX.Element {
   const { state, leftOut, counts, target } = check;
   return (
     <div class="notices">
@@ -115,16 +128,16 @@ function Notices({ check, signupUrl, isPaused }: ReportProps): JSX.Element {
           The operator has stopped all requests for now. This check keeps its place, and goes on by itself afterwards.
         </p>
       )}
-      {signupUrl && state === "failed" && (
+      {signup && state === "failed" && (
         <p class="notice">
           This has not used up today’s free check.{" "}
           <a href={`/?${new URLSearchParams({ page: target ?? "" })}`}>Go back and try again</a>.
         </p>
       )}
-      {signupUrl && leftOut > 0 && (
+      {signup && leftOut > 0 && (
         <p class="notice">
           <strong>{plural(leftOut, "more link")} left out.</strong> A free check takes {counts.total}, the article’s
-          before menus and images. <a href={signupUrl}>Ask for an account</a> to check them all.
+          before menus and images. <a href={signup.url}>{signup.label}</a> to check them all.
         </p>
       )}
       {state === "done" && counts.total === 0 && (

@@ -12,11 +12,11 @@ import { LIMITS } from "../../rules/limits.ts";
 import { serveAssets } from "../assets.ts";
 import { parseForm } from "../forms.ts";
 import { unlisted } from "../headers.ts";
-import { signupUrlOf } from "../signup.ts";
+import { signupOf } from "../signup.ts";
 import { type Filter, GROUP_KEYS, GROUPS, loadSections } from "./groups.ts";
 import { REPORT_SCRIPT, REPORT_STYLES, ReportPage } from "./page.tsx";
 
-const FilterQuery = z.object({
+export const FilterQuery = z.object({
   show: optionalParameter(word(GROUP_KEYS)),
   text: z.string().trim().max(LIMITS.urlLength).optional(),
   cursor: cursorParameter(z.string()),
@@ -39,7 +39,7 @@ export const reports = new Hono<ApiEnv>()
         isPaused={isPaused}
         filter={filter}
         url={new URL(reportUrl(c.env.PUBLIC_URL, token))}
-        signupUrl={isFreeCheck(check) ? signupUrlOf(c.env) : null}
+        signup={isFreeCheck(check) ? signupOf(c.env) : null}
       />,
     );
   })

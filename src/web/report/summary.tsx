@@ -23,7 +23,7 @@ export function neverBegan({ state, kind, counts }: CheckView): boolean {
   return state === "failed" && (kind === "page" || kind === "site") && counts.total <= 1;
 }
 
-function progressOf({ state, counts: { total, pending }, secondsLeft }: CheckView): string {
+export function progressOf({ state, counts: { total, pending }, secondsLeft }: CheckView): string {
   if (total === 0) return "";
   if (pending === 0) return `${plural(total, "link")} checked${state === "running" ? " · finishing" : ""}`;
   const done = `${figure(total - pending)} of ${plural(total, "link")} checked`;
