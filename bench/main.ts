@@ -7,6 +7,7 @@ import { measureCost, measureCrawlRows } from "./cost.ts";
 import { measureCron } from "./cron.ts";
 import { measureInterfaces } from "./interfaces.ts";
 import { measureLatency } from "./latency.ts";
+import { measureHeap, measureOverload } from "./overload.ts";
 import { measureReads } from "./reads.ts";
 import { measureRecrawl } from "./recrawl.ts";
 import { measureBodies, measureWidth } from "./scale.ts";
@@ -24,6 +25,8 @@ const PARTS: Record<string, () => object | Promise<object>> = {
   "crawl-rows": measureCrawlRows,
   width: () => measureWidth(seed),
   bodies: measureBodies,
+  overload: measureOverload,
+  heap: measureHeap,
   crashes: async () => {
     const { faults, ...figures } = await surviveCrashes({ kills: 50, seed });
     for (const fault of faults) console.error(fault);

@@ -12,7 +12,7 @@ const { values, positionals } = parseArgs({ options: { list: { type: "boolean" }
 const [folder = "."] = positionals;
 
 async function judge(file: string, url: string): Promise<{ verdict: string; evidence?: string }> {
-  const body = new Body(new Blob([readFileSync(file)]).stream(), new AbortController().signal);
+  const body = new Body(new Blob([readFileSync(file)]).stream(), { deadline: new AbortController().signal });
   const { reading, start = "" } = await readBody("signs", body, { url, contentType: "text/html; charset=utf-8" });
   const wall = findWall({ status: 200, headers: new Headers(), bodyStart: start });
   const sign = wall ? { reason: "bot-wall", evidence: wall } : reading?.deadSign;

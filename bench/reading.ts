@@ -39,6 +39,7 @@ const CASES = [
 const REQUESTS = 300;
 
 const WORKER = `
+  import { Share } from "./src/probe/admission.ts";
   import { send } from "./src/probe/request.ts";
   import { toResult } from "./src/rules/verdict/result.ts";
   export default {
@@ -46,7 +47,8 @@ const WORKER = `
       const { url, read = "anchors", fragment = "" } = await request.json();
       let result;
       for (let count = 0; count < ${REQUESTS}; count++) {
-        const outcome = await send({ url, method: "GET", read, fragments: [fragment] }, "https://bench.test", env.WEB);
+        using share = new Share([]);
+        const outcome = await send({ url, method: "GET", read, fragments: [fragment] }, { PUBLIC_URL: "https://bench.test" }, env.WEB, share);
         result = toResult(url + fragment, { redirects: [], finalUrl: url, outcome }, outcome.reading, 0);
       }
       return new Response(result.reason);

@@ -16,6 +16,8 @@ import { type Outcome, refusal } from "../src/rules/verdict/answer.ts";
 
 /** An object's subrequests count against the newest event that entered it, so a busy gate gives itself new ones. */
 const NEW_EVENT_MS = 30 * SECOND_MS;
+/** Most busy gates are done by then, and still in memory to take their mark away. */
+const FIRST_LOOK_MS = 9 * SECOND_MS;
 
 /** One object a host, named after it. Nothing reaches a site except from its own gate. */
 export class HostGate extends DurableObject<Env> implements Gate {
@@ -62,9 +64,11 @@ export class HostGate extends DurableObject<Env> implements Gate {
   }
 
   override async alarm(): Promise<void> {
-    const { quietUntil } = this.#record.current;
-    if (quietUntil > Date.now()) await this.ctx.storage.setAlarm(quietUntil);
-    else await this.#record.deleteIfBlank();
+    const { quietUntil, isBusy } = this.#record.current;
+    if (quietUntil > Date.now()) return this.ctx.storage.setAlarm(quietUntil);
+    if (isBusy && this.#scheduler?.isBusy) return this.ctx.storage.setAlarm(Date.now() + NEW_EVENT_MS);
+    if (isBusy) this.#record.change({ isBusy: false });
+    await this.#record.deleteIfBlank();
   }
 
   #lineOf(caller: Caller): CallerLine {
@@ -113,6 +117,10 @@ export class HostGate extends DurableObject<Env> implements Gate {
       keepQuiet: (quietUntil) => {
         this.#record.change({ quietUntil });
         return this.ctx.storage.setAlarm(quietUntil);
+      },
+      markBusy: () => {
+        this.#record.change({ isBusy: true });
+        return this.ctx.storage.setAlarm(Date.now() + FIRST_LOOK_MS);
       },
     });
   }

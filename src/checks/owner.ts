@@ -78,5 +78,5 @@ export interface CheckOwnerObject extends CallerObject {
 }
 
 export function ownerOf(env: Env, checkId: string): CheckOwnerObject {
-  return objectNamed(env.CHECKS, checkId);
+  return objectNamed(env.CHECKS, checkId, env.LOCATION_HINT);
 }

@@ -6,7 +6,7 @@ import type { Env } from "../platform/env.ts";
 import { randomId } from "../platform/ids.ts";
 import { logError } from "../platform/log.ts";
 import { orm } from "../platform/sql.ts";
-import { DAY_MS } from "../rules/limits.ts";
+import { DAY_MS, LIMITS, SECOND_MS } from "../rules/limits.ts";
 import { type Check, type NewLink, NO_COUNTS, type ReadPage, type Terms } from "./check.ts";
 import type { Draft } from "./draft.ts";
 import { deleteCheck } from "./expire.ts";
@@ -16,6 +16,8 @@ import { checks } from "./tables.ts";
 
 const EARLIER_PAGES_A_CALL = { count: 1000, size: 4_000_000 };
 export const KEEP_CHECKS_MS = 30 * DAY_MS;
+/** Nobody knows when a check will end, so this is only when to ask again. */
+const ASK_AGAIN_MS = 5 * SECOND_MS;
 
 export type Subject =
   { kind: "page" | "site"; target: string; isSchemeGuessed?: boolean } | { kind: "urls"; links: NewLink[] };
@@ -41,9 +43,9 @@ export async function startCheck(env: Env, request: NewCheck): Promise<string> {
   const { accountId, subject, idempotency } = request;
   const check = toNewCheck(request, Date.now());
   const links = "links" in subject ? distinct(subject.links) : [];
-  let fits: boolean;
+  let excess: Awaited<ReturnType<typeof insertSummary>>;
   try {
-    fits = await insertSummary(env.DB, check, links.length, idempotency);
+    excess = await insertSummary(env.DB, check, links.length, idempotency);
   } catch (error) {
     // The same request may have won a race for the idempotency key.
     const winner = accountId !== null && idempotency && (await findRepeat(env.DB, accountId, idempotency));
@@ -51,7 +53,8 @@ export async function startCheck(env: Env, request: NewCheck): Promise<string> {
     throw error;
   }
   try {
-    if (!fits) await refuseForQuota(env.DB, check, links.length);
+    if (excess === "running-checks") throw tooManyRunning();
+    if (excess === "quota") await refuseForQuota(env.DB, check, links.length);
     const owner = ownerOf(env, check.id);
     for (const pages of chunks(request.earlierPages ?? [], EARLIER_PAGES_A_CALL)) await owner.addEarlierPages(pages);
     await owner.start(check, links);
@@ -101,6 +104,11 @@ function distinct(links: NewLink[]): NewLink[] {
     url,
     inputs: same.flatMap((link) => link.inputs ?? []),
   }));
+}
+
+function tooManyRunning(): Problem {
+  const detail = `An account runs at most ${LIMITS.runningChecks} checks at once. Wait for one to end, or cancel one.`;
+  return new Problem("over-limit", detail, { limit: "running-checks", liftsAt: Date.now() + ASK_AGAIN_MS });
 }
 
 async function refuseForQuota(db: D1Database, { accountId, createdAt }: Check, links: number): Promise<never> {

@@ -4,6 +4,7 @@ import { and, desc, eq, gt, type SQL, sql } from "drizzle-orm";
 import { roomForLinks } from "../accounts/quotas.ts";
 import { orm, type Statement } from "../platform/sql.ts";
 import { scrubbed } from "../rules/address/passwords.ts";
+import { LIMITS } from "../rules/limits.ts";
 import type { Check } from "./check.ts";
 import { checks, type Details } from "./tables.ts";
 
@@ -16,6 +17,7 @@ export interface Idempotency {
 export const IS_OPEN: SQL = sql`${checks.isFollowedUp} = 0`;
 export const IS_RUNNING: SQL = sql`${IS_OPEN} AND ${checks.state} = 'running'`;
 export const HAS_OWNER: SQL = sql`${checks.details} ->> 'hasOwner' IS NOT NULL`;
+const IS_NO_MONITORS: SQL = sql`${checks.details} ->> 'monitorId' IS NULL`;
 
 export function toCheck(row: typeof checks.$inferSelect): Check {
   const { hasOwner: _, failure = null, pagesLeft, ...terms } = row.details;
@@ -55,7 +57,7 @@ export async function listChecks(
         eq(checks.accountId, accountId),
         sql`(${checks.createdAt}, ${checks.id}) < ${after}`,
         gt(checks.expiresAt, Date.now()),
-        sql`${checks.details} ->> 'monitorId' IS NULL`,
+        IS_NO_MONITORS,
       ),
     )
     .orderBy(desc(checks.createdAt), desc(checks.id))
@@ -63,16 +65,17 @@ export async function listChecks(
   return rows.map(toCheck);
 }
 
-/** Stores a new check, and charges for all of its first `links` or for none. Says whether they fit. */
+/** Stores a new check, and charges for all of its first `links` or for none. Names the limit that it is over, if any. */
 export async function insertSummary(
   db: D1Database,
   check: Check,
   links: number,
   idempotency?: Idempotency,
-): Promise<boolean> {
+): Promise<"running-checks" | "quota" | null> {
   const { id, accountId, target, createdAt, expiresAt } = check;
   const kind = check.kind === "document" ? "urls" : check.kind;
-  const [, charged] = await orm(db).batch([
+  const hasTurn = isWithinRunningCap(check);
+  const [, [charged]] = await orm(db).batch([
     orm(db)
       .insert(checks)
       .values({
@@ -82,11 +85,20 @@ export async function insertSummary(
       }),
     orm(db)
       .update(checks)
-      .set({ total: links })
-      .where(and(eq(checks.id, id), sql`${links} <= ${roomOf(check, links, createdAt)}`))
-      .returning({ id: checks.id }),
+      .set({ total: sql`iif(${hasTurn} AND ${links} <= ${roomOf(check, links, createdAt)}, ${links}, 0)` })
+      .where(eq(checks.id, id))
+      .returning({ total: checks.total, hasTurn }),
   ]);
-  return charged.length > 0;
+  if (!charged?.hasTurn) return "running-checks";
+  return charged.total < links ? "quota" : null;
+}
+
+/** For a check that has been stored. Visitors and monitors have limits of their own. */
+function isWithinRunningCap({ accountId, terms }: Check): SQL<number> {
+  if (accountId === null || terms.monitorId !== undefined) return sql`1`;
+  // The plus keeps SQLite to the index of open checks, which are far fewer than a busy account's.
+  const isCounted = and(IS_RUNNING, sql`+${checks.accountId} = ${accountId}`, IS_NO_MONITORS);
+  return sql`(SELECT count(*) FROM ${checks} WHERE ${isCounted}) <= ${LIMITS.runningChecks}`;
 }
 
 /** Raises a check's links towards `wanted`, as far as the quotas allow. Returns how many it may now hold. */

@@ -6,6 +6,7 @@ import { protectedCommand } from "./admin/protected.ts";
 import { reportsCommand } from "./admin/reports.ts";
 import { rewritesCommand } from "./admin/rewrites.ts";
 import { resumeCommand, statusCommand, stopCommand } from "./admin/status.ts";
+import { trialCommand } from "./admin/trial.ts";
 import { finishGroup } from "./replies.ts";
 
 export const adminCommand = new Command("admin")
@@ -16,6 +17,7 @@ const PARTS = [
   statusCommand,
   stopCommand,
   resumeCommand,
+  trialCommand,
   reportsCommand,
   entriesCommand,
   protectedCommand,

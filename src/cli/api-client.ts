@@ -33,6 +33,7 @@ const RETRY_DELAYS_MS = { atFirst: [100, 1000], later: [100, 500, 1000, 1000, 20
 export const URLS_A_REQUEST = { count: LIMITS.urlsPerHealthQuery, size: 1_000_000 };
 const TRANSIENT_STATUSES = [500, 502, 503, 504];
 const POLL_MS = { least: 50, most: SECOND_MS };
+const FREE_TURN_POLL_MS = 2 * SECOND_MS;
 const LINKS_A_PAGE = 500;
 
 /** A request that failed, in words for the user. */
@@ -42,10 +43,14 @@ export class ApiError extends Error {
   /** The kind of problem, if the API named one. */
   readonly code: ProblemCode | undefined;
 
-  constructor(message: string, status: number | null, code?: ProblemCode) {
+  /** Which limit was reached. */
+  readonly limit: string | undefined;
+
+  constructor(message: string, status: number | null, code?: ProblemCode, limit?: string) {
     super(message);
     this.status = status;
     this.code = code;
+    this.limit = limit;
   }
 }
 
@@ -95,9 +100,16 @@ export class ApiClient {
     return all;
   }
 
-  /** Returns the check's id. */
-  async startCheck(request: CheckRequest): Promise<string> {
-    return (await this.postRepeatable<{ id: string }>("/v1/checks", request)).id;
+  /** Returns the check's id. While the account runs as many checks as it may, this waits, until `signal` ends that. */
+  async startCheck(request: CheckRequest, signal?: AbortSignal): Promise<string> {
+    for (;;) {
+      try {
+        return (await this.postRepeatable<{ id: string }>("/v1/checks", request)).id;
+      } catch (error) {
+        if (!(error instanceof ApiError && error.limit === "running-checks")) throw error;
+        await sleep(FREE_TURN_POLL_MS, undefined, { signal }).catch(() => Promise.reject(error));
+      }
+    }
   }
 
   /** Returns the check once it is no longer running, whatever became of it. */
@@ -156,7 +168,8 @@ export class ApiClient {
     const json = parseObject(text);
     if (json && status < 300) return json as T;
     if (typeof json?.detail === "string") {
-      throw new ApiError(describeProblem(json), status, String(json.type).split(":").at(-1) as ProblemCode);
+      const code = String(json.type).split(":").at(-1) as ProblemCode;
+      throw new ApiError(describeProblem(json), status, code, json.limit as string | undefined);
     }
     const answer = location ? `a redirect to ${location}` : `status ${status}`;
     throw new ApiError(`${this.url} answered with ${answer}, and not as Doorknock's API does.`, status);

@@ -117,8 +117,7 @@ export class Crawler {
     const { outcome, version } = await this.#askIfChanged(request, since);
     // An image's address that leads to a page was not read, and that page's own visit must not take this for it.
     const isUnread = request.method === "GET" && !readsLinks(request);
-    if (!isUnread && (request.isLastTry || !isTemporary(outcome)))
-      await this.#record(request, { outcome, version }, trip);
+    if (!isUnread && !isTemporary(outcome)) await this.#record(request, { outcome, version }, trip);
     return outcome;
   }
 

@@ -11,6 +11,9 @@ export interface Env {
 
   PUBLIC_URL: string;
   DNS_URL: string;
+  SECOND_DNS_URL?: string;
+  LOCATION_HINT?: DurableObjectLocationHint | "";
+  WORKER_ZONE?: string;
   MAIL_FROM: string;
   OPERATOR_EMAIL: string;
   SIGNUP_URL: string;
@@ -31,8 +34,12 @@ export interface Env {
 }
 
 /** The object of that name. Its class lives outside src/, so the caller names the interface that it implements. */
-export function objectNamed<Methods>(namespace: DurableObjectNamespace, name: string): Methods {
-  return namespace.getByName(name) as Methods;
+export function objectNamed<Methods>(
+  namespace: DurableObjectNamespace,
+  name: string,
+  near?: Env["LOCATION_HINT"],
+): Methods {
+  return namespace.getByName(name, near ? { locationHint: near } : undefined) as Methods;
 }
 
 export function nameOf({ id }: DurableObjectState): string {

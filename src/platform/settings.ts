@@ -5,6 +5,8 @@ const WebAddress = z.url({ protocol: /^https?$/ });
 const Binding = z.custom((value) => value !== undefined);
 // Unlike `z.email()`, this admits the `operator@localhost` of a local run.
 const Mailbox = z.string().regex(z.regexes.html5Email);
+const Unset = z.literal("").optional();
+const REGION = /^(?:[we]nam|sam|[we]eur|apac(?:-[ns]e)?|oc|afr|me)$/;
 
 const Settings = z.object({
   DB: Binding,
@@ -16,6 +18,9 @@ const Settings = z.object({
   EMAIL: Binding,
   PUBLIC_URL: WebAddress,
   DNS_URL: WebAddress,
+  SECOND_DNS_URL: WebAddress.or(Unset),
+  LOCATION_HINT: z.string().regex(REGION).or(Unset),
+  WORKER_ZONE: z.hostname().or(Unset),
   MAIL_FROM: Mailbox,
   OPERATOR_EMAIL: Mailbox,
   FREE_CHECKS_PER_DAY: z.coerce.number().int().min(0),

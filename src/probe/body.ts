@@ -3,6 +3,12 @@ import { unpacked } from "./unpack.ts";
 /** The runtime's default reader gives 4 KB at a time, which costs four times as much CPU. */
 const READ_BYTES = 64 * 1024;
 
+export interface ReadingTerms {
+  deadline: AbortSignal;
+  /** Waits until this many more decoded bytes may be read. */
+  admit?(bytes: number): Promise<void>;
+}
+
 /** A reply's decoded body. It ends early instead of throwing, and says afterwards how it ended. */
 export class Body {
   ending: "unread" | "whole" | "too-large" | "too-slow" | "broken" = "unread";
@@ -11,8 +17,8 @@ export class Body {
   #held: Uint8Array = new Uint8Array();
 
   /** `encoding` is the Content-Encoding of a body that the runtime has left packed. */
-  constructor(stream: ReadableStream<Uint8Array> | null, deadline: AbortSignal, encoding: string | null = null) {
-    this.#source = this.#untilItEnds(unpacked(chunksOf(stream), encoding), deadline);
+  constructor(stream: ReadableStream<Uint8Array> | null, terms: ReadingTerms, encoding: string | null = null) {
+    this.#source = this.#untilItEnds(unpacked(chunksOf(stream), encoding), terms);
   }
 
   /** The first `length` bytes, or all if there are fewer. They stay to be read. */
@@ -45,9 +51,17 @@ export class Body {
     return new Uint8Array(Buffer.concat(await Array.fromAsync(this.chunks(maxBytes))));
   }
 
-  async *#untilItEnds(chunks: AsyncIterable<Uint8Array>, deadline: AbortSignal): AsyncGenerator<Uint8Array> {
+  async *#untilItEnds(
+    chunks: AsyncIterable<Uint8Array>,
+    { deadline, admit }: ReadingTerms,
+  ): AsyncGenerator<Uint8Array> {
     try {
-      yield* chunks;
+      await admit?.(READ_BYTES);
+      let admitted = READ_BYTES;
+      for await (const chunk of chunks) {
+        for (admitted -= chunk.length; admitted < 0; admitted += READ_BYTES) await admit?.(READ_BYTES);
+        yield chunk;
+      }
       this.ending = "whole";
     } catch {
       this.ending = deadline.aborted ? "too-slow" : "broken";

@@ -6,7 +6,7 @@ import { listOf, orm, rowsOf, type Statement } from "../platform/sql.ts";
 import { isInScope } from "../rules/address/scopes.ts";
 import { dayOf } from "../rules/days.ts";
 import { POLITENESS } from "../rules/limits.ts";
-import { type Outcome, refusal } from "../rules/verdict/answer.ts";
+import { isOurFault, type Outcome, refusal } from "../rules/verdict/answer.ts";
 import { accountOf, type Caller } from "./gate.ts";
 import { hostSpending } from "./tables.ts";
 
@@ -30,7 +30,8 @@ function spenderOf({ account, isStarter }: Caller): string {
 }
 
 export function countsTowardsLimit(host: string, { proven }: Caller, outcome: Outcome): boolean {
-  return outcome.kind !== "refusal" && !isInScope(host, proven);
+  const wasSent = isOurFault(outcome) ? outcome.wasSent === true : outcome.kind !== "refusal";
+  return wasSent && !isInScope(host, proven);
 }
 
 /** One gate's counts for today, by account. */

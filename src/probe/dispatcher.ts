@@ -5,8 +5,8 @@ import { enqueue, MESSAGE_LIMIT } from "../platform/queue.ts";
 import type { Statement } from "../platform/sql.ts";
 import { hostOf } from "../rules/address/address.ts";
 import { findAddressFault, isOwnMachine } from "../rules/address/guard.ts";
-import { SECOND_MS } from "../rules/limits.ts";
-import { type Outcome, refusal } from "../rules/verdict/answer.ts";
+import { MINUTE_MS, SECOND_MS } from "../rules/limits.ts";
+import { isOurFault, type Outcome, refusal } from "../rules/verdict/answer.ts";
 import { countsTowardsLimit, recordSpending } from "./daily-limit.ts";
 import { SIGN_OF_LIFE_MS } from "./gate/caller-line.ts";
 import {
@@ -19,6 +19,7 @@ import {
   type Report,
   type SiteRequest,
 } from "./gate.ts";
+import { withPage } from "./readers.ts";
 
 /** Silence for this long means that work is lost: a message that nobody took up, or a gate's waiting list. */
 const LOST_AFTER_MS = { message: 5 * SECOND_MS, gate: 2.5 * SIGN_OF_LIFE_MS };
@@ -26,6 +27,8 @@ const LOST_AFTER_MS = { message: 5 * SECOND_MS, gate: 2.5 * SIGN_OF_LIFE_MS };
 const MOST_RESENDS = 5;
 /** A message costs more than a stored row, so a caller with many hosts under way gathers further ones this long. */
 const LONGEST_GATHER_MS = 100;
+/** For how long a request is ordered again after a fault of ours, and how often its site may see it meanwhile. */
+const PATIENCE = { ms: MINUTE_MS, longestPauseMs: 8 * SECOND_MS, timesSent: 2 };
 
 interface Open extends Order {
   resolve(outcome: Outcome): void;
@@ -70,16 +73,17 @@ export class Dispatcher implements CallerObject {
   }
 
   readonly ask = (async (request: SiteRequest, since = this.#since): Promise<Outcome> => {
-    if (this.#isCancelled) throw new Cancelled();
     const ownHosts = this.#env.OWN_HOSTS ?? [];
     const fault = findAddressFault(request.url, ownHosts);
     if (fault) return refusal(fault);
     const host = hostOf(request.url);
-    const outcome = await this.#order(host, request, since);
+    const outcome = await this.#orderPatiently(host, request, since);
     if (countsTowardsLimit(host, this.caller, outcome) && !isOwnMachine(request.url, ownHosts)) {
       this.#spent.set(host, (this.#spent.get(host) ?? 0) + 1);
     }
-    return outcome;
+    return outcome.kind === "reply"
+      ? { ...outcome, reading: withPage(outcome.reading, request.readAs ?? request.url) }
+      : outcome;
   }) as Ask;
 
   async takeOrders(hosts: string[]): ReturnType<CallerObject["takeOrders"]> {
@@ -127,7 +131,22 @@ export class Dispatcher implements CallerObject {
     }
   }
 
+  /** The one place where a check waits out a fault of ours. A task is started again by whoever keeps its record. */
+  async #orderPatiently(host: string, request: SiteRequest, since: number): Promise<Outcome> {
+    let outcome = await this.#order(host, request, since);
+    const endsAt = Date.now() + PATIENCE.ms;
+    let timesSent = 0;
+    for (let pauseMs = SECOND_MS; isOurFault(outcome); pauseMs = Math.min(2 * pauseMs, PATIENCE.longestPauseMs)) {
+      if (outcome.wasSent) timesSent++;
+      if (this.caller.kind === "task" || Date.now() >= endsAt || timesSent >= PATIENCE.timesSent) break;
+      await scheduler.wait(pauseMs);
+      outcome = await this.#order(host, request, since);
+    }
+    return outcome;
+  }
+
   #order(host: string, request: SiteRequest, since: number): Promise<Outcome> {
+    if (this.#isCancelled) throw new Cancelled();
     const work = this.#hosts.get(host) ?? newHostWork();
     this.#hosts.set(host, work);
     this.#watching ??= setInterval(() => this.#resendLost(Date.now()), SECOND_MS);

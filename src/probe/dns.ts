@@ -23,11 +23,17 @@ const DnsReply = z.object({
 /** `failed` is the fault of the name's own servers; `unreachable` is our resolver's. */
 export type Lookup = { state: "answered"; records: string[]; ttlMs: number } | { state: "failed" | "unreachable" };
 
-/** One DNS-over-HTTPS query. A name that does not exist has no records. */
+/** Asks the second resolver when the first does not answer. A name that does not exist has no records. */
 export async function lookUp(env: Env, name: string, type: keyof typeof TYPES): Promise<Lookup> {
+  const lookup = await query(env, env.DNS_URL, name, type);
+  return lookup.state === "unreachable" && env.SECOND_DNS_URL ? query(env, env.SECOND_DNS_URL, name, type) : lookup;
+}
+
+/** One DNS-over-HTTPS query. */
+async function query(env: Env, resolver: string, name: string, type: keyof typeof TYPES): Promise<Lookup> {
   using deadline = new Deadline(POLITENESS.headersTimeoutMs / 2);
   try {
-    const url = new URL(env.DNS_URL);
+    const url = new URL(resolver);
     url.searchParams.set("name", name);
     url.searchParams.set("type", type);
     const headers = { accept: "application/dns-json", "user-agent": userAgent(env.PUBLIC_URL) };
@@ -49,6 +55,8 @@ export interface Resolution {
   obstacle: Refusal | Silence | null;
   ttlMs: number;
 }
+
+export const LOOKUPS_A_HOST = 3;
 
 export async function resolveHost(env: Env, host: string): Promise<Resolution> {
   const [v4, v6, servers] = await Promise.all([

@@ -1,6 +1,6 @@
 import { type Env, objectNamed } from "../platform/env.ts";
 import type { Listings } from "../rules/address/scopes.ts";
-import type { Outcome, Validators } from "../rules/verdict/answer.ts";
+import type { Outcome, Silence, Validators } from "../rules/verdict/answer.ts";
 import type { ReaderName, Readings } from "./readers.ts";
 
 /** One request, as it is put to a host's gate. */
@@ -24,6 +24,8 @@ export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   isTrial?: boolean;
   /** A slower pace that the site has published: the least time since the last request that also had one. */
   spacingMs?: number;
+  /** How long the site may take to answer, when it is known to be slow. */
+  timeoutMs?: number;
   /** How long a 429 without Retry-After quiets the host, when the site has published that. */
   backoffMs?: number;
 }
@@ -39,7 +41,9 @@ export type Ask = <Reader extends ReaderName>(
 
 export class Cancelled extends Error {}
 
-export const OUR_FAULT: Outcome<never> = { kind: "silence", reason: "checker-error" };
+export const OUR_FAULT: Silence = { kind: "silence", reason: "checker-error" };
+/** The site has had the request, so it must not be repeated freely. */
+export const OUR_FAULT_AFTER_SENDING: Silence = { ...OUR_FAULT, wasSent: true };
 
 /** The object that wants requests made: a check's owner or a task's runner. */
 export interface CallerId {
@@ -89,7 +93,7 @@ export interface Gate {
 }
 
 export function gateOf(env: Env, host: string): Gate {
-  return objectNamed(env.GATES, host);
+  return objectNamed(env.GATES, host, env.LOCATION_HINT);
 }
 
 export function callerObjectOf(env: Env, { kind, id }: CallerId): CallerObject {

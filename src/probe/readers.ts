@@ -48,6 +48,24 @@ export async function readBody(reader: ReaderName, body: Body, about: About): Pr
   }
 }
 
+/** For these, half a body would pass for all of it. */
+export function readsWhole(reader: ReaderName): boolean {
+  return reader === "links" || reader === "target" || reader === "sitemap";
+}
+
+/** What a reader holds at worst: the bytes and their text, or a link for every thirty of them. */
+export function memoryToRead(reader: ReaderName, bytes: number): number {
+  return bytes * (readsWhole(reader) ? 10 : 3);
+}
+
+/** The reading, with `page` as the page of each of its places. */
+export function withPage<Reading>(reading: Reading, page: string): Reading {
+  const { links } = (reading ?? {}) as Partial<PageReading>;
+  if (!links?.length) return reading;
+  const placed = links.map((link) => ({ ...link, sources: link.sources.map((source) => ({ ...source, page })) }));
+  return { ...reading, links: placed };
+}
+
 /** Whether a gate may keep dozens of this reader's readings in memory. */
 export function isSmallReading(reader: ReaderName): boolean {
   return reader === "signs";

@@ -1,30 +1,28 @@
 import { LIMITS } from "../rules/limits.ts";
 import { findFalseError } from "../rules/site-rules/site-rules.ts";
 import { isSuccess, type Reply, type Silence } from "../rules/verdict/answer.ts";
+import { findEdgeCode } from "../rules/verdict/edge-code.ts";
 import { findRefresh, readLocation } from "../rules/verdict/forwarding.ts";
 import { readRetryAfterMs } from "../rules/verdict/retry-after.ts";
 import { findWall } from "../rules/verdict/walls.ts";
-import { Body } from "./body.ts";
+import { Body, type ReadingTerms } from "./body.ts";
 import type { SiteRequest } from "./gate.ts";
-import { type ReaderName, readBody } from "./readers.ts";
+import { readBody, readsWhole } from "./readers.ts";
 import { readValidators } from "./validators.ts";
-
-/** For these, half a body would pass for all of it. */
-const WHOLE_READERS: ReaderName[] = ["links", "target", "sitemap"];
 
 /** Takes the facts from a response, which must have been fetched with `encodeResponseBody: "manual"`. */
 export async function takeFacts(
   { url, read, fragments }: Pick<SiteRequest, "url" | "read" | "fragments">,
   response: Response,
-  deadline: AbortSignal,
+  terms: ReadingTerms,
 ): Promise<Reply | Silence> {
   const { status, headers } = response;
-  const body = new Body(response.body, deadline, headers.get("content-encoding"));
+  const body = new Body(response.body, terms, headers.get("content-encoding"));
   const contentType = headers.get("content-type");
   const { reading, start = "" } = isSuccess(status)
     ? await readBody(read, body, { url, contentType, fragments })
     : { reading: null, start: status >= 400 ? new TextDecoder().decode(await body.bytes(LIMITS.errorBodyBytes)) : "" };
-  const silence = isSuccess(status) && WHOLE_READERS.includes(read) ? findSilence(body, reading !== null) : null;
+  const silence = isSuccess(status) && readsWhole(read) ? findSilence(body, reading !== null) : null;
   if (silence) return silence;
 
   const wall = findWall({ status, headers, bodyStart: start });
@@ -39,9 +37,9 @@ export async function takeFacts(
     setsCookie: headers.has("set-cookie"),
     wall,
     finding: status >= 400 ? findFalseError(url, status, headers, start) : undefined,
-    edgeCode: status === 403 || status === 530 ? Number(/^error code: (\d+)/.exec(start)?.[1]) || null : null,
+    edgeCode: findEdgeCode(status, start),
     retryAfterMs: readRetryAfterMs(status, headers, Date.now()),
-    validators: WHOLE_READERS.includes(read) ? readValidators(headers, Date.now()) : undefined,
+    validators: readsWhole(read) ? readValidators(headers, Date.now()) : undefined,
     reading,
   };
 }

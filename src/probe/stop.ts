@@ -67,5 +67,5 @@ async function readSwitch(env: Env): Promise<void> {
 }
 
 function switchAt(env: Env, index: number): StopSwitchObject {
-  return objectNamed(env.STOP_SWITCHES, String(index));
+  return objectNamed(env.STOP_SWITCHES, String(index), env.LOCATION_HINT);
 }

@@ -47,5 +47,5 @@ export async function cancelTask(env: Env, task: Pick<Task, "type" | "key">): Pr
 }
 
 function runnerOf(env: Env, { type, key }: Pick<Task, "type" | "key">): TaskRunnerObject {
-  return objectNamed(env.TASKS, `${type} ${key}`);
+  return objectNamed(env.TASKS, `${type} ${key}`, env.LOCATION_HINT);
 }

@@ -9,6 +9,7 @@ import { visit } from "../probe/visit.ts";
 import { hostOf, twinOf, withoutFragment } from "../rules/address/address.ts";
 import { isInScope } from "../rules/address/scopes.ts";
 import { DAY_MS } from "../rules/limits.ts";
+import { isOurFault, isSilent } from "../rules/verdict/answer.ts";
 import { lacksHttps } from "../rules/verdict/verdict.ts";
 import type { OpenLink, Repairer } from "./repairer.ts";
 import { hostsWithoutHttps } from "./tables.ts";
@@ -74,13 +75,20 @@ export class HttpsRepairer implements Repairer {
     if (this.#https === "fails") return null;
     const twin = await this.#read(url);
     if (url === this.#homeUrl.href) this.#home = twin;
-    if (this.#https === "untried" && lacksHttps(twin)) {
+    if (this.#https === "untried" && lacksHttps(twin) && (await this.#failsThroughout(twin))) {
       this.#https = "fails";
       await this.#spare();
       return null;
     }
-    if (twin.outcome.kind === "reply" || twin.redirects.length > 0) this.#https = "works";
+    if (twin.outcome.kind !== "refusal" && !isOurFault(twin.outcome)) this.#https = "works";
     return twin;
+  }
+
+  /** A certificate is the whole host's, but silence may be one address's own. */
+  async #failsThroughout(twin: Page): Promise<boolean> {
+    if (!isSilent(twin.outcome)) return true;
+    this.#home ??= await this.#read(this.#homeUrl.href);
+    return lacksHttps(this.#home);
   }
 
   #read(url: string): Promise<Page> {

@@ -7,8 +7,11 @@ import { MINUTE_MS } from "../rules/limits.ts";
 import { type Answer, readingOf } from "../rules/verdict/answer.ts";
 import { judge } from "../rules/verdict/verdict.ts";
 
-/** The server allows 30 requests a minute, and blocks for an hour those who go on within a minute of a 429. */
-export const WAYBACK_PACE = { spacingMs: MINUTE_MS / 24, backoffMs: MINUTE_MS } as const;
+/**
+ * The server allows 30 requests a minute, and blocks for an hour those who go on within a minute of a 429.
+ * It can take a minute to answer.
+ */
+export const WAYBACK_PACE = { spacingMs: MINUTE_MS / 24, backoffMs: MINUTE_MS, timeoutMs: MINUTE_MS } as const;
 
 const Rows = z.array(z.array(z.string()));
 const Capture = z.object({

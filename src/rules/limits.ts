@@ -15,6 +15,10 @@ export const POLITENESS = {
   longestWaitMs: 30 * SECOND_MS,
   longestQuietMs: HOUR_MS,
   retryDelayMs: 3 * SECOND_MS,
+  /** From a host's first failed link to its second try in a long check: longer than a restart usually takes. */
+  secondTryMs: 35 * SECOND_MS,
+  /** The least pauses after 429s in a row. Together they outlast a limit by the minute, and the last is not waited for. */
+  backoffsMs: [3 * SECOND_MS, 8 * SECOND_MS, 20 * SECOND_MS, 30 * SECOND_MS, 5 * MINUTE_MS],
   /** After this many links in a row with no answer, the host's waiting links are not asked. */
   silentLinks: 3,
   headersTimeoutMs: 10 * SECOND_MS,
@@ -26,6 +30,8 @@ export const LIMITS = {
   pageBytes: 15 * 1024 * 1024,
   /** In one page or list. */
   links: 20_000,
+  /** Of one account. Its monitors' checks are not counted. */
+  runningChecks: 50,
   urlsPerHealthQuery: 1000,
   urlLength: 8 * 1024,
   redirects: 20,

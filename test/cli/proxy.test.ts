@@ -79,6 +79,11 @@ test("a wrong login, or a proxy that is down, is told once and without the passw
   expect(faults.join()).not.toContain("wrong");
 });
 
+test("a bad certificate behind the proxy is told as Cloudflare tells it", async () => {
+  using relay = await startRelay({ https_proxy: `http://me:hush@${address}` }, () => {});
+  expect(await askRelay(relay, "https://untrusted.test/", relay.headers)).toBe(526);
+});
+
 test("a check goes through the proxy, and still skips a name that resolves to a private address", async () => {
   const [plain, inner] = [web.site({}), web.site(undefined, { dns: { A: ["10.0.0.5"] } })];
   const page = linksTo(plain.url("/gone"), inner.url());

@@ -21,7 +21,7 @@ async function read(reader, page: string, fragments?: string[]) {
     },
   });
   const about = { url: "https://a.test/log", contentType: "text/html", fragments };
-  const { reading } = await readBody(reader, new Body(stream, new AbortController().signal), about);
+  const { reading } = await readBody(reader, new Body(stream, { deadline: new AbortController().signal }), about);
   return { ...reading, kilobytes: taken / 1024 };
 }
 

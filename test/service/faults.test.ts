@@ -4,19 +4,10 @@ import { DAY_MS, MINUTE_MS } from "../../src/rules/limits.ts";
 import { until } from "../support/client.ts";
 import { surviveCrashes } from "../support/crashes.ts";
 import { addWebhook } from "../support/endpoint.ts";
-import { sleep, startService } from "../support/service.ts";
+import { pathsAt, serviceFor } from "../support/own-service.ts";
+import { sleep } from "../support/service.ts";
 import { prove } from "../support/sites.ts";
 import { html, linksTo, redirect, status } from "../support/web.ts";
-
-/** Each fault gets a service of its own. */
-async function serviceFor({ onTestFinished }) {
-  const service = await startService();
-  onTestFinished(async () => {
-    await service.stop();
-    expect(service.web.tooSoon()).toEqual([]);
-  });
-  return { service, web: service.web, customer: await service.customer() };
-}
 
 /** Lets minutes pass on the Worker's clock until `probe` holds. That would cut a gate's second short, so none may be busy. */
 function skipUntil(service, probe) {
@@ -28,8 +19,6 @@ function skipUntil(service, probe) {
 
 const stateOf = async (customer, id) => (await customer.must("GET", `/v1/checks/${id}`)).state;
 const hasLogged = (service, event) => service.logs.some((line) => line.includes(`"${event}"`));
-
-const pathsAt = (site, count) => Array.from({ length: count }, (_, n) => site.url(`/${n}`));
 
 function sampleLinks(web, hosts) {
   const sites = Array.from({ length: hosts }, () => web.site({ "/a": html(), "/b": html() }));

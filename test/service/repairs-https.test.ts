@@ -83,7 +83,7 @@ test.concurrent("a host without https is spared by everyone but its owner", asyn
   const other = await service.customer();
   links.push(await other.checkOne(site.url("/d"), HTTPS));
   expect(links.map((link: any) => outcome(link, "https"))).toEqual(Array(4).fill("no-https"));
-  expect(overHttps(site).map((visit) => visit.path)).toEqual(["/a", "/a"]);
+  expect(overHttps(site).map((visit) => visit.path)).toEqual(["/a", "/a", "/", "/"]);
 
   site.routes["*"] = html();
   await prove(service, other, site.host);
@@ -91,7 +91,7 @@ test.concurrent("a host without https is spared by everyone but its owner", asyn
 });
 
 test.concurrent("a port is kept, and one without https says nothing about the usual one", async () => {
-  const site = service.web.site({ "/a": (visit) => (visit.url.includes(":8080") ? byScheme(html(), DROP) : html()) });
+  const site = service.web.site({ "*": (visit) => (visit.url.includes(":8080") ? byScheme(html(), DROP) : html()) });
   const urls = [":8080/a", ":8443/a", "/a"].map(site.url);
   const found = [];
   for (const url of urls) found.push(outcome(await customer.checkOne(url, HTTPS), "https"));

@@ -88,7 +88,6 @@ describe.concurrent("depth status", () => {
     ["a name that does not exist", { status: 3 }, "no-such-host"],
     ["a name with no address", { A: [] }, "no-such-host"],
     ["name servers that fail", { status: 2 }, "unavailable"],
-    ["a resolver that does not answer", "unreachable", "checker-error"],
     ["parking name servers", { NS: ["ns1.sedoparking.com."] }, "parked"],
   ])("DNS: %s", async ([, dns, reason]) => {
     const site = web.site(undefined, { dns });

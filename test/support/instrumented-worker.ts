@@ -2,7 +2,7 @@
 // and bindings that are metered, held to Cloudflare's limits and able to fail.
 import { app } from "../../workers/app.ts";
 import worker, * as real from "../../workers/index.ts";
-import { controls, instrument, instrumentClass, meter, sentMails } from "./instruments.ts";
+import { controls, instrumentClass, invoke, meter, sentMails } from "./instruments.ts";
 
 const realNow = Date.now;
 let skippedMs = 0;
@@ -17,7 +17,7 @@ const commands = {
         .bind(...values)
         .all()
     ).results,
-  cron: (_, env) => worker.scheduled({ scheduledTime: Date.now() } as any, instrument(env)),
+  cron: (_, env) => invoke(env, (bound) => worker.scheduled({ scheduledTime: Date.now() } as any, bound)),
   routes: () => app.routes.map(({ method, path }) => ({ method, path })),
   mails: () => sentMails,
   meter: () => meter,
@@ -35,9 +35,9 @@ export const TaskRunner = instrumentClass(real.TaskRunner, "TASKS");
 export default {
   async fetch(request, env, ctx) {
     const command = /^\/__test\/(\w+)$/.exec(new URL(request.url).pathname)?.[1];
-    if (!command) return worker.fetch(request, instrument(env), ctx);
+    if (!command) return invoke(env, (bound) => worker.fetch(request, bound, ctx));
     return Response.json((await commands[command](await request.json(), env)) ?? null);
   },
-  queue: (batch, env) => worker.queue(batch, instrument(env)),
-  scheduled: (controller, env) => worker.scheduled(controller, instrument(env)),
+  queue: (batch, env) => invoke(env, (bound) => worker.queue(batch, bound)),
+  scheduled: (controller, env) => invoke(env, (bound) => worker.scheduled(controller, bound)),
 };

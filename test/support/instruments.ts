@@ -1,7 +1,11 @@
 // Wraps the real bindings. They count what Cloudflare bills, enforce the limits that local workerd does not,
 // and fail on request.
 
+import { AsyncLocalStorage } from "node:async_hooks";
+
 export const controls = {
+  /** A request to a site throws this, as the runtime does when the Worker reaches a limit. */
+  fetchError: "",
   mailFails: false,
   /** The `code` of the error with which it fails. */
   mailErrorCode: "E_INTERNAL_SERVER_ERROR",
@@ -28,6 +32,8 @@ export const meter = {
   gateQueries: 0,
   /** By name: the objects that have storage. */
   objectsWithStorage: {} as Record<string, boolean>,
+  /** By binding: the location hint of the last call. */
+  locationHints: {} as Record<string, string | undefined>,
   brokenLimits: [] as string[],
 };
 
@@ -42,6 +48,7 @@ const PLATFORM = {
   "bytes a message": 128_000,
   "messages a batch": 100,
   "bytes a batch": 256_000,
+  "connections awaiting headers": 6,
 };
 
 function limit(name: keyof typeof PLATFORM, amount: number) {
@@ -56,6 +63,27 @@ function isUnlucky() {
   controls.seed = (controls.seed * 48271) % 2147483647;
   return controls.seed / 2147483647 < controls.unreliability;
 }
+
+/** The counts of the invocation or object whose code is running. */
+const running = new AsyncLocalStorage<ReturnType<typeof unused>>();
+const unused = () => ({ queries: 0, subrequests: 0, awaitingHeaders: 0 });
+
+/** Runs a handler as one invocation, whose bindings and fetches count together. */
+export function invoke(env, handler) {
+  const used = unused();
+  return running.run(used, () => handler(instrument(env, "", used)));
+}
+
+const realFetch = globalThis.fetch;
+globalThis.fetch = async (input, init) => {
+  const used = running.getStore() ?? unused();
+  limit("subrequests an invocation", ++used.subrequests);
+  if (controls.fetchError && init?.redirect === "manual") throw new Error(controls.fetchError);
+  // Cloudflare would hold a further one back, while its time ran.
+  limit("connections awaiting headers", used.awaitingHeaders + 1);
+  used.awaitingHeaders++;
+  return realFetch(input, init).finally(() => used.awaitingHeaders--);
+};
 
 const NAMESPACES = ["CHECKS", "GATES", "MONITORS", "STOP_SWITCHES", "TASKS"];
 
@@ -84,11 +112,16 @@ function namespace(env, binding, self, call) {
       if (controls.unreachable && object.startsWith(controls.unreachable)) throw new Error("Network connection lost.");
       return env[binding].getByName(name)[method](...args);
     };
-  return { getByName: (name) => new Proxy({}, { get: (_, key) => (key === "then" ? undefined : method(name, key)) }) };
+  return {
+    getByName(name, options) {
+      meter.locationHints[binding] = options?.locationHint;
+      return new Proxy({}, { get: (_, key) => (key === "then" ? undefined : method(name, key)) });
+    },
+  };
 }
 
 /** The bindings for one invocation, or for the object `self`, whose calls count towards the newest event that entered it. */
-export function instrument(env, self = "", used = { queries: 0, subrequests: 0 }) {
+function instrument(env, self, used) {
   const call = (queries = 0) => {
     used.queries += queries;
     if (self.startsWith("GATES")) meter.gateQueries += queries;
@@ -115,7 +148,8 @@ export function instrument(env, self = "", used = { queries: 0, subrequests: 0 }
 function checkStatement(sql, values) {
   limit("bytes a statement", bytesOf(sql));
   limit("bound parameters", values.length);
-  for (const value of values) if (typeof value === "string") limit("bytes a value", bytesOf(value));
+  for (const value of values)
+    limit("bytes a value", typeof value === "string" ? bytesOf(value) : (value?.byteLength ?? 0));
 }
 
 function database(db, call) {
@@ -174,13 +208,13 @@ function queue(real, call) {
 export function instrumentClass(Real, binding) {
   class Instrumented extends Real {
     constructor(ctx, env) {
-      const used = { queries: 0, subrequests: 0 };
+      const used = unused();
       meterStorage(ctx);
       const whileBusy = meterDuration(ctx);
       super(ctx, instrument(env, `${binding} ${ctx.id.name}`, used));
       this.enter = (work) => {
         Object.assign(used, { queries: 0, subrequests: 0 });
-        return whileBusy(work());
+        return whileBusy(running.run(used, work));
       };
     }
 
@@ -231,7 +265,10 @@ function meterStorage({ storage, id }) {
     meter.objectRowsWritten += rows;
     if (rows > 0) meter.objectsWithStorage[id.name] = true;
   };
-  after(storage.kv, "put", () => noteRows(1));
+  after(storage.kv, "put", (_, key, value) => {
+    limit("bytes a value", bytesOf(key + JSON.stringify(value)));
+    noteRows(1);
+  });
   after(storage, "setAlarm", () => noteRows(1));
   after(storage, "deleteAll", () => delete meter.objectsWithStorage[id.name]);
   after(storage.sql, "exec", (cursor, sql, ...values) => {

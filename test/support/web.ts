@@ -32,7 +32,7 @@ export type Routes = Record<string, Route>;
 /** Records by type, or a DNS status to fail with, or no answer from the resolver at all. */
 export type Dns = Partial<Record<"A" | "AAAA" | "NS" | "TXT", string[]>> | { status: number } | "unreachable";
 
-const RESOLVER = "cloudflare-dns.com";
+const RESOLVERS = ["cloudflare-dns.com", "dns.google"];
 const TYPES = { A: 1, NS: 2, TXT: 16, AAAA: 28 };
 // Only ever a DNS answer. Nothing connects to it, since every request comes to this server.
 const PUBLIC_RECORDS = { A: ["93.184.215.14"], NS: ["ns1.dns.test."] };
@@ -66,6 +66,8 @@ export class Web {
   readonly lookups: { name: string; type: string }[] = [];
   readonly sites = new Map<string, Routes>();
   readonly dns = new Map<string, Dns>();
+  /** Those of the resolvers that turn every query away. */
+  failingResolvers: string[] = [];
   #named = 0;
 
   readonly #server = createServer({ requireHostHeader: false, maxHeaderSize: 1 << 17 }, async (request, response) => {
@@ -82,7 +84,7 @@ export class Web {
       headers,
       body,
     };
-    const reply = visit.host === RESOLVER ? this.#resolve(url.searchParams) : await this.#route(visit);
+    const reply = RESOLVERS.includes(visit.host) ? this.#resolve(url) : await this.#route(visit);
     if (reply.delayMs) await new Promise((resolve) => setTimeout(resolve, reply.delayMs));
     if (reply.fault === "hang") return;
     if (reply.fault === "drop") return request.socket.destroy();
@@ -154,7 +156,8 @@ export class Web {
     return route;
   }
 
-  #resolve(query: URLSearchParams): Reply {
+  #resolve({ host, searchParams: query }: URL): Reply {
+    if (this.failingResolvers.includes(host)) return status(429);
     const [name, type] = [query.get("name") ?? "", query.get("type") as keyof typeof TYPES];
     this.lookups.push({ name, type });
     const dns = this.dns.get(name) ?? (this.sites.has(name) ? {} : { status: 3 });

@@ -22,6 +22,7 @@ import { LINKS_HELD, LinkQueue } from "./link-queue.ts";
 import { CheckFailure, type CheckPlugin } from "./plugin.ts";
 import { PublishedSite } from "./published-site.ts";
 import { Publisher } from "./publisher.ts";
+import { MOST_HELD, type Results, SecondTries } from "./second-tries.ts";
 import type { CheckState, StoredCheck } from "./stored-check.ts";
 
 /** How long a check waits for D1 to come back, before the links that needed it end as our fault. */
@@ -44,6 +45,10 @@ export class CheckRun {
     visit: (address, links) => this.#visit(address, links),
     turnOf: (address) => this.#visitorOf(address)?.turnOf(address) ?? 0,
     reload: (host) => this.#loadPending(host),
+  });
+  readonly #secondTries = new SecondTries({
+    revisit: (links) => this.#queue.add(links),
+    settle: (address, results) => this.#settle(address, results),
   });
   readonly #inTurn = pLimit(1);
   /** Pending links that only load an image or a script. Forgetting one costs a GET in place of a HEAD. */
@@ -96,6 +101,7 @@ export class CheckRun {
   /** Results so far are kept. A check that has already ended stays as it is. */
   async end(ending: Ending): Promise<void> {
     if (this.check.state === "running") {
+      this.#secondTries.giveUp();
       this.stored.pages.mergePlaces();
       this.stored.change({ ...ending, endedAt: Date.now() });
       this.#queue.clear();
@@ -175,7 +181,8 @@ export class CheckRun {
       this.#requireRunning();
       this.stored.change({ hasReadTarget: true });
     }
-    await this.#queue.emptied();
+    do await this.#queue.emptied();
+    while (await this.#secondTries.finish());
     this.#requireRunning();
     this.stored.writeResults();
     for (const plugin of plugins) await plugin.afterVerdicts?.();
@@ -217,7 +224,11 @@ export class CheckRun {
   #loadPending(host?: string): Promise<void> {
     return this.#inTurn(async () => {
       this.stored.writeResults();
-      await this.#admit(this.stored.links.listPending(LINKS_HELD + 1, host), true);
+      const pending = this.stored.links.listPending(LINKS_HELD + MOST_HELD + 1, host);
+      await this.#admit(
+        pending.filter((url) => !this.#secondTries.isHeld(url)),
+        true,
+      );
     });
   }
 
@@ -264,7 +275,7 @@ export class CheckRun {
   }
 
   async #visit(address: string, links: string[]): Promise<void> {
-    const { accountId, terms } = this.check;
+    const { terms } = this.check;
     const visitor = this.#visitorOf(address);
     const visiting = visitor
       ? visitor.visit(address, links)
@@ -276,7 +287,12 @@ export class CheckRun {
       if (error instanceof CheckFailure) await this.#fail(error);
       return this.#asOurFault(links, error);
     });
-    if (this.check.state !== "running") return;
+    if (this.check.state === "running") this.#secondTries.take(parseAddress(address)?.host ?? "", address, results);
+  }
+
+  #settle(address: string, results: Results): void {
+    const { accountId, terms } = this.check;
+    const visitor = this.#visitorOf(address);
     const isLocal = (url: string): boolean => URL.canParse(url) && isOwnMachine(url, this.env.OWN_HOSTS ?? []);
     for (const [url, result] of results) {
       const isShared = !visitor && !addressesOf(url, result).some(isLocal);

@@ -5,14 +5,14 @@ import { print } from "../replies.ts";
 
 /** The service as one `admin` command talks to it. Each answer is printed as JSON, or as the lines that `describe` makes. */
 export class Operator {
-  readonly #client: ApiClient;
+  readonly client: ApiClient;
   readonly #command: Command;
 
   constructor(command: Command) {
     // Not an option, which would show in the shell's history and the list of processes.
     const key = process.env.ADMIN_TOKEN;
     if (!key?.trim()) throw new Error("Set ADMIN_TOKEN to the service's admin token.");
-    this.#client = connect({ api: command.optsWithGlobals().api, key });
+    this.client = connect({ api: command.optsWithGlobals().api, key });
     this.#command = command;
   }
 
@@ -22,12 +22,12 @@ export class Operator {
     body: unknown,
     describe: (answer: Answer) => string[],
   ): Promise<void> {
-    const answer = await this.#client.request<Answer>(method, `/admin/${path}`, body);
+    const answer = await this.client.request<Answer>(method, `/admin/${path}`, body);
     print(this.#command, { json: answer ?? {}, lines: describe(answer) });
   }
 
   async list<Item>(path: string, describe: (items: Item[]) => string[]): Promise<void> {
-    const items = await this.#client.list<Item>(`/admin/${path}`);
+    const items = await this.client.list<Item>(`/admin/${path}`);
     print(this.#command, { json: items, lines: items.length > 0 ? describe(items) : ["There are none."] });
   }
 }

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { CheckView, LinkView } from "../../contract/checks.ts";
 import type { ReportedLink } from "../../contract/formats/report.ts";
 import { chunks } from "../../platform/chunks.ts";
@@ -38,8 +39,8 @@ export async function runChecks(client: ApiClient, subjects: Subjects, settings:
   const giveUp = new AbortController();
   const signal = AbortSignal.any([interrupted, giveUp.signal]);
   catchInterrupts();
-  const runs = parts.map(async ({ request, listed }) => {
-    const id = await client.startCheck({ ...request, ...termsOf(settings) });
+  const run = async ({ request, listed }: Part): Promise<{ check: CheckView; links: ReportedLink[] }> => {
+    const id = await client.startCheck({ ...request, ...termsOf(settings) }, signal);
     const check = await client.waitForCheck(id, { signal, onProgress: (now) => progress.update(now) });
     progress.update(check);
     const links: LinkView[] = [];
@@ -50,7 +51,11 @@ export async function runChecks(client: ApiClient, subjects: Subjects, settings:
         ? placeResults(listed, links, check)
         : links.map((link) => (isLeftOut(settings, link.url) ? judged(link, "excluded") : link)),
     };
-  });
+  };
+  const inTurn = pLimit(LIMITS.runningChecks);
+  const runs = parts.map((part) =>
+    inTurn(() => (giveUp.signal.aborted ? Promise.reject(giveUp.signal.reason) : run(part))),
+  );
   try {
     const done = await Promise.all(runs);
     return { checks: done.map(({ check }) => check), links: done.flatMap(({ links }) => links) };

@@ -20,6 +20,7 @@ export interface LocalOptions {
   /** Settings, over the local defaults. */
   vars?: WorkerdOptions["vars"];
   scriptPath?: string;
+  inspectorPort?: WorkerdOptions["inspectorPort"];
   onLog(line: string): void;
   /** Whether each mail comes to `onLog`, and goes nowhere else. */
   logsMail?: boolean;
@@ -87,6 +88,7 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
       upstream: relay?.address ?? upstream,
       upstreamHeaders: relay?.headers,
       ownHeaders: options.ownHeaders,
+      inspectorPort: options.inspectorPort,
       onLog,
       logsMail: options.logsMail ?? false,
       onCrash: () => void recover().catch(logFailure),
@@ -96,6 +98,8 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
         MAIL_FROM: "doorknock@localhost",
         OPERATOR_EMAIL: "operator@localhost",
         VISITOR_SECRET: keepSecret(stateDir, "visitor-secret"),
+        // Whoever names a resolver wants no other to see the names.
+        ...(options.vars?.DNS_URL !== undefined && { SECOND_DNS_URL: "" }),
         ...options.vars,
         // Never a deployment's: a local run must not pass for one in a site's log.
         PUBLIC_URL: address(),
@@ -136,7 +140,7 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
 }
 
 /** The Worker names its own address in its user agent, so the port must be known before it starts. */
-async function findFreePort(wanted: number): Promise<number> {
+export async function findFreePort(wanted: number): Promise<number> {
   const server = createServer().listen(wanted, "127.0.0.1");
   await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`;

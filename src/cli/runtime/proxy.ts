@@ -18,6 +18,7 @@ export interface Relay extends Disposable {
 
 const KEY_HEADER = "x-relay-key";
 const HOP_HEADERS = [KEY_HEADER, "connection", "keep-alive", "transfer-encoding", "proxy-connection"];
+const CERTIFICATE_FAULT = /CERT|UNABLE_TO_VERIFY/;
 /** As much as workerd takes. */
 const MOST_HEADER_BYTES = 128 * 1024;
 
@@ -57,8 +58,9 @@ export async function startRelay(proxyEnv: Proxies, onFault: (message: string) =
       if (reply.statusCode === 407) return void sent.destroy(new Error("status 407"));
       pipeline(reply, response.writeHead(reply.statusCode ?? 502, withoutHopHeaders(reply)), () => {});
     });
-    // To the Worker it looks as it does without a proxy: the connection is lost.
+    // To the Worker it looks as it does without a proxy: the connection is lost. A bad certificate looks as on Cloudflare.
     sent.on("error", (error: NodeJS.ErrnoException) => {
+      if (CERTIFICATE_FAULT.test(error.code ?? "") && !response.headersSent) return void response.writeHead(526).end();
       response.destroy();
       const cause = describeFault(error);
       if (cause && !isTold) onFault(cause);

@@ -23,6 +23,8 @@ export interface WorkerdOptions {
   ownHeaders?: [name: string, value: string][];
   /** The bundled Worker. */
   scriptPath: string;
+  /** Where a profiler can attach. */
+  inspectorPort?: number;
   /** Each line that the Worker or the runtime prints. */
   onLog(line: string): void;
   /** Whether the caretaker prints each mail. Miniflare would keep it in a file, sign-in links and all. */
@@ -55,6 +57,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
   const miniflare = new Miniflare({
     host: "127.0.0.1",
     port: options.port,
+    inspectorPort: options.inspectorPort,
     // Otherwise Miniflare asks Cloudflare for this machine's location, and announces the Worker to other local runs.
     cf: false,
     enableDevRegistry: false,

@@ -3,11 +3,12 @@ import { logError } from "../../platform/log.ts";
 import { isIpAddress } from "../../rules/address/guard.ts";
 import { isInScope } from "../../rules/address/scopes.ts";
 import { POLITENESS, SECOND_MS } from "../../rules/limits.ts";
-import { isSilent, type Outcome, refusal } from "../../rules/verdict/answer.ts";
+import { isOurFault, isSilent, type Outcome, refusal } from "../../rules/verdict/answer.ts";
 import { judgeOutcome } from "../../rules/verdict/verdict.ts";
+import { Share } from "../admission.ts";
 import { type DailyAllowances, OVER_DAILY_LIMIT } from "../daily-limit.ts";
 import { waitAtMost } from "../deadline.ts";
-import { type Resolution, resolveHost } from "../dns.ts";
+import { LOOKUPS_A_HOST, type Resolution, resolveHost } from "../dns.ts";
 import { type Gate, OUR_FAULT } from "../gate.ts";
 import { send } from "../request.ts";
 import { mustHoldRequests, STOP_POLL_MS } from "../stop.ts";
@@ -27,6 +28,8 @@ interface Surroundings {
   domain(): Pick<Gate, "lease" | "release">;
   /** Stores a quiet time, so that it outlasts the object. */
   keepQuiet(until: number): Promise<void>;
+  /** Stores that the host is being asked again and again. */
+  markBusy(): Promise<void>;
 }
 
 /** Makes all requests to one public host, one at a time. It alone decides whether and when a request is made. */
@@ -37,12 +40,18 @@ export class HostScheduler {
   #dns: (Resolution & { at: number }) | null = null;
   #silentLinks = 0;
   #givenUp: { outcome: Outcome; callers: Set<string>; until: number } | null = null;
+  #hasAsked = false;
   #isServing = false;
   #onArrival: () => void = () => {};
 
   constructor(around: Surroundings) {
     this.#around = around;
-    this.#pace = new Pace(around.env, around.record.current.quietUntil);
+    this.#pace = new Pace(around.env, Math.max(around.record.current.quietUntil, around.record.restsUntil));
+  }
+
+  /** Whether requests wait, or the last one's second is not over. */
+  get isBusy(): boolean {
+    return this.#isServing || this.#pace.waitMs(Date.now()) > 0;
   }
 
   add(waiter: Waiter): void {
@@ -75,6 +84,8 @@ export class HostScheduler {
     this.#waiting.dismiss((waiter) => obstacle ?? this.#findDismissal(waiter, now));
     if (this.#waiting.isEmpty) return;
 
+    // Not for the first request: most hosts get no other, and a stored row would cost more than their link.
+    if (this.#hasAsked && !this.#around.record.current.isBusy) return this.#around.markBusy();
     const paceMs = this.#pace.waitMs(now);
     if (paceMs > 0) return scheduler.wait(Math.min(paceMs, 2 * SECOND_MS));
     let spacingMs = SECOND_MS;
@@ -109,6 +120,10 @@ export class HostScheduler {
     const { env, host } = this.#around;
     if (isIpAddress(host)) return null;
     if (!this.#dns || Date.now() >= this.#dns.at + this.#dns.ttlMs) {
+      const { first } = this.#waiting;
+      using share = new Share(first ? turnOf(first.caller) : []);
+      await share.admit({ isBegun: this.#dns !== null });
+      share.noteRequests(LOOKUPS_A_HOST);
       this.#dns = { ...(await resolveHost(env, host)), at: Date.now() };
     }
     return this.#dns.obstacle;
@@ -129,12 +144,15 @@ export class HostScheduler {
   /** Null when a stop or a cancel came during the wait for the lease. */
   async #sendUnderLease({ request, caller, signal }: Waiter): Promise<Outcome | null> {
     const { env, host, domain, keepQuiet } = this.#around;
+    using share = new Share(turnOf(caller));
+    await share.admit({ isBegun: true });
     const lease = await domain().lease(host, turnOf(caller));
     if (lease === null) return refusal({ reason: "do-not-crawl" });
     let outcome: Outcome = OUR_FAULT;
     try {
       if ((await mustHoldRequests(env)) || signal.aborted) return null;
-      outcome = await send(request, env, globalThis);
+      this.#hasAsked = true;
+      outcome = await send(request, env, globalThis, share);
       return outcome;
     } finally {
       const quietUntil = this.#pace.noteAnswer(request, outcome, Date.now());
@@ -147,6 +165,7 @@ export class HostScheduler {
   }
 
   #watchForSilence({ waiters }: SharedRequest, outcome: Outcome): void {
+    if (isOurFault(outcome)) return;
     if (!isSilent(outcome)) this.#silentLinks = 0;
     else if (waiters.some(({ request }) => request.isLastTry)) this.#silentLinks++;
     if (this.#silentLinks < POLITENESS.silentLinks) return;

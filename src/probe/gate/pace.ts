@@ -12,12 +12,13 @@ let isolateStartedAt: number | undefined;
 export class Pace {
   #nextAt: number;
   #lastSpacedAt: number;
+  #refusalsInARow = 0;
 
-  constructor(env: Env, quietUntil: number) {
+  constructor(env: Env, notBefore: number) {
     // The pace is not stored. An object is evicted only after ten idle seconds, so what can cut a second short is
-    // a restart or a deploy, and each of those begins by keeping still for one.
+    // a restart or a deploy, and each of those begins by keeping still for one. `notBefore` covers a lone reset.
     isolateStartedAt ??= env.RUNNING_SINCE ?? Date.now();
-    this.#nextAt = Math.max(isolateStartedAt + POLITENESS.gapMs, quietUntil);
+    this.#nextAt = Math.max(isolateStartedAt + POLITENESS.gapMs, notBefore);
     this.#lastSpacedAt = isolateStartedAt;
   }
 
@@ -32,16 +33,23 @@ export class Pace {
 
   /** Returns the end of the quiet time, if the site asked for more than the usual second. */
   noteAnswer(request: SiteRequest, outcome: Outcome, now: number): number | null {
-    const quietMs = quietMsAfter(request, outcome);
+    const quietMs = this.#quietMsAfter(request, outcome);
     // The clock counts whole milliseconds, so one more makes sure of a full second.
     this.#nextAt = now + Math.max(POLITENESS.gapMs, quietMs) + 1;
     if (request.spacingMs) this.#lastSpacedAt = now;
     return quietMs > POLITENESS.gapMs ? this.#nextAt : null;
   }
-}
 
-function quietMsAfter(request: SiteRequest, outcome: Outcome): number {
-  if (outcome.kind !== "reply") return 0;
-  if (outcome.status !== 429) return outcome.retryAfterMs ?? 0;
-  return Math.max(outcome.retryAfterMs ?? POLITENESS.retryDelayMs, request.backoffMs ?? 0);
+  #quietMsAfter(request: SiteRequest, outcome: Outcome): number {
+    if (outcome.kind !== "reply") return 0;
+    const { status, wall, retryAfterMs } = outcome;
+    // A bot wall says 429 to every program, however slowly it asks.
+    this.#refusalsInARow = status === 429 && wall === null ? this.#refusalsInARow + 1 : 0;
+    if (status !== 429) return retryAfterMs ?? 0;
+    const { backoffsMs } = POLITENESS;
+    const [ownMs = 0] = backoffsMs.slice(0, Math.max(1, this.#refusalsInARow)).slice(-1);
+    // The site's own figure is believed until it has proved too short.
+    const isBelieved = retryAfterMs !== null && this.#refusalsInARow <= 1;
+    return Math.max(isBelieved ? 0 : ownMs, retryAfterMs ?? 0, request.backoffMs ?? 0);
+  }
 }

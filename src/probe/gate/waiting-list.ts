@@ -1,5 +1,6 @@
 import { hasQuery } from "../../rules/address/address.ts";
 import type { Outcome } from "../../rules/verdict/answer.ts";
+import { isTemporary } from "../../rules/verdict/verdict.ts";
 import { accountOf, type Caller, type SiteRequest } from "../gate.ts";
 import { isSmallReading } from "../readers.ts";
 import { Turns } from "./turns.ts";
@@ -44,6 +45,11 @@ export class WaitingList {
     return this.#requests.size === 0;
   }
 
+  /** One of those who wait, the longest as a rule. */
+  get first(): Waiter | undefined {
+    return this.#requests.values().next().value?.waiters[0];
+  }
+
   add(waiter: Waiter): void {
     const key = keyOf(waiter);
     const recent = this.#recent.get(key);
@@ -69,9 +75,8 @@ export class WaitingList {
 
   settle(shared: SharedRequest, asker: Waiter, outcome: Outcome, now: number): void {
     this.#close(shared);
-    if (outcome.kind === "reply" && (outcome.reading === null || isSmallReading(asker.request.read))) {
-      this.#remember(shared.key, { outcome, at: now, asker: asker.caller });
-    }
+    const isSmall = outcome.kind === "reply" && (outcome.reading === null || isSmallReading(asker.request.read));
+    if (isSmall && !isTemporary(outcome)) this.#remember(shared.key, { outcome, at: now, asker: asker.caller });
     for (const waiter of shared.waiters) {
       if (mayShare(outcome, asker.caller, waiter.caller)) waiter.resolve(outcome);
       else this.add(waiter);

@@ -33,8 +33,10 @@ export interface Validators {
 /** An attempt that brought nothing back. */
 export interface Silence {
   kind: "silence";
-  reason: "timeout" | "unavailable" | "checker-error";
+  reason: "timeout" | "unavailable" | "bad-certificate" | "checker-error";
   evidence?: string;
+  /** For a fault of ours: it came after the request had left. */
+  wasSent?: true;
 }
 
 /** A request that was not made, and why. */
@@ -90,8 +92,12 @@ export function isEdgeFailure(status: number): boolean {
   return status >= 520 && status <= 524;
 }
 
+export function isOurFault(outcome: Outcome): outcome is Silence {
+  return outcome.kind === "silence" && outcome.reason === "checker-error";
+}
+
 export function isSilent(outcome: Outcome): boolean {
-  if (outcome.kind === "silence") return outcome.reason !== "checker-error";
+  if (outcome.kind === "silence") return outcome.reason === "timeout" || outcome.reason === "unavailable";
   return outcome.kind === "reply" && isEdgeFailure(outcome.status);
 }
 

@@ -53,13 +53,7 @@ const BY_EDGE_CODE: Record<number, Finding> = {
   1016: { reason: "no-such-host" },
 };
 
-const TEMPORARY: ReadonlySet<Reason> = new Set([
-  "timeout",
-  "unavailable",
-  "checker-error",
-  "rate-limited",
-  "server-error",
-]);
+const TEMPORARY: ReadonlySet<Reason> = new Set(["timeout", "unavailable", "rate-limited", "server-error"]);
 
 /** What an answer means, before anything that the page itself says. */
 export function judge({ redirects, finalUrl, outcome }: Answer): Finding {

@@ -1,9 +1,7 @@
 import { Hono } from "hono";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { getDomain } from "tldts";
 import type { ApiEnv } from "../../api/router.ts";
 import { userAgent } from "../../probe/request.ts";
-import { hostOf } from "../../rules/address/address.ts";
 import { Article } from "../article.tsx";
 import { MailLink } from "../outside-link.tsx";
 import { Blocking, Restructuring, Stopping } from "./choices.tsx";
@@ -12,9 +10,13 @@ import { Requests } from "./requests.tsx";
 
 /** Where the user agent points. Each figure on it is the constant that the code enforces. */
 export const bot = new Hono<ApiEnv>().get("/bot", (c) => {
-  const { PUBLIC_URL: publicUrl, OPERATOR_EMAIL: operator } = c.env;
+  const { PUBLIC_URL: publicUrl, OPERATOR_EMAIL: operator, WORKER_ZONE: zone } = c.env;
   const chapters = [
-    { id: "recognise", title: "How to recognise it", body: <Recognition publicUrl={publicUrl} operator={operator} /> },
+    {
+      id: "recognise",
+      title: "How to recognise it",
+      body: <Recognition publicUrl={publicUrl} operator={operator} zone={zone} />,
+    },
     { id: "requests", title: "What it requests, and why", body: <Requests /> },
     { id: "politeness", title: "How politely", body: <Politeness /> },
     { id: "robots", title: "robots.txt", body: <Robots /> },
@@ -42,18 +44,25 @@ export const bot = new Hono<ApiEnv>().get("/bot", (c) => {
   );
 });
 
-function Recognition({ publicUrl, operator }: { publicUrl: string; operator: string }): JSX.Element {
-  // A Worker's zone is its own domain, or the account's name under workers.dev.
-  const zone = getDomain(publicUrl, { allowPrivateDomains: true }) ?? hostOf(publicUrl);
+/** A Worker's zone need not be the domain of its address, so only the operator can name it. */
+function Recognition({
+  publicUrl,
+  operator,
+  zone,
+}: {
+  publicUrl: string;
+  operator: string;
+  zone?: string;
+}): JSX.Element {
   return (
     <>
-      <p>Every request carries these headers. It never poses as a browser.</p>
-      <pre>{`User-Agent: ${userAgent(publicUrl)}\nCF-Worker: ${zone}`}</pre>
+      <p>Every request carries this name. It never poses as a browser.</p>
+      <pre>{`User-Agent: ${userAgent(publicUrl)}${zone ? `\nCF-Worker: ${zone}` : ""}`}</pre>
       <p>
-        Doorknock runs on Cloudflare Workers, so its requests come from Cloudflare’s network, and it is Cloudflare that
-        adds the second header. A request that has our name but comes from elsewhere, has another <code>CF-Worker</code>{" "}
-        or breaks the promises below is probably an impostor’s. Please send a few log lines to{" "}
-        <MailLink address={operator} />.
+        Doorknock runs on Cloudflare Workers, so its requests come from Cloudflare’s network, which adds a{" "}
+        <code>CF-Worker</code> header.{!zone && " Ask us for its value."} A request that has our name but comes from
+        elsewhere, has another <code>CF-Worker</code> or breaks the promises below is probably an impostor’s. Please
+        send a few log lines to <MailLink address={operator} />.
       </p>
       <p>A name with another address in it belongs to somebody else’s copy of Doorknock, which we do not control.</p>
     </>

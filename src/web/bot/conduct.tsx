@@ -16,11 +16,13 @@ export function Politeness(): JSX.Element {
       </li>
       <li>All the hosts of one domain together get at most {plural(domainRequestsPerSecond, "request")} a second.</li>
       <li>
-        <code>Retry-After</code> quiets the whole host for as long as you say, up to {roughly(longestQuietMs)}.
+        <code>Retry-After</code> quiets the whole host for as long as you say, up to {roughly(longestQuietMs)}. Each 429
+        in a row makes us pause for longer, and after {POLITENESS.backoffsMs.length} we drop the links that are waiting.
       </li>
       <li>
         A passing failure gets one more try, {roughly(retryDelayMs)} later. After{" "}
-        {plural(POLITENESS.silentLinks, "link")} in a row with no answer, we drop the others that are waiting.
+        {plural(POLITENESS.silentLinks, "link")} in a row with no answer, we drop the others that are waiting. A long
+        check comes back to such links once, {roughly(POLITENESS.secondTryMs)} later.
       </li>
       <li>
         Without proof of control, an account gets at most {plural(dailyRequestsPerHost, "request")} a day to your host.
