@@ -1,5 +1,6 @@
 /** Asks the service how a page's links are. The bot requests no link itself. */
 
+import { twinOf } from "../../src/rules/address/address.ts";
 import { DAY_MS } from "../../src/rules/limits.ts";
 import type { LinkHealthView, LinkView, Service } from "./service.ts";
 import { pageKey } from "./wikitext/addresses.ts";
@@ -33,7 +34,9 @@ export async function conditionsOf(
   const conditions = new Map<string, Condition>();
   for (const url of asked) {
     const link = links.get(url);
-    const condition = link && conditionOf(link, links.get(twinOf(url)), failing.get(url), unreachableDays);
+    const condition =
+      link &&
+      conditionOf(link, isInsecure(url) ? links.get(twinOf(url)) : undefined, failing.get(url), unreachableDays);
     if (condition) conditions.set(url, condition);
   }
   return conditions;
@@ -69,8 +72,4 @@ function isInPlace(link: LinkView): boolean {
 
 function isInsecure(url: string): boolean {
   return url.startsWith("http:");
-}
-
-function twinOf(url: string): string {
-  return url.replace(/^http:/, "https:");
 }

@@ -78,7 +78,7 @@ async function runOnWiki(
   const session = await openSession(settings, write, (message) => say(label + message));
   await assertAllowed(session);
   const totals = await state.totals();
-  const service = await Service.open(api, settings, session.say);
+  const service = await Service.open(api, settings);
   const bot: Bot = {
     session,
     service,

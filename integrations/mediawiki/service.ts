@@ -1,6 +1,6 @@
 /** All that the bot asks of Doorknock's API. */
 
-import { type ApiClient, ApiError, type CheckTerms, URLS_A_REQUEST } from "../../src/cli/api-client.ts";
+import { type ApiClient, type CheckTerms, URLS_A_REQUEST } from "../../src/cli/api-client.ts";
 import type { LinkView } from "../../src/contract/checks.ts";
 import type { LinkHealthView, MonitorView } from "../../src/contract/monitors.ts";
 import { chunks } from "../../src/platform/chunks.ts";
@@ -20,20 +20,11 @@ export class Service {
   }
 
   /** Finds the wiki's monitor by its name, or makes it. */
-  static async open(
-    api: ApiClient,
-    { name: wiki, depth }: WikiSettings,
-    say: (text: string) => void,
-  ): Promise<Service> {
+  static async open(api: ApiClient, { name: wiki, depth }: WikiSettings): Promise<Service> {
     const name = `wiki ${wiki}`;
     const found = (await api.list<MonitorView>("/v1/monitors")).find((monitor) => monitor.name === name);
     const monitor = found ?? (await api.request<MonitorView>("POST", "/v1/monitors", { name, depth, urls: [] }));
-    if (monitor.depth !== depth) {
-      await api.request("PATCH", `/v1/monitors/${monitor.id}`, { depth }).catch((error) => {
-        if (!(error instanceof ApiError && error.status === 400)) throw error;
-        say(`The service keeps the monitor "${name}" at depth ${monitor.depth}.`);
-      });
-    }
+    if (monitor.depth !== depth) await api.request("PATCH", `/v1/monitors/${monitor.id}`, { depth });
     return new Service(api, monitor, depth);
   }
 

@@ -43,9 +43,9 @@ function findOpenLinks({ check, stored }: CheckRun): Record<RepairKind, string[]
   const open: Record<RepairKind, string[]> = { https: [], archive: [], rewritten: [] };
   for (let after: string | undefined = ""; after !== undefined; ) {
     const links = stored.links.list({ limit: MOST_LINKS_A_PAGE, after });
-    for (const { url, result, repairs } of links) {
+    for (const { url, result, citedAt, repairs } of links) {
       for (const kind of repairsWanted(check.terms.suggest)) {
-        if (!repairs[kind] && takesRequests(kind, url, result)) open[kind].push(url);
+        if (!repairs[kind] && takesRequests(kind, url, result, citedAt !== null)) open[kind].push(url);
       }
     }
     after = links[MOST_LINKS_A_PAGE - 1]?.url;

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { viewRepairs } from "../../src/checks/suggestions.ts";
+import { takesRequests, viewRepairs } from "../../src/checks/suggestions.ts";
 import { COMPARED_BYTES, OBSTACLES } from "../../src/contract/repairs.ts";
 import { READ_BYTES } from "../../src/probe/readers.ts";
-import { twinOf } from "../../src/repairs/twins.ts";
 import { captureQueries, readCapture } from "../../src/repairs/wayback.ts";
+import { twinOf } from "../../src/rules/address/address.ts";
 import type { Reason } from "../../src/rules/verdict/reasons.ts";
 
 const SEEDED = { seed: 1, numRuns: 200 };
@@ -94,4 +94,12 @@ test("the stated size is the one that is read, and the manual has every reason",
   expect(COMPARED_BYTES).toBe(READ_BYTES.bytes);
   const manual = readFileSync(new URL("../../docs/repairs.md", import.meta.url), "utf8").replace(/ +/g, " ");
   for (const [reason, why] of Object.entries(OBSTACLES)) expect(manual).toContain(`| \`${reason}\` | ${why} |`);
+});
+
+test("a link that gives no answer is looked up in the Archive only if it is cited with a date", () => {
+  const isLookedUp = (reason: Reason, isDated: boolean) =>
+    takesRequests("archive", "https://a.test/", { reason, status: null, redirects: [], checkedAt: 0 }, isDated);
+  expect(isLookedUp("timeout", true)).toBe(true);
+  expect(isLookedUp("timeout", false)).toBe(false);
+  expect(isLookedUp("checker-error", true)).toBe(false);
 });

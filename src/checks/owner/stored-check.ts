@@ -147,7 +147,7 @@ export class StoredCheck {
 }
 
 function viewLink(link: JudgedLink, { terms, state }: Check): LinkView {
-  const { url, inputs, result, sources, sourceCount, repairs } = link;
+  const { url, inputs, result, sources, sourceCount, citedAt, repairs } = link;
   const { verdict, message, advice } = REASONS[result.reason];
   return {
     url,
@@ -165,6 +165,11 @@ function viewLink(link: JudgedLink, { terms, state }: Check): LinkView {
     cached: result.cached ?? false,
     sources,
     sourceCount,
-    ...viewRepairs(url, result, { suggest: terms.suggest, found: repairs, isDone: state === "done" }),
+    ...viewRepairs(url, result, {
+      suggest: terms.suggest,
+      found: repairs,
+      isDone: state === "done",
+      isDated: citedAt !== null,
+    }),
   };
 }

@@ -64,9 +64,9 @@ function setOf(ids: number[]) {
 }
 
 describe("the shuffle", () => {
-  test("gives each page once, and goes on from any of them", () => {
+  test("gives each page once, and goes on from any of them", async () => {
     const ids = fc.array(fc.nat(5000), { minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(ids, fc.integer({ min: 0, max: 2 ** 32 - 1 }), fc.nat(), (ids, seed, cut) => {
         const pages = setOf(ids);
         const order = [...pages.shuffled(seed)];

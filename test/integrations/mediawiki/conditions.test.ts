@@ -60,6 +60,11 @@ test("a link gets a working address before a copy, and a copy when it is dead or
   ];
   expect(await wiki.text("Sound")).toBe(page(...repaired, `[${SILENT} f]`));
 
+  await bot.testAgainAfter(61);
+  await bot.run("Sound", "--write");
+  const note = `{{Webarchive|url=${copyOf(SILENT)}|date=2009-06-01}}`;
+  expect(await wiki.text("Sound")).toBe(page(...repaired, `[${SILENT} f] ${note}`));
+
   // An editor takes the copies out again.
   const undone = page(`[${SOFT} c]`, `[${SILENT} f], a log`);
   await wiki.save("Sound", undone);

@@ -110,3 +110,11 @@ test("one run serves several wikis, and goes on when one of them fails", async (
   expect((await bot.command("status")).stdout).toMatch(/^harbour: 1 page done.*\nmirror: 1 page done.*\nlost: 0/);
   expect((await bot.command("run")).stderr).toContain("Name a wiki, or give --all");
 });
+
+test("a monitor that an earlier release made is kept, and switched to reading pages", async () => {
+  await save("Slipway", "No links.");
+  const bot = await setUpBot(service, wiki);
+  const { id } = await bot.customer.must("POST", "/v1/monitors", { name: "wiki harbour", urls: [], depth: "status" });
+  await bot.run("Slipway");
+  expect((await bot.customer.must("GET", "/v1/monitors")).items).toMatchObject([{ id, depth: "content" }]);
+});
