@@ -22,7 +22,7 @@ export const ATTRIBUTE_ID = /\{:?[^{}\n]{0,200}?(?:(?<=[\s:{])#([^\s{}"']+)|\bid
 
 /** Makes each template tag one word, so that it may stand in a destination or an attribute. */
 export function maskTemplates(draft: Draft): void {
-  draft.replace(/\{\{[^`]{0,2000}?\}\}|\{%[^`]{0,2000}?%\}/g, ([tag]) => `{{${"x".repeat(tag.length - 4)}}}`);
+  draft.replace(/\{\{(?:(?!\{\{)[^`]){0,2000}?\}\}|\{%(?:(?!\{%)[^`]){0,2000}?%\}/g, ([tag]) => `{{${"x".repeat(tag.length - 4)}}}`);
 }
 
 /** For parsers older than CommonMark, in which a destination may hold spaces. */
@@ -60,7 +60,7 @@ export function rewriteMdx(draft: Draft): void {
     /\{\s*\/\*\s*(#[^\s*]+)\s*\*\/\s*\}|<!--\s*(#[^\s>]+)\s*-->(?=[ \t]*$)/gm,
     (id) => `{${id[1] ?? id[2]}}`,
   );
-  draft.blank(/(?<!`)\{\s*\/\*(?:(?!```)[\s\S]){0,20000}?\*\/\s*\}/g);
+  draft.blank(/(?<!`)\{\s*\/\*(?:(?!```|\{\/\*)[\s\S]){0,20000}?\*\/\s*\}/g);
   draft.blank(/(?<=^|\n\r?\n)(?:import|export)\s.*(?:\r?\n(?![ \t]*(?:```|~~~))[ \t]*\S.*)*/g);
   draft.replace(JSX_VALUE, ([value]) => {
     const [, call = "", , text] = JSX_STRING.exec(value) ?? [];

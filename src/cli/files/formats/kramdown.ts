@@ -25,7 +25,7 @@ export const KRAMDOWN: Dialect = {
     // Attributes on the line below a heading are the heading's.
     if (draft.text.includes("\n{:")) draft.replace(/\r?\n(?=\{:)(?<=^#.*\r?\n)/gm, " ");
     nameHeadingsInHtml(draft);
-    openHtmlBlocks(draft, /<\w+\s[^>]*\bmarkdown=["']?[1bs]/g);
+    openHtmlBlocks(draft, /<\w+\s[^<>]{0,500}\bmarkdown=["']?[1bs]/g);
     allowDefinitionsInParagraphs(draft);
   },
   anchorPatterns: [ATTRIBUTE_ID],
@@ -71,7 +71,7 @@ function kramdownId(text: string): string {
 /** Inside an HTML element, the parser for GFM leaves a heading's id to kramdown. */
 function nameHeadingsInHtml(draft: Draft): void {
   const blocks = [
-    ...draft.text.matchAll(/<(div|section|details|article)\s[^>]*\bmarkdown=["']?[1b][\s\S]*?(?:\n<\/\1>|$)/g),
+    ...draft.text.matchAll(/<(div|section|details|article)\s[^<>]{0,500}\bmarkdown=["']?[1b][\s\S]*?(?:\n<\/\1>|$)/g),
   ];
   if (blocks.length === 0) return;
   const uses = new Map<string, number>();

@@ -62,6 +62,7 @@ class MarkdownScanner {
   private readonly uses = new Map<string, number>();
   /** Code, HTML and links: the nodes in which no other syntax counts. */
   private readonly literals: number[] = [];
+  private readonly quotingTags = new Map<number, { at: number; isStart: boolean }[]>();
   private siblings: { parent: number; nodes: number[] } | undefined;
   private literalSpans: { at: number; end: number }[] | undefined;
 
@@ -122,14 +123,21 @@ class MarkdownScanner {
         break;
       case NODE.html:
         this.literals.push(node);
-        if (!HAS_ATTRIBUTES.test(tree.valueOf(node))) break;
-        this.addHtml(this.withLinkText(node));
+        this.takeHtml(node);
         break;
       case NODE.code:
       case NODE.inlineCode:
         this.literals.push(node);
         break;
     }
+  }
+
+  private takeHtml(node: number): void {
+    const { tree } = this;
+    const html = tree.valueOf(node);
+    const tag = QUOTING_TAG.exec(html);
+    if (tag) this.quotingTags.getOrInsert(tree.parentOf(node), []).push({ at: tree.spanOf(node)[0], isStart: !tag[1] });
+    if (HAS_ATTRIBUTES.test(html)) this.addHtml(this.withLinkText(node));
   }
 
   private isProse(offset: number): boolean {
@@ -166,18 +174,10 @@ class MarkdownScanner {
   }
 
   private isQuoted(node: number, start: number): boolean {
-    const { tree, text } = this;
     // The value of an attribute in a tag that isn't HTML, such as a component's.
-    if (/=["']$/.test(text.slice(Math.max(0, start - 2), start))) return true;
-    let isQuoted = false;
-    if (text.slice(Math.max(0, start - 500), start).includes("<")) {
-      for (const sibling of tree.childrenOf(tree.parentOf(node))) {
-        if (sibling === node) break;
-        const tag = tree.typeOf(sibling) === NODE.html && QUOTING_TAG.exec(tree.valueOf(sibling));
-        if (tag) isQuoted = tag[1] === "";
-      }
-    }
-    return isQuoted;
+    if (this.text.endsWith('="', start) || this.text.endsWith("='", start)) return true;
+    const tags = this.quotingTags.get(this.tree.parentOf(node)) ?? [];
+    return tags[countUpTo(tags, start) - 1]?.isStart ?? false;
   }
 
   /** The tree says where a link stands, but not where its destination does. */

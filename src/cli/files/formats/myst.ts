@@ -34,6 +34,7 @@ export const MYST: Dialect = {
 
 function addDirectives(scan: Scan, text: string, page: string): void {
   let endOfCode = PREAMBLE.exec(text)?.[0].length ?? 0;
+  const unclosed = new Set<string>();
   const closings = new Set<number>();
   for (const match of text.matchAll(FENCE)) {
     const { fence = "", name = "", target = "" } = match.groups ?? {};
@@ -41,7 +42,8 @@ function addDirectives(scan: Scan, text: string, page: string): void {
     const start = match.index + match[0].length;
     const closing = new RegExp(`^[ \\t]*${fence}+[ \\t]*$`, "gm");
     closing.lastIndex = start;
-    const end = closing.exec(text)?.index ?? text.length;
+    const end = unclosed.has(fence) ? text.length : (closing.exec(text)?.index ?? text.length);
+    if (end === text.length) unclosed.add(fence);
     closings.add(end);
     const body = text.slice(start, end);
     if (!HOLDS_MARKDOWN.test(name ? `{${name}}` : target)) endOfCode = end;

@@ -38,7 +38,7 @@ export function pythonMarkdown(extensions: Extensions, hasTemplates: boolean): D
       draft.replace(/^#{1,6}(?=[^\s#!])/gm, ([marks]) => `${marks} `);
       allowSpacesInDestinations(draft);
       allowDefinitionsInParagraphs(draft);
-      openHtmlBlocks(draft, /<\w+\s[^>]*\bmarkdown\b/g);
+      openHtmlBlocks(draft, /<\w+\s[^<>]{0,500}\bmarkdown\b/g);
     },
     directives: [...(extensions.has("pymdownx.snippets") ? SNIPPETS : []), INCLUDE],
     anchorPatterns: hasAttributes(extensions) ? [ATTRIBUTE_ID] : [],
