@@ -53,6 +53,17 @@ const findNativeParser: Plugin = {
   },
 };
 
+/** An `import` of one of Node's modules loads all that the module would load lazily, such as the streams of `fs`. */
+const requireBuiltins: Plugin = {
+  name: "require-builtins",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:(fs|util|module|process|os|path)$/ }, ({ path }) => ({ path, namespace: "builtin" }));
+    onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
 /** Each `import()` becomes a chunk, so that a run loads only the code that it uses. */
 async function buildCommand(): Promise<void> {
   const written = await bundle({
@@ -63,7 +74,7 @@ async function buildCommand(): Promise<void> {
     platform: "node",
     target: "node26",
     external: ["miniflare"],
-    plugins: [findNativeParser],
+    plugins: [findNativeParser, requireBuiltins],
     // The bundled CommonJS libraries use these names, which an ES module lacks.
     define: { __filename: "import.meta.filename" },
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },

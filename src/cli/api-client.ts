@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CheckView, LinkView, SUGGESTED_ON_REQUEST } from "../contract/checks.ts";
 import type { LinkHealthView } from "../contract/monitors.ts";
@@ -81,7 +80,7 @@ export class ApiClient {
 
   /** For a POST that does no harm when it arrives twice. */
   postRepeatable<T>(path: string, body?: unknown): Promise<T> {
-    return this.request<T>("POST", path, body, { "idempotency-key": randomUUID() });
+    return this.request<T>("POST", path, body, { "idempotency-key": crypto.randomUUID() });
   }
 
   /** Every item of a list that comes in `{items, next}` pages. `path` may have a query. */

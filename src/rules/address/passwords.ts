@@ -8,8 +8,12 @@ export function withoutPasswords(text: string): string {
 
 /** The same for all the text in a value that JSON can hold. */
 export function scrubbed<Value>(value: Value): Value {
-  const json = JSON.stringify(value);
-  return json?.includes("@")
-    ? JSON.parse(json, (_, one) => (typeof one === "string" ? withoutPasswords(one) : one))
-    : value;
+  if (!holdsPassword(value)) return value;
+  return JSON.parse(JSON.stringify(value), (_, one) => (typeof one === "string" ? withoutPasswords(one) : one));
+}
+
+/** Looking is much quicker than copying, and a report may have a million places. */
+function holdsPassword(value: unknown): boolean {
+  if (typeof value === "string") return withoutPasswords(value) !== value;
+  return typeof value === "object" && value !== null && Object.values(value).some(holdsPassword);
 }

@@ -22,7 +22,10 @@ export const ATTRIBUTE_ID = /\{:?[^{}\n]{0,200}?(?:(?<=[\s:{])#([^\s{}"']+)|\bid
 
 /** Makes each template tag one word, so that it may stand in a destination or an attribute. */
 export function maskTemplates(draft: Draft): void {
-  draft.replace(/\{\{(?:(?!\{\{)[^`]){0,2000}?\}\}|\{%(?:(?!\{%)[^`]){0,2000}?%\}/g, ([tag]) => `{{${"x".repeat(tag.length - 4)}}}`);
+  draft.replace(
+    /\{\{(?:(?!\{\{)[^`]){0,2000}?\}\}|\{%(?:(?!\{%)[^`]){0,2000}?%\}/g,
+    ([tag]) => `{{${"x".repeat(tag.length - 4)}}}`,
+  );
 }
 
 /** For parsers older than CommonMark, in which a destination may hold spaces. */

@@ -1,18 +1,12 @@
+import { detached } from "../../../rules/extraction/decode.ts";
+import { asLabel } from "../../../rules/extraction/html-scanner.ts";
 import type { Dialect } from "./dialect.ts";
 import { countUpTo, Draft } from "./draft.ts";
 import { PREAMBLE } from "./front-matter.ts";
 import { scanHtml } from "./html.ts";
 import { endUrlsWithTheirCells, MarkdownTree, NODE, type Span } from "./markdown-tree.ts";
 import { withoutMaths } from "./maths.ts";
-import {
-  definitionKey,
-  emptyScan,
-  type LocalReference,
-  labelOf,
-  placeReferences,
-  referenceAt,
-  type Scan,
-} from "./scan.ts";
+import { definitionKey, emptyScan, type LocalReference, placeReferences, referenceAt, type Scan } from "./scan.ts";
 import { findUndefinedReferences } from "./undefined-references.ts";
 
 /** Inline tags between which a bare URL is a sample, or the text of another link. */
@@ -42,7 +36,7 @@ export function scanMarkdown(text: string, page: string, dialect: Dialect = {}):
     const length = reference.end - reference.start;
     reference.start = preambleLength + draft.originalOffset(reference.start);
     reference.end = length === 0 ? reference.start : preambleLength + draft.originalOffset(reference.end - 1) + 1;
-    if (MASK.test(reference.written)) reference.written = text.slice(reference.start, reference.end);
+    if (MASK.test(reference.written)) reference.written = detached(text.slice(reference.start, reference.end));
   }
   for (const directive of dialect.directives ?? []) {
     for (const match of text.matchAll(directive.pattern)) scan.references.push(referenceAt(match, directive, page));
@@ -149,7 +143,7 @@ class MarkdownScanner {
   }
 
   private addHeading(node: number): void {
-    const wholeText = this.tree.textOf(node, "without images");
+    const wholeText = detached(this.tree.textOf(node, "without images"));
     let [text, customId]: [string, string | null] = [wholeText, null];
     if (wholeText.includes("}")) {
       // In the source, where `{#__init__}` has not turned bold and a brace in code is no attribute.
@@ -157,6 +151,7 @@ class MarkdownScanner {
       const attributes = ATTRIBUTES.exec(source)?.[0];
       if (attributes) text = wholeText.slice(0, wholeText.lastIndexOf("{")).trimEnd();
       customId = attributes?.match(/(?:[\s:{]#|\bid=["']?)([^\s{}"']+)/)?.[1]?.replaceAll("\\", "") ?? null;
+      customId &&= detached(customId);
     }
     this.found.headings.push({ text, customId, wholeText, depth: this.tree.depthOfHeading(node) });
   }
@@ -208,9 +203,17 @@ class MarkdownScanner {
   private add(node: number, { start, end, syntax }: Place, use: number): void {
     const { tree, page } = this;
     const isImage = tree.typeOf(use) === NODE.image || tree.typeOf(use) === NODE.imageReference;
-    const source = { page, line: 0, element: isImage ? "img" : "a", label: labelOf(tree.textOf(use, "with images")) };
+    const source = { page, line: 0, element: isImage ? "img" : "a", label: asLabel(tree.textOf(use, "with images")) };
     const role = isImage ? "asset" : "content";
-    this.found.references.push({ written: tree.valueOf(node), start, end, syntax, quote: null, role, source });
+    this.found.references.push({
+      written: detached(tree.valueOf(node)),
+      start,
+      end,
+      syntax,
+      quote: null,
+      role,
+      source,
+    });
   }
 
   /** An inline `<a href>` with the nodes up to its end tag, which are its label. Any other HTML stands alone. */

@@ -1,7 +1,6 @@
 import { asLabel } from "../../../rules/extraction/html-scanner.ts";
 import { LineCounter } from "../../../rules/extraction/line-counter.ts";
 import type { Reference } from "../../../rules/extraction/reference.ts";
-import { LIMITS } from "../../../rules/limits.ts";
 
 /** What a reference's text names. All but `address` are a generator's to look up. */
 export type Naming =
@@ -76,11 +75,6 @@ export function hasPlaceholder(written: string): boolean {
   return /\{\{|\{%|<%|<\?|\$\{/.test(written);
 }
 
-/** Most labels are one short line already. */
-export function labelOf(text: string): string {
-  return text.length <= LIMITS.labelLength && !/[^ -~]|^ | $| {2}/.test(text) ? text : asLabel(text);
-}
-
 /** A link syntax that one pattern finds. It has the flags `dg`, the group `target`, and perhaps the group `label`. */
 export interface LinkPattern {
   pattern: RegExp;
@@ -105,7 +99,7 @@ export function referenceAt(
     quote: null,
     names,
     role: element === "a" ? "content" : "asset",
-    source: { page, line: 0, element, label: labelOf(label) },
+    source: { page, line: 0, element, label: label && asLabel(label) },
   };
 }
 

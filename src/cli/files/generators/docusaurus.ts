@@ -209,7 +209,7 @@ class Docusaurus implements Site {
       if (kind === "pages" && /\.[jt]sx?$/.test(path))
         routes.addMade(routeFrom(prefix, withoutExtension(path).replace(/\/index$/, ""), "/"));
       if (!PAGE.test(path)) continue;
-      const fields = frontMatterOf(tree.textOf(file));
+      const fields = frontMatterOf(tree.headOf(file));
       const route = prefix + { docs: docSlug, blog: postSlug, pages: pageSlug }[kind](path, fields, options);
       const hasSlash = this.objects.find((object) => "trailingSlash" in object)?.trailingSlash;
       const address = hasSlash === true ? routeFrom(route, "/") : hasSlash === false ? prefixFrom(route) || "/" : route;

@@ -48,6 +48,8 @@ class Jekyll implements Site {
   private readonly settings: Fields;
   private readonly root: string;
   private readonly plugins: string;
+  /** The files that have front matter. */
+  private readonly rendered = new Set<string>();
   private readonly included: string[];
   private readonly excluded: RegExp;
   private readonly collections: Map<string, Fields>;
@@ -100,7 +102,7 @@ class Jekyll implements Site {
     if (!isHtml && MARKDOWN.test(path) && this.plugins.includes("jekyll-relative-links") && routes.publishes(target))
       return toFile(target, fragment);
     // A file without front matter is written for GitHub first, and the site comes second.
-    if (MARKDOWN.test(page) && file === page && !hasFrontMatter(tree.textOf(page))) {
+    if (MARKDOWN.test(page) && file === page && routes.publishes(page) && !this.rendered.has(page)) {
       if (tree.isFile(target)) return toFile(target);
       if (tree.isFolder(join(target))) return made(join(target));
     }
@@ -154,19 +156,19 @@ class Jekyll implements Site {
   }
 
   private publish(): void {
-    const { routes, tree, root, settings, plugins } = this;
+    const { routes, tree, root, settings, plugins, rendered } = this;
     const isRead = (path: string): boolean => this.isRead(below(path, root).slice(1));
-    const rendered = new Set<string>();
     for (const file of tree.filesUnder(root, isRead)) {
       if (!MAY_HAVE_FRONT_MATTER.test(file)) continue;
       const isPost = /\/_(posts|drafts)\//.test(below(file, root));
-      if (hasFrontMatter(tree.textOf(file))) rendered.add(file);
+      const head = tree.headOf(file);
+      if (hasFrontMatter(head)) rendered.add(file);
       else if (
         !MARKDOWN.test(file) ||
         !(isPost || (plugins.includes("jekyll-optional-front-matter") && !this.collectionOf(file)))
       )
         continue;
-      this.addPage(file);
+      this.addPage(file, frontMatterOf(head));
     }
     const isCopied = (file: string): boolean => !rendered.has(file) && isRead(file);
     routes.addCopies("", root, (file) => !this.collectionOf(file) && isCopied(file));
@@ -185,13 +187,13 @@ class Jekyll implements Site {
     routes.addDoubt((route) => mentions(code(), firstStepOf(route)), "A plugin may make it.");
   }
 
-  private addPage(file: string): void {
+  private addPage(file: string, own: Fields): void {
     const { routes } = this;
     const path = below(file, this.root);
     const collection = /\/_(posts|drafts)\//.test(path) ? "posts" : this.collectionOf(file);
     const fields = {
       ...this.defaultsFor(path.slice(1), collection ?? "pages"),
-      ...frontMatterOf(this.tree.textOf(file)),
+      ...own,
     };
     const extension = MARKDOWN.test(file) ? ".html" : extname(file).replace(/s[ac]ss$/, "css");
     const route = fillPermalink(textField(fields, "permalink") ?? this.permalinkFor(file, collection, extension), {

@@ -4,7 +4,18 @@ import { headingIds, withoutSmartDashes } from "../formats/ids.ts";
 import type { LinkPattern } from "../formats/scan.ts";
 import { below, isInside, join } from "../tree/paths.ts";
 import { Routes, resolvePath } from "./routes.ts";
-import { made, type Site, type Sources, toFirstFile, toPage, toRoute, unknown } from "./site.ts";
+import {
+  type Destination,
+  made,
+  missing,
+  type Site,
+  type Sources,
+  toFile,
+  toFirstFile,
+  toPage,
+  toRoute,
+  unknown,
+} from "./site.ts";
 
 const INCLUDE: LinkPattern = {
   pattern: /(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+(?<target>[^\s:}]+)[^}]*\}\}/dg,
@@ -14,6 +25,9 @@ const INCLUDE: LinkPattern = {
 /** Preprocessors that make neither links nor ids. */
 const HARMLESS =
   /^(links|index|mermaid|katex|toc|open-on-gh|pagetoc|plantuml|svgbob|graphviz|alerts|emojicodes|last-changed)$/;
+/** A folder above, as opposed to a file there. Books are often published side by side, as Rust's are. */
+const SIBLING = /^(\.\/)?(\.\.\/)+([^./]+$|[^./][^/]*\/)/;
+const RULE = /^[a-z][\w.-]*(?<!\.(md|html|png|svg))$/;
 
 export function mdbook(folder: string, sources: Sources): Site | undefined {
   const { tree } = sources;
@@ -49,6 +63,16 @@ export function mdbook(folder: string, sources: Sources): Site | undefined {
     for (const [from, to] of Object.entries(redirects)) routes.addRedirect(resolvePath(from, "/"), String(to));
   });
 
+  // The preprocessor of Rust's specification, where a line `r[name]` is a rule that any page can link to by its name.
+  const hasRules = preprocessors.includes("spec");
+  let rules: Map<string, string> | undefined;
+  const findRule = (name: string): Destination | undefined => {
+    rules ??= new Map(routes.pages().flatMap((page) => sources.pageOf(page).labels.map((label) => [label, page])));
+    const page = rules.get(name);
+    if (page) return toFile(page);
+    return rules.has(name.replace(/\..*/, "")) ? missing(name, `No chapter has the rule ${name}.`) : undefined;
+  };
+
   const site: Site = {
     name: "mdBook",
     config,
@@ -57,25 +81,23 @@ export function mdbook(folder: string, sources: Sources): Site | undefined {
     templates: [join(folder, textField(html, "theme") ?? "theme")],
     dialect: {
       directives: [INCLUDE],
-      complete: addTerms,
+      complete(scan, text) {
+        addTerms(scan, text);
+        if (hasRules) scan.labels.push(...(text.match(/(?<=^r\[)[^\]\n]+(?=\]\s*$)/gm) ?? []));
+      },
       // These hold Markdown in what would be code.
       rewrite: "admonish" in fieldsOf(settings.preprocessor) ? (draft) => openFences(draft, /^admonish/) : undefined,
     },
     routes,
     follow({ path, names, file, page, written }) {
       if (names === "include") return toFirstFile(tree, resolvePath(path, file));
+      const rule = hasRules && RULE.test(written) ? findRule(written) : undefined;
+      if (rule) return rule;
       if (names === "definition") return doubt;
       if (page === summary) return toFirstFile(tree, resolvePath(path, summary));
       if (path === "" || written.includes("{{")) return undefined;
       const target = resolvePath(path, page);
-      // Books are often published side by side, as Rust's are.
-      if (
-        !path.startsWith("/") &&
-        !isInside(target, src) &&
-        !tree.isFile(target) &&
-        /\.\.\/[^./][^/]*(\/|$)/.test(path) &&
-        !/\.\.\/[^/]+\.\w+$/.test(path)
-      ) {
+      if (SIBLING.test(path) && !isInside(target, src) && !tree.isFile(target)) {
         return unknown("It leads out of the book, to whatever is published beside it.");
       }
       if (doubt && !/\/|\.(md|html|png|svg|jpe?g|gif)$/.test(path) && !tree.isFile(target)) return doubt;
@@ -85,7 +107,7 @@ export function mdbook(folder: string, sources: Sources): Site | undefined {
       if (isInside(target, src) && (routes.findBuilt(route) || routes.publishes(target))) return toRoute(route);
       return toPage(sources, site, target);
     },
-    idsOf({ headings, footnotes }) {
+    idsOf({ headings, footnotes, labels }) {
       // Version 0.5 turned on smart punctuation, put all letters in lower case, and gave terms an id.
       const isSmart = field(html, "smart-punctuation") ?? field(html, "curly-quotes");
       return [
@@ -95,24 +117,24 @@ export function mdbook(folder: string, sources: Sources): Site | undefined {
           headings.filter(({ text }) => /[^\0-\x7f]/.test(text)),
           (text) => idOf(text.replace(/[A-Z]/g, (letter) => letter.toLowerCase())),
         ),
+        ...labels.map((name) => `r-${name}`),
         ...footnotes.flatMap((name) => [name, `footnote-${name}`]),
       ];
     },
     findAnchor(fragment, page) {
       if (`${routes.routeOf(page)}#${fragment}` in redirects) return made(fragment);
-      // A preprocessor's ids are told from a heading's by their form, or by their standing in the source.
-      const isGiven = (): boolean =>
-        new RegExp(`(?<![#\\w-])${RegExp.escape(fragment.replace(/^[a-z]+-/, ""))}[\\]"]`).test(tree.textOf(page));
-      return doubt &&
-        (fragment !== slugOf(fragment) ||
-          fragment.startsWith("admonition") ||
-          isGiven() ||
-          /\{\{\s*#?(?!include|rustdoc|playground)\w/.test(tree.textOf(page)))
-        ? doubt
-        : undefined;
+      if (hasRules && fragment.startsWith("r-")) return undefined;
+      return doubt && mayBePreprocessed(fragment, tree.textOf(page)) ? doubt : undefined;
     },
   };
   return site;
+}
+
+/** A preprocessor's id is told from a heading's by its form, or by its standing in the source. */
+function mayBePreprocessed(fragment: string, text: string): boolean {
+  if (fragment !== slugOf(fragment) || fragment.startsWith("admonition")) return true;
+  const given = new RegExp(`(?<![#\\w-])${RegExp.escape(fragment.replace(/^[a-z]+-/, ""))}[\\]"]`);
+  return given.test(text) || /\{\{\s*#?(?!include|rustdoc|playground)\w/.test(text);
 }
 
 function slugOf(text: string): string {

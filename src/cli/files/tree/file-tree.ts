@@ -20,6 +20,8 @@ export function decoded(bytes: Uint8Array, kind: "text" | "markup"): Decoded {
   return { text: decoderFor(encoding, { ignoreBOM: true }).decode(bytes), encoding, byteLength: bytes.length };
 }
 
+const HEAD_BYTES = 4096;
+
 /** Files that are to be seen otherwise than they are on disk: with these bytes, or not at all. */
 export type Overlay = Map<string, (() => Uint8Array) | null>;
 
@@ -107,31 +109,47 @@ export class FileTree {
     return upFrom(path).find((folder) => this.isFolder(`${folder}/.git`) || this.isFile(`${folder}/.git`));
   }
 
-  /** For configs, templates and front matter. Empty if there is no such file or it can't be read. */
+  /** For configs and templates. Empty if there is no such file or it can't be read. */
   textOf(file: string): string {
-    if (!this.isFile(file)) return "";
-    try {
-      const { text } = this.decoded.getOrInsertComputed(file, () => this.decode(file, "text"));
-      return text.startsWith("\uFEFF") ? text.slice(1) : text;
-    } catch (error) {
-      if (error instanceof FileError) return "";
-      throw error;
+    const read = (): Decoded => decoded(this.bytesOrNothing(file) ?? new Uint8Array(), "text");
+    const text = this.isFile(file) ? this.decoded.getOrInsertComputed(file, read).text : "";
+    return text.startsWith("\uFEFF") ? text.slice(1) : text;
+  }
+
+  /** The start of a file, for its front matter. Generators ask for every page's, so a long text is not kept. */
+  headOf(file: string): string {
+    const bytes = this.decoded.has(file) || !this.isFile(file) ? undefined : this.bytesOrNothing(file);
+    if (!bytes) return this.textOf(file);
+    if (bytes.length > HEAD_BYTES) {
+      const { text } = decoded(bytes.subarray(0, HEAD_BYTES), "text");
+      if (!/^\uFEFF?[-+{]/.test(text) || /\n(---|\+\+\+|\})\s/.test(text)) return text;
     }
+    this.decoded.set(file, decoded(bytes, "text"));
+    return this.textOf(file);
   }
 
   /** For a document's one parsing, after which its text is not kept. Throws a `FileError` if it can't be read. */
   take(file: string, kind: "text" | "markup"): Decoded {
     const known = kind === "text" ? this.decoded.get(file) : undefined;
     this.decoded.delete(file);
-    return known ?? this.decode(file, kind);
+    return known ?? decoded(this.bytesOf(file), kind);
   }
 
-  private decode(file: string, kind: "text" | "markup"): Decoded {
+  private bytesOf(file: string): Uint8Array {
     if (this.kindOf(file) === "special") throw new FileError(`${shownPath(file)} is not a regular file.`);
     try {
-      return decoded(this.overlay.get(file)?.() ?? readFileSync(file), kind);
+      return this.overlay.get(file)?.() ?? readFileSync(file);
     } catch (error) {
       return fileErrorFor(shownPath(file), "read")(error as NodeJS.ErrnoException);
+    }
+  }
+
+  private bytesOrNothing(file: string): Uint8Array | undefined {
+    try {
+      return this.bytesOf(file);
+    } catch (error) {
+      if (error instanceof FileError) return undefined;
+      throw error;
     }
   }
 

@@ -56,7 +56,7 @@ export class Content {
         const name = languages.has(suffix) ? withoutExtension(stem) : stem;
         const bundle = name === "index" ? "leaf" : name === "_index" ? "branch" : null;
         const path = logicalPath(join(dirname(place), bundle ? "" : name));
-        const own = frontMatterOf(tree.textOf(file));
+        const own = frontMatterOf(tree.headOf(file));
         const listed = mount.languages.flatMap((one) =>
           one.includes("*") ? [...languages.keys()] : one.toLowerCase(),
         );
