@@ -96,11 +96,12 @@ function describeService(config: WranglerConfig, options: WorkerdOptions): Worke
   for (const object of objects.bindings) {
     env[object.name] = { type: "durable-object", worker: name, exportName: object.class_name };
   }
+  env.NETWORK = networkOf(options);
   if (options.reachesOwnMachine) env.OWN_MACHINE = { type: "worker", worker: CARETAKER, exportName: "ownMachine" };
   return {
     config: {
       name,
-      manifest: manifestOf(options.scriptPath),
+      manifest: withDirectNetwork(manifestOf(options.scriptPath)),
       compatibilityDate: config.compatibility_date,
       compatibilityFlags: config.compatibility_flags,
       env,
@@ -127,8 +128,7 @@ function describeService(config: WranglerConfig, options: WorkerdOptions): Worke
 }
 
 function describeCaretaker(config: WranglerConfig, options: WorkerdOptions): WorkerOptions {
-  const { upstream, upstreamHeaders = {}, ownHeaders = [] } = options;
-  const injectRequestHeaders = Object.entries(upstreamHeaders).map(([name, value]) => ({ name, value }));
+  const { ownHeaders = [] } = options;
   return {
     config: {
       name: CARETAKER,
@@ -139,9 +139,7 @@ function describeCaretaker(config: WranglerConfig, options: WorkerdOptions): Wor
         ...bindDatabases(config),
         SERVICE: { type: "worker", worker: config.name },
         MIGRATIONS: { type: "json", value: readMigrations() },
-        NETWORK: upstream
-          ? { type: "external", address: upstream, http: { style: PROXY_STYLE, injectRequestHeaders } }
-          : { type: "network", allow: ["public"], tlsOptions: TLS },
+        NETWORK: networkOf(options),
         LOOPBACK: { type: "network", allow: ["local"], tlsOptions: TLS },
         OWN_HEADERS: { type: "json", value: ownHeaders },
       },
@@ -153,6 +151,28 @@ function describeCaretaker(config: WranglerConfig, options: WorkerdOptions): Wor
 /** A local database's file is named after its `id`, so that must stay the database's name. */
 function bindDatabases(config: WranglerConfig): Bindings {
   return Object.fromEntries(config.d1_databases.map((db) => [db.binding, { type: "d1", id: db.database_name }]));
+}
+
+/** Public addresses only, or the one server that stands in for the web. */
+function networkOf({ upstream, upstreamHeaders = {} }: WorkerdOptions): Bindings[string] {
+  const injectRequestHeaders = Object.entries(upstreamHeaders).map(([name, value]) => ({ name, value }));
+  return upstream
+    ? { type: "external", address: upstream, http: { style: PROXY_STYLE, injectRequestHeaders } }
+    : { type: "network", allow: ["public"], tlsOptions: TLS };
+}
+
+/** Miniflare passes each `fetch` through two further Workers, which costs more than the request. This spares them. */
+function withDirectNetwork(manifest: MiniflareWorkerConfig["manifest"]): MiniflareWorkerConfig["manifest"] {
+  const network = `import { env } from "cloudflare:workers"; globalThis.fetch = (...args) => env.NETWORK.fetch(...args);`;
+  const main = `import "./network.js"; export * from "./worker.js"; export { default } from "./worker.js";`;
+  return {
+    mainModule: "main.js",
+    modules: {
+      ...manifest?.modules,
+      "main.js": { type: "esm", contents: main },
+      "network.js": { type: "esm", contents: network },
+    },
+  };
 }
 
 function manifestOf(bundlePath: string): MiniflareWorkerConfig["manifest"] {
