@@ -16,7 +16,7 @@ import type {
   PlaceQuery,
 } from "../src/checks/owner.ts";
 import { findSummary } from "../src/checks/summaries.ts";
-import type { LinkView } from "../src/contract/checks.ts";
+import type { Counts, LinkView } from "../src/contract/checks.ts";
 import { type Env, nameOf } from "../src/platform/env.ts";
 import { logError } from "../src/platform/log.ts";
 import { openObjectDb } from "../src/platform/object-sql.ts";
@@ -95,6 +95,10 @@ export class CheckOwner extends DurableObject<Env> implements CheckOwnerObject {
 
   async listPlaces(query: PlaceQuery): ReturnType<CheckOwnerObject["listPlaces"]> {
     return (await this.#open())?.stored.listPlaces(query) ?? null;
+  }
+
+  async countMatches(text: string): Promise<Counts | null> {
+    return (await this.#open())?.stored.countMatches(text) ?? null;
   }
 
   async readBacklog(): Promise<Backlog | null> {

@@ -1,6 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import { type Env, nameOf } from "../src/platform/env.ts";
 import { countsTowardsLimit, DailyAllowances } from "../src/probe/daily-limit.ts";
+import { resolveHost } from "../src/probe/dns.ts";
 import { CallerLine } from "../src/probe/gate/caller-line.ts";
 import { DomainSlots } from "../src/probe/gate/domain-slots.ts";
 import { HostRecord } from "../src/probe/gate/host-record.ts";
@@ -26,6 +27,8 @@ export class HostGate extends DurableObject<Env> implements Gate {
   readonly #slots = new DomainSlots();
   readonly #allowances = new DailyAllowances();
   readonly #lines = new Map<string, CallerLine>();
+  /** The mark of a busy gate is its alarm, which takes one row and later deletes the storage. */
+  #isMarked = false;
   #scheduler: HostScheduler | undefined;
   #ownMachine: OwnMachine | undefined;
   #alarmTimer: ReturnType<typeof setInterval> | null = null;
@@ -41,7 +44,12 @@ export class HostGate extends DurableObject<Env> implements Gate {
 
   async setAside(isSetAside: boolean): Promise<void> {
     this.#record.change({ isSetAside });
-    await this.#record.deleteIfBlank();
+    if (!this.#isMarked) await this.#record.deleteIfBlank();
+  }
+
+  async isUnknownToDns(): Promise<boolean> {
+    const resolutions = await Promise.all([this.#host, `www.${this.#host}`].map((name) => resolveHost(this.env, name)));
+    return resolutions.every(({ obstacle }) => obstacle?.reason === "no-such-host");
   }
 
   async lease(host: string, turn: string[]): Promise<number | null> {
@@ -53,6 +61,10 @@ export class HostGate extends DurableObject<Env> implements Gate {
     return null;
   }
 
+  async isListed(host: string): Promise<boolean> {
+    return isListed(host, this.#record.current.listings);
+  }
+
   async release(lease: number): Promise<void> {
     this.#slots.release(lease);
   }
@@ -60,14 +72,14 @@ export class HostGate extends DurableObject<Env> implements Gate {
   async setListings(listings: Listings, listingsVersion: number): Promise<void> {
     if (listingsVersion < this.#record.current.listingsVersion) return;
     this.#record.change({ listings, listingsVersion });
-    await this.#record.deleteIfBlank();
+    if (!this.#isMarked) await this.#record.deleteIfBlank();
   }
 
   override async alarm(): Promise<void> {
-    const { quietUntil, isBusy } = this.#record.current;
+    const { quietUntil } = this.#record.current;
     if (quietUntil > Date.now()) return this.ctx.storage.setAlarm(quietUntil);
-    if (isBusy && this.#scheduler?.isBusy) return this.ctx.storage.setAlarm(Date.now() + NEW_EVENT_MS);
-    if (isBusy) this.#record.change({ isBusy: false });
+    if (this.#scheduler?.isBusy) return this.ctx.storage.setAlarm(Date.now() + NEW_EVENT_MS);
+    this.#isMarked = false;
     await this.#record.deleteIfBlank();
   }
 
@@ -118,9 +130,11 @@ export class HostGate extends DurableObject<Env> implements Gate {
         this.#record.change({ quietUntil });
         return this.ctx.storage.setAlarm(quietUntil);
       },
-      markBusy: () => {
-        this.#record.change({ isBusy: true });
-        return this.ctx.storage.setAlarm(Date.now() + FIRST_LOOK_MS);
+      wasBusy: async () => (await this.ctx.storage.getAlarm()) !== null,
+      markBusy: async () => {
+        if (this.#isMarked) return;
+        this.#isMarked = true;
+        if (this.#record.current.quietUntil <= Date.now()) await this.ctx.storage.setAlarm(Date.now() + FIRST_LOOK_MS);
       },
     });
   }

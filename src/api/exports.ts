@@ -33,6 +33,6 @@ exportRoutes.openapi(
   }),
   async (c) => {
     const { format = "csv", verdict } = c.req.valid("query");
-    return exportCheck(c.env, await readableCheck(c, c.req.valid("param").id), format, verdict);
+    return exportCheck(c.env, await readableCheck(c, c.req.valid("param").id), format, { verdicts: verdict });
   },
 );

@@ -1,4 +1,4 @@
-import type { CheckPageView, LinkView } from "../contract/checks.ts";
+import type { CheckPageView, Counts, LinkView } from "../contract/checks.ts";
 import { type Env, objectNamed } from "../platform/env.ts";
 import type { CallerObject } from "../probe/gate.ts";
 import type { Reason, Verdict } from "../rules/verdict/reasons.ts";
@@ -7,7 +7,7 @@ import type { Check, NewLink, ReadPage } from "./check.ts";
 export interface LinkQuery {
   /** All of them when absent. */
   verdicts?: readonly Verdict[];
-  /** Only links that have this in their address or a label, in any letter case. No index helps with it. */
+  /** Only links that have this in an address or a label, in any letter case. No index helps with it. */
   text?: string;
   /** Only these links. */
   urls?: string[];
@@ -71,6 +71,7 @@ export interface CheckOwnerObject extends CallerObject {
   listLinks(query: LinkQuery): Promise<LinkView[] | null>;
   listPages(range: { after?: number; limit: number }): Promise<PagePart[] | null>;
   listPlaces(query: PlaceQuery): Promise<{ items: CheckPageView[]; next: number | null } | null>;
+  countMatches(text: string): Promise<Counts | null>;
   readBacklog(): Promise<Backlog | null>;
   /** A check that has already ended stays as it is. */
   end(ending: Ending): Promise<void>;

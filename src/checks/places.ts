@@ -1,7 +1,7 @@
 // A check's links page by page, with every place. A link's own row has only the first hundred.
 
 import type { CheckPageView } from "../contract/checks.ts";
-import { toCsvRow } from "../contract/formats/csv.ts";
+import { BYTE_ORDER_MARK, toCsvRow } from "../contract/formats/csv.ts";
 import { toDownload } from "../platform/download.ts";
 import type { Env } from "../platform/env.ts";
 import { REASONS, type Verdict } from "../rules/verdict/reasons.ts";
@@ -27,7 +27,7 @@ export function exportPlaces(env: Env, check: Check, verdicts?: readonly Verdict
 
 async function* writeRows(env: Env, check: Check, verdicts?: readonly Verdict[]): AsyncGenerator<string> {
   // Without a byte order mark, Excel does not take the file for UTF-8.
-  yield `\uFEFF${toCsvRow(COLUMNS)}`;
+  yield BYTE_ORDER_MARK + toCsvRow(COLUMNS);
   for (let after: number | null = 0; after !== null; ) {
     const { items, next } = await listPlaces(env, check, { verdicts, after, limit: PAGES_A_CALL });
     for (const { url: page, links } of items) {

@@ -1,4 +1,4 @@
-import type { LinkView } from "../contract/checks.ts";
+import type { Counts, LinkView } from "../contract/checks.ts";
 import { Problem } from "../contract/problem.ts";
 import type { Env } from "../platform/env.ts";
 import type { Verdict } from "../rules/verdict/reasons.ts";
@@ -32,11 +32,21 @@ export async function listLinks(env: Env, check: Check, query: LinkQuery): Promi
   return (await ownerOf(env, check.id).listLinks(query)) ?? whenNothingIsHeld(check);
 }
 
+/** The counts of the links that a search for `text` finds, or without one, the check's own. */
+export async function countMatches(env: Env, check: Check, text?: string): Promise<Counts> {
+  return (text ? await ownerOf(env, check.id).countMatches(text) : null) ?? check.counts;
+}
+
 /** Every link with one of the verdicts, read a page at a time. */
-export async function* eachLink(env: Env, check: Check, verdicts?: readonly Verdict[]): AsyncGenerator<LinkView> {
+export async function* eachLink(
+  env: Env,
+  check: Check,
+  verdicts?: readonly Verdict[],
+  text?: string,
+): AsyncGenerator<LinkView> {
   let page: LinkView[] = [];
   do {
-    page = await listLinks(env, check, { verdicts, limit: MOST_LINKS_A_PAGE, after: page.at(-1)?.url });
+    page = await listLinks(env, check, { verdicts, text, limit: MOST_LINKS_A_PAGE, after: page.at(-1)?.url });
     yield* page;
   } while (page.length === MOST_LINKS_A_PAGE);
 }

@@ -1,4 +1,4 @@
-import { and, isNotNull, lte } from "drizzle-orm";
+import { and, eq, gt, isNotNull, lte } from "drizzle-orm";
 import { takeOneToday } from "../accounts/daily-counts.ts";
 import { Problem } from "../contract/problem.ts";
 import { queueMail, sendMailSoon, takeMailAllowance } from "../mail/outbox.ts";
@@ -9,9 +9,9 @@ import { orm, type Statement } from "../platform/sql.ts";
 import { provenScopesWithin } from "../proofs/proven.ts";
 import { domainOf } from "../rules/address/address.ts";
 import { startOfNextDay } from "../rules/days.ts";
-import { DAY_MS } from "../rules/limits.ts";
+import { DAY_MS, HOUR_MS } from "../rules/limits.ts";
 import { type Entry, entryFor, scopesLeftOpen } from "./coverage.ts";
-import { insertEntry, selectEntriesWithin } from "./listings.ts";
+import { findListedHosts, insertEntry, selectEntriesWithin } from "./listings.ts";
 import { protectedScopesWithin } from "./protected-hosts.ts";
 import { changeListings } from "./push.ts";
 import { confirmation } from "./reporter-mails.ts";
@@ -25,6 +25,7 @@ export const MESSAGE_LENGTH = 2000;
 export const REPORTER_KEPT_MS = 90 * DAY_MS;
 /** A gate stores its domain's list as one value of at most 2 MB. Past this, the operator decides what is added. */
 const ENTRIES_A_DOMAIN = 5000;
+const REPEAT_MS = HOUR_MS;
 const REPORTERS_A_RUN = 5000;
 
 export interface NewReport {
@@ -65,6 +66,20 @@ export async function fileReport(env: Env, { email, message, visitor, ...typed }
   log("report-filed", { id, host, state });
   if (mayMail) await sendMailSoon(env);
   return { state, host, held };
+}
+
+/** What the same reporter has just filed for the same host, if it still stands. */
+export async function findRepeatedReport(
+  db: D1Database,
+  typed: Pick<NewReport, "host" | "email">,
+): Promise<FiledReport | null> {
+  const host = requireHost(typed.host);
+  const [report] = await orm(db)
+    .select({ state: reports.state, held: reports.held })
+    .from(reports)
+    .where(and(gt(reports.createdAt, Date.now() - REPEAT_MS), eq(reports.host, host), eq(reports.email, typed.email)));
+  if (report?.state === "review") return { state: "review", host, held: report.held };
+  return report && (await findListedHosts(db, [host])).has(host) ? { state: "listed", host, held: [] } : null;
 }
 
 async function takeReportAllowance(db: D1Database, visitor: string, now: number): Promise<void> {

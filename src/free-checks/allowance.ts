@@ -1,4 +1,5 @@
-import { and, eq, gte, isNull, lt, not, notExists, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, isNull, lt, ne, not, notExists, or, type SQL, sql } from "drizzle-orm";
+import type { Check } from "../checks/check.ts";
 import { checks } from "../checks/tables.ts";
 import { insertSelect, orm, transact } from "../platform/sql.ts";
 import { parseAddress, withoutWww } from "../rules/address/address.ts";
@@ -8,7 +9,7 @@ import { freeCheckHosts, freeChecks } from "./tables.ts";
 
 export const FREE = {
   links: 60,
-  /** A check that fails gives the visitor's day back, but it has made requests, so it can't be had without end. */
+  /** A check that checks no link gives the visitor's day back, but it has made requests, so it can't be had without end. */
   dailyTriesPerVisitor: 10,
   dailyChecksPerHost: 20,
 } as const;
@@ -39,12 +40,17 @@ export async function claimFreeCheck(db: D1Database, claim: Claim): Promise<Free
   const isToday = eq(freeChecks.day, day);
   const isVisitors = and(isToday, eq(freeChecks.visitor, visitor));
   // Going by the check's own state gives the day back in the very moment of the failure.
-  const failed = orm(db)
+  const unspent = orm(db)
     .select({ id: checks.id })
     .from(checks)
-    .where(and(eq(checks.id, freeChecks.checkId), eq(checks.state, "failed")));
+    .where(
+      and(
+        eq(checks.id, freeChecks.checkId),
+        or(eq(checks.state, "failed"), and(ne(checks.state, "running"), eq(checks.total, 0))),
+      ),
+    );
   const reached = sql<FreeLimit | null>`CASE
-    WHEN ${gte(orm(db).$count(freeChecks, and(isVisitors, notExists(failed))), 1)} THEN 'visitor'
+    WHEN ${gte(orm(db).$count(freeChecks, and(isVisitors, notExists(unspent))), 1)} THEN 'visitor'
     WHEN ${gte(orm(db).$count(freeChecks, isVisitors), FREE.dailyTriesPerVisitor)} THEN 'tries'
     WHEN ${isHostFull(db, day, host)} THEN 'host'
     WHEN ${gte(orm(db).$count(freeChecks, isToday), claim.dailyChecks)} THEN 'service'
@@ -55,6 +61,29 @@ export async function claimFreeCheck(db: D1Database, claim: Claim): Promise<Free
     insertSelect(db, freeCheckHosts, { day, host, checkId }, { where: sql`changes() > 0` }),
   ]);
   return before?.reached ?? null;
+}
+
+/** Whether a check has ended without using up its visitor's day. */
+export function isUnspent({ state, counts }: Check): boolean {
+  return state === "failed" || (state !== "running" && counts.total === 0);
+}
+
+export async function hasTriesLeft(db: D1Database, { id }: Check): Promise<boolean> {
+  const { day, visitor, checkId } = freeChecks;
+  const isToday = eq(day, dayOf(Date.now()));
+  const its = orm(db)
+    .select({ visitor })
+    .from(freeChecks)
+    .where(and(isToday, eq(checkId, id)));
+  return (await orm(db).$count(freeChecks, and(isToday, inArray(visitor, its)))) < FREE.dailyTriesPerVisitor;
+}
+
+export async function listTodaysChecks(db: D1Database, { visitor, now }: Claim): Promise<string[]> {
+  const rows = await orm(db)
+    .select({ id: freeChecks.checkId })
+    .from(freeChecks)
+    .where(and(eq(freeChecks.day, dayOf(now)), eq(freeChecks.visitor, visitor)));
+  return rows.map((row) => row.id);
 }
 
 /** For a check that could not be started after all. */
@@ -94,7 +123,7 @@ export async function admitHop(db: D1Database, checkId: string, url: string): Pr
 export function describeLimit(limit: FreeLimit, host: string): string {
   const causes: Record<FreeLimit, string> = {
     visitor: "There is one free check a day for each visitor, and today's has been used from your network.",
-    tries: `Your network has tried ${FREE.dailyTriesPerVisitor} pages today that could not be read, which is the limit.`,
+    tries: `Your network has tried ${FREE.dailyTriesPerVisitor} pages today that could not be read or had no links, which is the limit.`,
     host: `${host} has had the ${FREE.dailyChecksPerHost} free checks that one host can have in a day.`,
     service: "All of today's free checks have been taken.",
   };

@@ -1,23 +1,33 @@
 import { parseAddress, withoutFragment } from "../rules/address/address.ts";
 import { findAddressFault } from "../rules/address/guard.ts";
 import type { FoundLink, Role } from "../rules/extraction/found-link.ts";
+import type { Finding } from "../rules/verdict/reasons.ts";
 import { verdictOf } from "../rules/verdict/result.ts";
 
 const ROLES: Role[] = ["content", "navigation", "asset"];
 
 /**
- * The `most` links that are best worth checking. First come those that take a request of their own, the article's
- * before menus and assets. Places that are left go to those that are judged at no cost, and then to those that we skip.
+ * The `most` links that are best worth checking. Those that are broken without any request get up to half the places.
+ * Next come those that take a request of their own, the article's before menus and assets. Places that are left go to
+ * those that are judged at no cost, and then to those that we skip.
  */
-export function chooseLinks(links: FoundLink[], pageUrl: string, most: number): FoundLink[] {
+export function chooseLinks(
+  links: FoundLink[],
+  pageUrl: string,
+  most: number,
+  known = new Map<string, Finding>(),
+): FoundLink[] {
   const requested = new Set([withoutFragment(pageUrl)]);
   const [asked, judged, skipped]: [FoundLink[], FoundLink[], FoundLink[]] = [[], [], []];
+  const broken: FoundLink[] = [];
   for (const link of ROLES.flatMap((role) => links.filter((link) => link.role === role))) {
     const fault = findAddressFault(link.url, []);
     const address = parseAddress(link.url)?.href ?? link.url;
-    if (fault) (verdictOf(fault) === "skipped" ? skipped : judged).push(link);
+    const finding = fault ?? known.get(link.url);
+    if (finding && verdictOf(finding) === "broken") broken.push(link);
+    else if (fault) skipped.push(link);
     else (requested.has(address) ? judged : asked).push(link);
     requested.add(address);
   }
-  return [...asked, ...judged, ...skipped].slice(0, most);
+  return [...broken.splice(0, Math.ceil(most / 2)), ...asked, ...broken, ...judged, ...skipped].slice(0, most);
 }

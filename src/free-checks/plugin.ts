@@ -18,7 +18,7 @@ export function freeCheckPlugin(run: CheckRun): CheckPlugin | null {
       // A typing mistake often ends on an error page or a parked domain that answers 200. That is not worth a visitor's day.
       const deadSign = readingOf(answer)?.deadSign;
       const judged = deadSign ? { ...answer, outcome: refusal(deadSign) } : answer;
-      await addCheckedPage(run, judged, (links) => chooseLinks(links, answer.finalUrl, maxLinks));
+      await addCheckedPage(run, judged, (links, known) => chooseLinks(links, answer.finalUrl, maxLinks, known));
     },
   };
 }

@@ -1,4 +1,4 @@
-import { toCsvRow } from "../contract/formats/csv.ts";
+import { BYTE_ORDER_MARK, toCsvRow } from "../contract/formats/csv.ts";
 import { SUGGESTION_NAMES } from "../contract/formats/report.ts";
 import { LISTS, type PlaceView, type WatchedLinkView } from "../contract/monitors.ts";
 import { toDownload } from "../platform/download.ts";
@@ -8,8 +8,6 @@ import type { LinkFilter } from "./store/link-views.ts";
 
 const LINKS_A_CALL = 200;
 const PAGES_A_CALL = 5000;
-/** Without it, Excel does not take the file for UTF-8. */
-const BYTE_ORDER_MARK = "\uFEFF";
 
 const COLUMNS: Record<string, (link: WatchedLinkView, place?: PlaceView) => string | number | null | undefined> = {
   url: (link) => link.url,

@@ -84,9 +84,12 @@ export interface Gate {
   /** Forgets a caller's waiting orders. */
   drop(callerId: string): Promise<void>;
   setAside(isSetAside: boolean): Promise<void>;
+  /** Whether neither the host nor its `www` has an address. It asks nothing of the site. */
+  isUnknownToDns(): Promise<boolean>;
 
   /** On a registrable domain's gate: waits for one of the domain's slots. Null when `host` is listed. */
   lease(host: string, turn: string[]): Promise<number | null>;
+  isListed(host: string): Promise<boolean>;
   release(lease: number): Promise<void>;
   /** On a registrable domain's gate. A lower `version` than the one held is ignored. */
   setListings(listings: Listings, version: number): Promise<void>;

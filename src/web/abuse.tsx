@@ -7,7 +7,14 @@ import type { ApiEnv } from "../api/router.ts";
 import { visitorOf } from "../api/visitor.ts";
 import type { Problem } from "../contract/problem.ts";
 import { isWhollyHeld } from "../do-not-crawl/coverage.ts";
-import { type FiledReport, fileReport, MESSAGE_LENGTH, REPORTER_KEPT_MS } from "../do-not-crawl/reports.ts";
+import {
+  type FiledReport,
+  fileReport,
+  findRepeatedReport,
+  MESSAGE_LENGTH,
+  REPORTER_KEPT_MS,
+} from "../do-not-crawl/reports.ts";
+import { gateOf } from "../probe/gate.ts";
 import { withoutWww } from "../rules/address/address.ts";
 import { readTypedHost } from "../rules/address/typed-host.ts";
 import { DAY_MS } from "../rules/limits.ts";
@@ -23,8 +30,15 @@ export const abuse = new Hono<ApiEnv>()
     const typed = await readForm(c, ReportInput);
     const operator = c.env.OPERATOR_EMAIL;
     try {
-      const report = await fileReport(c.env, { ...parseForm(ReportInput, typed), visitor: await visitorOf(c) });
-      return c.html(<FiledPage report={report} operator={operator} />);
+      const input = parseForm(ReportInput, typed);
+      // A reload posts the form again.
+      const report =
+        (await findRepeatedReport(c.env.DB, input)) ??
+        (await fileReport(c.env, { ...input, visitor: await visitorOf(c) }));
+      const isUnknown = await gateOf(c.env, report.host)
+        .isUnknownToDns()
+        .catch(() => false);
+      return c.html(<FiledPage report={report} isUnknown={isUnknown} operator={operator} />);
     } catch (error) {
       const problem = toProblem(error);
       return c.html(<AbusePage typed={typed} problem={problem} operator={operator} />, statusOf(problem));
@@ -107,14 +121,29 @@ function Field({ name, label, hint, fault, children }: FieldProps): JSX.Element 
   );
 }
 
-function FiledPage({ report, operator }: { report: FiledReport; operator: string }): JSX.Element {
+function FiledPage({
+  report,
+  isUnknown,
+  operator,
+}: {
+  report: FiledReport;
+  isUnknown: boolean;
+  operator: string;
+}): JSX.Element {
   const { state, host, held } = report;
-  const title = state === "listed" ? "Requests have stopped" : "Your report waits for review";
+  const listedTitle = isUnknown ? "Is the name spelt right?" : "Requests have stopped";
+  const title = state === "listed" ? listedTitle : "Your report waits for review";
   return (
     <Layout title={title} section="/bot">
       <div class="narrow">
         <p class="eyebrow">For site owners</p>
         <h1>{title}</h1>
+        {isUnknown && (
+          <p class="notice blocked" role="alert">
+            DNS knows no site at <strong class="url">{host}</strong>. If that is a typing mistake, requests to your site
+            have not stopped: <a href={`/abuse?${new URLSearchParams({ host })}`}>correct the name</a>.
+          </p>
+        )}
         {state === "listed" ? (
           <p class="notice ok">
             <strong class="url">{host}</strong> and all its subdomains are on the do-not-crawl list, for everyone who

@@ -35,6 +35,8 @@ export const unlisted = defineMiddleware(async (c, next) => {
   await next();
   // Afterwards, since a handler that returns a Response of its own drops the headers that were set before.
   c.header("x-robots-tag", "noindex, nofollow");
+  // Or Back would show a report that has been revoked.
+  if (c.res.headers.get("content-type")?.includes("html")) c.header("cache-control", "no-store");
 });
 
 /** For pages that no cache may keep, the browser's own included: Back must not show them after a sign-out. */

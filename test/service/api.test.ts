@@ -153,7 +153,8 @@ describe.concurrent("results", () => {
   test("show while the check runs, and stay when it is cancelled", async () => {
     const site = web.site();
     const id = await ada.start({ urls: Array.from({ length: 200 }, (_, n) => site.url(`/${n}`)) });
-    await until(async () => (await ada.links(id)).length > 0);
+    // Two results give the host's pace.
+    await until(async () => (await ada.links(id)).length > 1);
     expect((await ada.must("GET", `/v1/checks/${id}`)).secondsLeft).toBeGreaterThan(100);
     const { state, counts } = await ada.must("POST", `/v1/checks/${id}/cancel`);
     const cancelledAt = performance.now();

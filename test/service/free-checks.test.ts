@@ -1,12 +1,14 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { DAY_MS } from "../../src/rules/limits.ts";
-import { type Service, startService } from "../support/service.ts";
+import { type Service, sleep, startService } from "../support/service.ts";
 import { html, linksTo, redirect, status } from "../support/web.ts";
 
 let service: Service;
 let visitors = 0;
 
 const newVisitor = () => `2001:db8:${(++visitors).toString(16)}::1`;
+/** A page with a link, whose check uses up the day. */
+const newPage = () => service.web.site({ "/": linksTo("mailto:a@a.test") }).url();
 const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, at) => make(at));
 const statuses = (replies: { status: number }[]) => replies.map((reply) => reply.status).sort();
 
@@ -80,7 +82,7 @@ describe.concurrent("a free check", () => {
 
 describe.concurrent("a visitor", () => {
   test("gets one of many simultaneous checks from a /64, and is told which limit lifts when", async () => {
-    const replies = await Promise.all(times(12, (at) => ask(service.web.site().url(), `2001:db8:cccc:1:${at % 6}::1`)));
+    const replies = await Promise.all(times(12, (at) => ask(newPage(), `2001:db8:cccc:1:${at % 6}::1`)));
     expect(statuses(replies)).toEqual([202, ...times(11, () => 429)]);
     const refused = replies.find((reply) => reply.status === 429);
     expect(refused?.body).toMatchObject({ limit: "visitor", liftsAt: expect.stringMatching(/T00:00:00/) });
@@ -94,18 +96,21 @@ describe.concurrent("a visitor", () => {
     ["198.51.100.7", "::ffff:198.51.100.7", 429],
     ["::ffff:198.51.100.8", "::ffff:198.51.100.9", 202],
   ] as const)("at %s and then at %s gets %i", async ([first, second, expected]) => {
-    expect((await ask(service.web.site().url(), first)).status).toBe(202);
-    expect((await ask(service.web.site().url(), second)).status).toBe(expected);
+    expect((await ask(newPage(), first)).status).toBe(202);
+    expect((await ask(newPage(), second)).status).toBe(expected);
   });
 
   test("is stored without their address", async () => {
-    await ask(service.web.site().url(), "203.0.113.77");
+    await ask(newPage(), "203.0.113.77");
     expect(JSON.stringify(await service.sql("SELECT * FROM free_checks"))).not.toContain("203.0.113");
   });
 
   test("keeps the day after typing mistakes", async () => {
     const from = newVisitor();
-    const site = service.web.site({ "/": html(), "/soft": html("<h1>Page not found</h1>", "Page not found") });
+    const site = service.web.site({
+      "/": linksTo("mailto:a@a.test"),
+      "/soft": html("<h1>Page not found</h1>", "Page not found"),
+    });
     for (const page of ["", "not an address", "htp://a.test/", "http://localhost/", "http://a..test/"]) {
       expect(await ask(page, from)).toMatchObject({ status: 400, body: { errors: [{ field: "page" }] } });
     }
@@ -113,13 +118,38 @@ describe.concurrent("a visitor", () => {
       expect((await check(page, from)).state).toBe("failed");
     }
     expect((await check(site.url(), from)).state).toBe("done");
-    expect((await ask(site.url(), from)).status).toBe(429);
+    expect((await ask(site.url("/other"), from)).status).toBe(429);
+  });
+
+  test("gets the same check for a double click, whenever the second one lands", async () => {
+    const [from, page] = [newVisitor(), newPage()];
+    const replies = [...(await Promise.all([ask(page, from), ask(page, from)])), await ask(page, from)];
+    expect([statuses(replies), new Set(replies.map(({ body }) => body.id)).size]).toEqual([[202, 202, 202], 1]);
+  });
+
+  test("keeps the day after a page with no links", async () => {
+    const from = newVisitor();
+    expect(await check(service.web.site().url(), from)).toMatchObject({ state: "done", counts: { total: 0 } });
+    expect((await ask(newPage(), from)).status).toBe(202);
+  });
+
+  test("may correct an address while the mistyped one still hangs", async () => {
+    const from = newVisitor();
+    const { body } = await ask(service.web.site({ "*": { fault: "hang" } }).url(), from);
+    await sleep(2100);
+    expect((await ask(newPage(), from)).status).toBe(202);
+    expect((await service.anyone.ended(body.id)).state).toBe("cancelled");
   });
 
   test("cannot send requests without end by failing", async () => {
     const from = newVisitor();
-    for (let tries = 0; tries < 10; tries++) await check(service.web.site({ "*": status(404) }).url(), from);
-    expect((await ask(service.web.site().url(), from)).body.limit).toBe("tries");
+    const offersAnother = [];
+    for (let tries = 0; tries < 10; tries++) {
+      const { id } = await check(service.web.site({ "*": status(404) }).url(), from);
+      offersAnother.push((await service.anyone.must("GET", `/reports/${id}`)).includes("try again"));
+    }
+    expect(offersAnother).toEqual([...times(9, () => true), false]);
+    expect((await ask(newPage(), from)).body.limit).toBe("tries");
   });
 });
 
@@ -132,7 +162,7 @@ describe.concurrent("a host", () => {
     expect(statuses(replies)).toEqual([...times(20, () => 202), ...times(8, () => 429)]);
     const refused = replies.findIndex((reply) => reply.status === 429);
     expect(replies[refused].body).toMatchObject({ limit: "host", detail: expect.stringContaining(host) });
-    expect((await ask(service.web.site().url(), from[refused])).status).toBe(202);
+    expect((await ask(newPage(), from[refused])).status).toBe(202);
   });
 
   test("gets no more through redirects", async () => {
@@ -144,7 +174,7 @@ describe.concurrent("a host", () => {
     const refused = results.filter((result) => result.state === "failed");
     expect(refused.map((result) => result.error)).toEqual(times(4, () => expect.stringMatching(/20 free.*midnight/)));
     expect((await ask(target.url())).body.limit).toBe("host");
-    expect((await ask(service.web.site().url(), from[results.indexOf(refused[0])])).status).toBe(202);
+    expect((await ask(newPage(), from[results.indexOf(refused[0])])).status).toBe(202);
   });
 
   test("is counted once when it redirects to its own www", async () => {

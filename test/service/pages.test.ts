@@ -1,6 +1,7 @@
 import { parseHTML } from "linkedom";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { REASONS } from "../../src/rules/verdict/reasons.ts";
+import { until } from "../support/client.ts";
 import { cdx } from "../support/repairs.ts";
 import { type Service, startService } from "../support/service.ts";
 import { prove } from "../support/sites.ts";
@@ -110,6 +111,19 @@ describe.concurrent("a form", () => {
     expect((await post(path, { page: "a".repeat(200_000) })).status).toBe(413);
   });
 
+  test("files a report once when it is reloaded, and doubts a host that does not exist", async () => {
+    const { host } = service.web.site();
+    for (const _ of [1, 2])
+      expect((await post("/abuse", { host, email: "ann@mail.test" })).body).toContain("Requests have stopped");
+    expect(await service.sql("SELECT 1 FROM reports WHERE host = ?", host)).toHaveLength(1);
+    expect(await (await service.customer()).checkOne(`http://no-dns.${host}/`)).toMatchObject({
+      reason: "do-not-crawl",
+    });
+
+    const { body } = await post("/abuse", { host: "mispelt-site.test", email: "ann@mail.test" });
+    expect([body.includes("Requests have stopped"), body.includes("DNS knows no site")]).toEqual([false, true]);
+  });
+
   test("says when a report waits for review", async () => {
     await service.sql("INSERT INTO protected_hosts (domain, host, created_at) VALUES ('big.test', 'shop.big.test', 0)");
     const { body } = await post("/abuse", { host: "big.test", email: "a@example.org" });
@@ -162,6 +176,7 @@ describe.concurrent("a report", () => {
     const { all, text } = await freeReport(service.web.site({ "/": file("application/pdf") }).url());
     expect(text).toContain("It is not an HTML page");
     expect(all(".group h2").map((heading) => heading.textContent)).toEqual(["The page itself"]);
+    expect(all(".rows > li")).toEqual([]);
   });
 
   test("says how many links were left out, and where to get an account", async () => {
@@ -177,6 +192,54 @@ describe.concurrent("a report", () => {
     expect(text).toContain("The host name does not exist.");
     const form = await open(all(".notices a")[0].getAttribute("href"));
     expect(form.all("#page")[0].getAttribute("value")).toBe("https://mistyped.test/");
+  });
+
+  test("is searched by international names, redirects, pages and later labels, in its counts and its CSV too", async () => {
+    const shop = service.web.site(undefined, { host: "xn--bcher-kva.test" });
+    const moved = service.web.site({ "/old": redirect("/harbour-new"), "*": html() });
+    const anchors = [
+      `<a href="${shop.url()}">Shop</a>`,
+      `<a href="${moved.url("/old")}">First</a>`,
+      `<a href="${moved.url("/old")}">Second</a>`,
+    ];
+    const page = service.web.site({ "/timetable": html(`${anchors.join("")}<a href="htp://a.test/">Typo</a>`) });
+    const start = await sharedReport({ page: page.url("/timetable") });
+    const search = (text, path = start) => open(`${path}?${new URLSearchParams({ text })}`);
+    const labels = async (text) => (await search(text)).all(".name bdi").map((node) => node.textContent);
+    for (const text of ["BÜCH", "bücher.test", "https://bücher.test/"])
+      expect(await labels(text), text).toEqual(["Shop"]);
+    expect([await labels("harbour-new"), await labels("second")]).toEqual([["First"], ["Second"]]);
+    expect(await labels("timetable")).toHaveLength(3);
+
+    const { all } = await search("second");
+    expect(all("nav[aria-label=Filter] strong").map((node) => node.textContent)).toEqual(["1", "0", "0", "0", "1"]);
+    for (const link of all("nav[aria-label=Filter] a, [href*='links.csv']"))
+      expect(link.getAttribute("href")).toContain("text=second");
+    const csv = Buffer.from(
+      await (await fetch(`${service.url}${start}/links.csv?text=second`)).arrayBuffer(),
+    ).toString();
+    expect([csv[0], csv.trimEnd().split("\r\n").length]).toEqual(["\uFEFF", 2]);
+  });
+
+  test("that is unfinished says so in its CSV's name, is never cached, and says “so far” only while it runs", async () => {
+    const customer = await service.customer();
+    const id = await customer.start({ urls: ["htp://a.test/", service.web.site({ "*": { fault: "hang" } }).url()] });
+    const { pathname } = new URL((await customer.must("POST", `/v1/checks/${id}/share`)).url);
+    await until(async () => (await open(pathname)).text.includes("1 broken link so far"));
+    expect((await service.anyone.call("GET", `${pathname}/links.csv`)).headers.get("content-disposition")).toContain(
+      "incomplete",
+    );
+    expect((await service.anyone.call("GET", pathname)).headers.get("cache-control")).toBe("no-store");
+    await customer.must("POST", `/v1/checks/${id}/cancel`);
+    expect((await open(pathname)).text).not.toContain("so far");
+  });
+
+  test("of a free check holds the links that are broken without a request, however many others there are", async () => {
+    const others = Array.from({ length: 65 }, () => service.web.site().url());
+    const { text } = await freeReport(
+      service.web.site({ "/": linksTo(...others, "htp://a.test/", "#no-such-part") }).url(),
+    );
+    expect(text).toContain("2 broken links");
   });
 
   test("is searched by address or label, in any letter case, and keeps the search from page to page", async () => {

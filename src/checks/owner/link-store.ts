@@ -12,11 +12,10 @@ import { type NewLink, NO_COUNTS } from "../check.ts";
 import type { ArrivalQuery, Backlog, LinkQuery } from "../owner.ts";
 import { storeInputs, withAllInputs } from "./input-store.ts";
 import { links } from "./schema.ts";
+import { containing } from "./search.ts";
 
 /** A hundred sources fit unless their pages have very long addresses. */
 const SOURCES_LIMIT = { count: LIMITS.sourcesPerLink, size: 48_000 };
-/** Each deepens the query, and SQLite allows a depth of 100. */
-const MOST_LETTERS_LOWERED = 24;
 const HOSTS_IN_BACKLOG = 20;
 /** Up to this many links, reading through them all costs less than an index would. */
 const MOST_LINKS_SCANNED = 500;
@@ -38,19 +37,13 @@ export class LinkStore {
   }
 
   get counts(): Counts {
-    if (!this.#counts) {
-      const counts = { ...NO_COUNTS };
-      for (const row of this.#db
-        .select({ verdict: links.verdict, n: count() })
-        .from(links)
-        .groupBy(links.verdict)
-        .all()) {
-        counts[row.verdict ?? "pending"] = row.n;
-        counts.total += row.n;
-      }
-      this.#counts = counts;
-    }
+    this.#counts ??= this.#count();
     return this.#counts;
+  }
+
+  /** Of the links that have a result and hold the text. */
+  countMatches(text: string): Counts {
+    return this.#count(and(isNotNull(links.verdict), containing(this.#db, text)));
   }
 
   /** Those of the links that are not stored yet. */
@@ -182,7 +175,7 @@ export class LinkStore {
       gt(links.url, after),
       verdicts ? inArray(links.verdict, [...verdicts]) : isNotNull(links.verdict),
       urls && inArray(links.url, listOf(urls)),
-      text ? containing(text) : undefined,
+      text ? containing(this.#db, text) : undefined,
     );
     // Problems are few and have an index of their own, which spares reading past all that is ok.
     const areProblems = verdicts && !verdicts.includes("ok");
@@ -220,6 +213,20 @@ export class LinkStore {
     return withAllInputs(this.#db, judged);
   }
 
+  #count(where?: SQL): Counts {
+    const counts = { ...NO_COUNTS };
+    const rows = this.#db
+      .select({ verdict: links.verdict, n: count() })
+      .from(links)
+      .where(where)
+      .groupBy(links.verdict);
+    for (const { verdict, n } of rows.all()) {
+      counts[verdict ?? "pending"] = n;
+      counts.total += n;
+    }
+    return counts;
+  }
+
   readBacklog(): Backlog {
     const { url, host, position } = links;
     const isPending = isNull(links.verdict);
@@ -244,16 +251,4 @@ function firstSources(sources: Source[]): Source[] {
   if (sources.length <= 1) return sources;
   const [first = []] = chunks(sources, SOURCES_LIMIT);
   return first;
-}
-
-function containing(text: string): SQL {
-  const wanted = text.toLowerCase();
-  // SQLite's lower() knows only ASCII, so the text's other letters are lowered one by one.
-  const letters = [...new Set(wanted.match(/(?![a-z])\p{Ll}/gu))].slice(0, MOST_LETTERS_LOWERED);
-  const label = letters.reduce(
-    (lowered, letter) => sql`replace(${lowered}, ${letter.toUpperCase()}, ${letter})`,
-    sql`lower(value ->> 'label')`,
-  );
-  return sql`(instr(lower(${links.url}), ${wanted}) OR instr(lower(${links.url}), ${encodeURI(text).toLowerCase()})
-    OR EXISTS (SELECT 1 FROM json_each(${links.sources}) WHERE instr(${label}, ${wanted})))`;
 }

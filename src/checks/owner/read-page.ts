@@ -28,23 +28,23 @@ export async function visitTarget(run: CheckRun, target: string, plan?: PagePlan
 export async function addCheckedPage(
   run: CheckRun,
   answer: Answer<PageReading>,
-  choose: (links: FoundLink[]) => FoundLink[] = (links) => links,
+  choose: (links: FoundLink[], known: Map<string, Result>) => FoundLink[] = (links) => links,
 ): Promise<void> {
   const reading = await requireReadable(run, answer);
-  const links = choose(reading.links);
-  const leftOut = reading.links.length - links.length;
   const url = withoutFragment(answer.finalUrl);
-  run.change({ finalUrl: answer.finalUrl, leftOut });
-  run.noteCut(reading.cutShort);
-
   // The page has just been read, so links into it need no request.
   const direct = { ...answer, redirects: [], finalUrl: url };
-  const own = links.filter(
+  const own = reading.links.filter(
     (link) => withoutFragment(link.url) === url && !isExcluded(link.url, run.check.terms.exclude),
   );
   const known = new Map<string, Result>(
     own.map((link) => [link.url, toResult(link.url, direct, { ...reading, deadSign: null }, Date.now())]),
   );
+
+  const links = choose(reading.links, known);
+  const leftOut = reading.links.length - links.length;
+  run.change({ finalUrl: answer.finalUrl, leftOut });
+  run.noteCut(reading.cutShort);
   await run.addPage({ url, isWhole: reading.cutShort === null && leftOut === 0, links }, { known });
 }
 

@@ -1,4 +1,4 @@
-import { type CheckPageView, type LinkView, timestamp } from "../../contract/checks.ts";
+import { type CheckPageView, type Counts, type LinkView, timestamp } from "../../contract/checks.ts";
 import { openObjectDb } from "../../platform/object-sql.ts";
 import { REASONS } from "../../rules/verdict/reasons.ts";
 import { destinationOf, type Result, unasked } from "../../rules/verdict/result.ts";
@@ -113,6 +113,12 @@ export class StoredCheck {
     if (found.length > query.limit) return { items, next: found[query.limit - 1]?.arrival ?? null };
     const { total, pending } = this.links.counts;
     return { items, next: this.#state.state === "running" ? total - pending : null };
+  }
+
+  countMatches(text: string): Counts {
+    this.writeResults();
+    this.pages.mergePlaces();
+    return this.links.countMatches(text);
   }
 
   listLinks(query: LinkQuery): LinkView[] {

@@ -3,6 +3,9 @@ import { stringify } from "csv-stringify/browser/esm/sync";
 import type { LinkView } from "../checks.ts";
 import { type Report, SUGGESTION_NAMES } from "./report.ts";
 
+/** Without it, Excel does not read a file as UTF-8. */
+export const BYTE_ORDER_MARK = "\uFEFF";
+
 type Cell = string | number | null | undefined;
 
 const COLUMNS: Record<string, (link: LinkView) => Cell> = {

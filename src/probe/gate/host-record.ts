@@ -1,11 +1,8 @@
 import type { Listings } from "../../rules/address/scopes.ts";
-import { POLITENESS } from "../../rules/limits.ts";
 
 interface Stored {
   /** From a Retry-After, or a back-off of ours. */
   quietUntil: number;
-  /** From a host's second request until it has been left alone for a while. */
-  isBusy: boolean;
   isSetAside: boolean;
   /** On a registrable domain's gate. */
   listings: Listings;
@@ -14,7 +11,6 @@ interface Stored {
 
 const BLANK: Stored = {
   quietUntil: 0,
-  isBusy: false,
   isSetAside: false,
   listings: { listed: [], spared: [] },
   listingsVersion: 0,
@@ -26,15 +22,12 @@ const KEY = "notes";
  * row costs more than all else that a link needs, and doubles the time that a new gate takes.
  */
 export class HostRecord {
-  /** A gate that finds itself busy on starting was reset, and its last request may have only just left. */
-  readonly restsUntil: number;
   readonly #storage: DurableObjectStorage;
   #current: Stored;
 
   constructor(storage: DurableObjectStorage) {
     this.#storage = storage;
     this.#current = { ...BLANK, ...storage.kv.get<Stored>(KEY) };
-    this.restsUntil = this.#current.isBusy ? Date.now() + POLITENESS.gapMs + 1 : 0;
   }
 
   get current(): Readonly<Stored> {
@@ -48,8 +41,7 @@ export class HostRecord {
 
   /** Even an empty database is billed until it is deleted. */
   async deleteIfBlank(): Promise<void> {
-    const { quietUntil, isBusy, isSetAside, listings } = this.#current;
-    if (quietUntil <= Date.now() && !isBusy && !isSetAside && listings.listed.length === 0)
-      await this.#storage.deleteAll();
+    const { quietUntil, isSetAside, listings } = this.#current;
+    if (quietUntil <= Date.now() && !isSetAside && listings.listed.length === 0) await this.#storage.deleteAll();
   }
 }

@@ -25,11 +25,13 @@ interface Surroundings {
   record: HostRecord;
   allowances: DailyAllowances;
   /** The gate of the host's registrable domain, which may be this one. */
-  domain(): Pick<Gate, "lease" | "release">;
+  domain(): Pick<Gate, "lease" | "release" | "isListed">;
   /** Stores a quiet time, so that it outlasts the object. */
   keepQuiet(until: number): Promise<void>;
   /** Stores that the host is being asked again and again. */
   markBusy(): Promise<void>;
+  /** Whether an earlier life of the gate left that mark. Its last request may have only just left. */
+  wasBusy(): Promise<boolean>;
 }
 
 /** Makes all requests to one public host, one at a time. It alone decides whether and when a request is made. */
@@ -46,7 +48,7 @@ export class HostScheduler {
 
   constructor(around: Surroundings) {
     this.#around = around;
-    this.#pace = new Pace(around.env, Math.max(around.record.current.quietUntil, around.record.restsUntil));
+    this.#pace = new Pace(around.env, around.record.current.quietUntil);
   }
 
   /** Whether requests wait, or the last one's second is not over. */
@@ -62,6 +64,7 @@ export class HostScheduler {
 
   async #serve(): Promise<void> {
     this.#isServing = true;
+    if (!this.#hasAsked && (await this.#around.wasBusy())) this.#pace.rest(Date.now());
     while (!this.#waiting.isEmpty) {
       try {
         await this.#step();
@@ -85,7 +88,7 @@ export class HostScheduler {
     if (this.#waiting.isEmpty) return;
 
     // Not for the first request: most hosts get no other, and a stored row would cost more than their link.
-    if (this.#hasAsked && !this.#around.record.current.isBusy) return this.#around.markBusy();
+    if (this.#hasAsked) await this.#around.markBusy();
     const paceMs = this.#pace.waitMs(now);
     if (paceMs > 0) return scheduler.wait(Math.min(paceMs, 2 * SECOND_MS));
     let spacingMs = SECOND_MS;
@@ -126,7 +129,9 @@ export class HostScheduler {
       share.noteRequests(LOOKUPS_A_HOST);
       this.#dns = { ...(await resolveHost(env, host)), at: Date.now() };
     }
-    return this.#dns.obstacle;
+    const { obstacle } = this.#dns;
+    // Links to a listed host are skipped, never broken.
+    return obstacle && (await this.#around.domain().isListed(host)) ? refusal({ reason: "do-not-crawl" }) : obstacle;
   }
 
   async #make(shared: SharedRequest): Promise<void> {

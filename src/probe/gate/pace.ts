@@ -16,10 +16,15 @@ export class Pace {
 
   constructor(env: Env, notBefore: number) {
     // The pace is not stored. An object is evicted only after ten idle seconds, so what can cut a second short is
-    // a restart or a deploy, and each of those begins by keeping still for one. `notBefore` covers a lone reset.
+    // a restart or a deploy, and each of those begins by keeping still for one. `rest` covers a lone reset.
     isolateStartedAt ??= env.RUNNING_SINCE ?? Date.now();
     this.#nextAt = Math.max(isolateStartedAt + POLITENESS.gapMs, notBefore);
     this.#lastSpacedAt = isolateStartedAt;
+  }
+
+  /** Keeps still for a second, when the time of the last request is not known. */
+  rest(now: number): void {
+    this.#nextAt = Math.max(this.#nextAt, now + POLITENESS.gapMs + 1);
   }
 
   waitMs(now: number): number {

@@ -13,6 +13,9 @@ async function refresh() {
   morph(live, page.getElementById("live"));
 }
 
+// Going back must ask the server again, since the report may no longer be shared.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 const copy = document.getElementById("copy");
 copy.hidden = !navigator.clipboard;
 copy.addEventListener("click", async () => {

@@ -1,7 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { findAccount } from "../../accounts/accounts.ts";
-import { optionalParameter } from "../../api/fields.ts";
 import type { ApiEnv } from "../../api/router.ts";
 import { Problem } from "../../contract/problem.ts";
 import { exportPlaces } from "../../monitors/export.ts";
@@ -26,7 +25,7 @@ import { SubscriptionPage } from "./subscription-page.tsx";
 const TREND_DAYS = 90;
 /** A badge on a busy page must not become a query for each reader. */
 const BADGE_HEADERS = { "content-type": "image/svg+xml; charset=utf-8", "cache-control": "public, max-age=300" };
-const OverviewQuery = z.object({ page: optionalParameter(z.coerce.number().int().min(1)) });
+const OverviewQuery = z.object({ page: z.coerce.number().int().min(1).catch(1) });
 
 export const monitorPages = new Hono<ApiEnv>()
   .route("/", serveAssets(MONITOR_STYLES))

@@ -1,6 +1,6 @@
 import { readPage } from "../../api/paging.ts";
 import type { Check } from "../../checks/check.ts";
-import { listLinks } from "../../checks/read.ts";
+import { countMatches, listLinks } from "../../checks/read.ts";
 import type { Counts, LinkView } from "../../contract/checks.ts";
 import { FREE } from "../../free-checks/allowance.ts";
 import type { Env } from "../../platform/env.ts";
@@ -35,7 +35,7 @@ export const GROUP_KEYS = Object.keys(GROUPS) as GroupKey[];
 export interface Filter {
   /** All groups when absent. */
   show?: GroupKey;
-  /** Only links that have this text in their address or a label. */
+  /** Only links that have this text in an address or a label. */
   text?: string;
   /** The last URL of the page before. */
   cursor?: string;
@@ -54,14 +54,19 @@ export function countOf(key: GroupKey, counts: Counts): number {
   return verdicts.reduce((sum, verdict) => sum + counts[verdict], 0);
 }
 
-/** At most one query a group. Only a search reads more links than it shows. */
-export function loadSections(env: Env, check: Check, { show, text, cursor }: Filter): Promise<Section[]> {
-  const keys = show ? [show] : GROUP_KEYS.filter((key) => countOf(key, check.counts) > 0);
+/** At most one query a group. Only a search reads more links than it shows, and the counts are then its own. */
+export async function loadSections(
+  env: Env,
+  check: Check,
+  { show, text, cursor }: Filter,
+): Promise<{ sections: Section[]; counts: Counts }> {
+  const counts = await countMatches(env, check, text);
+  const keys = show ? [show] : GROUP_KEYS.filter((key) => countOf(key, counts) > 0);
   const paging = show ? { limit: ROWS_A_PAGE, cursor } : { limit: OVERVIEW_ROWS };
-  return Promise.all(
+  const sections = await Promise.all(
     keys.map(async (key) => {
       // Looking for a working link where there is none would read the whole check.
-      if (countOf(key, check.counts) === 0) return { key, links: [], next: null };
+      if (countOf(key, counts) === 0) return { key, links: [], next: null };
       const { verdicts } = GROUPS[key];
       const { items, next } = await readPage(
         paging,
@@ -72,6 +77,7 @@ export function loadSections(env: Env, check: Check, { show, text, cursor }: Fil
       return { key, links: isWhole ? items.toSorted(inReadingOrder) : items, next };
     }),
   );
+  return { sections, counts };
 }
 
 /** The address of the report at `path` under a filter. */

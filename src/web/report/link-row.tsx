@@ -22,6 +22,7 @@ interface RowProps {
   isOnePage: boolean;
   /** Of the view by page, where the report has one. */
   byPagePath?: string;
+  search?: string;
 }
 
 export function LinkRows({ links, ...view }: { links: LinkView[] } & Omit<RowProps, "link">): JSX.Element | null {
@@ -45,7 +46,7 @@ function LinkRow({ link, ...view }: RowProps): JSX.Element {
         {status !== null && <span>HTTP {status}</span>}
       </div>
       <div class="finding">
-        <LinkName url={url} sources={sources} />
+        <LinkName url={url} sources={sources} search={view.search} />
         {reason !== "ok" && [<p>{describeFinding(link)}</p>, <p class="muted">{link.advice}</p>]}
         {redirects.length + suggestions.length + unsuggested.length > 0 && (
           <dl>
@@ -63,7 +64,7 @@ function LinkRow({ link, ...view }: RowProps): JSX.Element {
 }
 
 /** Each hop's status, and where it led. */
-function Redirects({ link: { redirects, finalUrl } }: { link: LinkView }): JSX.Element {
+export function Redirects({ link: { redirects, finalUrl } }: { link: LinkView }): JSX.Element {
   return (
     <Fact name="Redirects">
       <ol>

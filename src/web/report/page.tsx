@@ -1,5 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { CheckView } from "../../contract/checks.ts";
+import type { CheckView, Counts } from "../../contract/checks.ts";
 import { figure, plural } from "../../rules/wording.ts";
 import script from "../assets/report.asset.js";
 import styles from "../assets/report.css";
@@ -10,7 +10,7 @@ import { OutsideLink } from "../outside-link.tsx";
 import type { Signup } from "../signup.ts";
 import { Time } from "../time.tsx";
 import { countOf, type Filter, filteredPath, GROUPS, type Section } from "./groups.ts";
-import { LinkRows } from "./link-row.tsx";
+import { LinkRows, Redirects } from "./link-row.tsx";
 import { headlineOf, neverBegan, Summary } from "./summary.tsx";
 
 export const REPORT_STYLES: Asset = { path: "/assets/report.css", text: styles };
@@ -26,6 +26,10 @@ const LEAST_LINKS_TO_SEARCH = 10;
 interface ReportProps {
   check: CheckView;
   sections: Section[];
+  /** Of the links that the search finds, if there is one. */
+  counts: Counts;
+  /** For a free check that has not used up the day: whether its visitor has tries left. */
+  mayTryAgain?: boolean;
   filter: Filter;
   /** The report's own address. */
   url: URL;
@@ -41,7 +45,7 @@ export function ReportPage(props: ReportProps): JSX.Element {
   const head = (
     <>
       <script type="module" src={REPORT_SCRIPT.path} />
-      {refreshSeconds && (
+      {refreshSeconds && !props.filter.text && (
         <noscript>
           <meta http-equiv="refresh" content={String(Math.max(refreshSeconds, REFRESH_SECONDS.withoutScript))} />
         </noscript>
@@ -65,14 +69,16 @@ export function Findings(props: ReportProps): JSX.Element {
   const { check, sections, filter, url } = props;
   return (
     <div id="live" data-refresh-seconds={refreshSecondsOf(props)}>
-      <Summary check={check} show={filter.show} path={url.pathname} />
+      <Summary check={check} counts={props.counts} filter={filter} path={url.pathname} />
       <Notices {...props} />
       <Search {...props} />
-      {sections
-        .filter(({ links }) => !filter.text || links.length > 0)
-        .map((section) =>
-          neverBegan(check) ? <StartPage links={section.links} /> : <GroupSection {...props} section={section} />,
-        )}
+      {neverBegan(check) ? (
+        <StartPage links={sections.flatMap(({ links }) => links)} />
+      ) : (
+        sections
+          .filter(({ links }) => !filter.text || links.length > 0)
+          .map((section) => <GroupSection {...props} section={section} />)
+      )}
     </div>
   );
 }
@@ -84,8 +90,7 @@ function refreshSecondsOf({ check: { state, secondsLeft }, filter, isPaused }: R
 }
 
 function Heading({ check, filter, url }: ReportProps): JSX.Element {
-  // The CSV cannot be searched, so beside a search it is the whole one.
-  const show = filter.text ? undefined : filter.show;
+  const { show, text } = filter;
   return (
     <div class="report-heading">
       <div>
@@ -111,15 +116,15 @@ function Heading({ check, filter, url }: ReportProps): JSX.Element {
         <a class="button quiet" href="#share">
           Share
         </a>
-        <a class="button quiet" href={filteredPath(`${url.pathname}/links.csv`, { show })}>
-          Download {show && "these as "}CSV
+        <a class="button quiet" href={filteredPath(`${url.pathname}/links.csv`, { show, text })}>
+          Download {(show || text) && "these as "}CSV{check.state === "running" && " (so far)"}
         </a>
       </p>
     </div>
   );
 }
 
-function Notices({ check, signup, isPaused }: ReportProps): JSX.Element {
+function Notices({ check, signup, isPaused, mayTryAgain }: ReportProps): JSX.Element {
   const { state, leftOut, counts, target } = check;
   return (
     <div class="notices">
@@ -128,7 +133,10 @@ function Notices({ check, signup, isPaused }: ReportProps): JSX.Element {
           The operator has stopped all requests for now. This check keeps its place, and goes on by itself afterwards.
         </p>
       )}
-      {signup && state === "failed" && (
+      {mayTryAgain === false && (
+        <p class="notice">That was your network’s last try for today. Come back after midnight UTC.</p>
+      )}
+      {mayTryAgain && (
         <p class="notice">
           This has not used up today’s free check.{" "}
           <a href={`/?${new URLSearchParams({ page: target ?? "" })}`}>Go back and try again</a>.
@@ -150,7 +158,10 @@ function Notices({ check, signup, isPaused }: ReportProps): JSX.Element {
 function Search({ check, filter: { show, text }, sections, url }: ReportProps): JSX.Element {
   const none = check.state === "running" ? "No link checked so far has" : "No link here has";
   return (
-    <search hidden={!text && check.counts.total < LEAST_LINKS_TO_SEARCH}>
+    <search
+      class={check.state === "running" && !text ? "needs-script" : undefined}
+      hidden={!text && check.counts.total < LEAST_LINKS_TO_SEARCH}
+    >
       <form action={url.pathname}>
         {show && <input type="hidden" name="show" value={show} />}
         <input type="search" name="text" value={text} aria-label="Address or label" placeholder="Address or label" />
@@ -160,41 +171,48 @@ function Search({ check, filter: { show, text }, sections, url }: ReportProps): 
       </form>
       {text && (
         <p class="muted url">
-          {sections.some(({ links }) => links.length > 0) ? "These links have" : none} “<bdi>{text}</bdi>” in the
-          address or label. <a href={filteredPath(url.pathname, { show })}>End the search</a>
+          {sections.some(({ links }) => links.length > 0) ? "These links have" : none} “<bdi>{text}</bdi>” in an address
+          or label. <a href={filteredPath(url.pathname, { show })}>End the search</a>
         </p>
       )}
     </search>
   );
 }
 
-/** What the page answered, with its redirects and the advice. It is nobody's link, so it belongs to no group. */
-function StartPage({ links }: Pick<Section, "links">): JSX.Element {
+/** Where the page led. It is nobody's link, so it gets no verdict and no advice. */
+function StartPage({ links: [page] }: Pick<Section, "links">): JSX.Element {
   return (
     <section class="group" data-key="start-page">
       <h2>The page itself</h2>
       <p class="muted">None of its links were checked.</p>
-      <LinkRows links={links} isOnePage />
+      {page && page.redirects.length > 0 && (
+        <div class="card finding">
+          <dl>
+            <Redirects link={page} />
+          </dl>
+        </div>
+      )}
     </section>
   );
 }
 
-function GroupSection({ check, filter, url, section }: ReportProps & { section: Section }): JSX.Element {
+function GroupSection({ check, counts, filter, url, section }: ReportProps & { section: Section }): JSX.Element {
   const { key, links, next } = section;
   const { name, meaning, verdicts } = GROUPS[key];
   const { text } = filter;
-  const count = figure(countOf(key, check.counts));
+  const count = figure(countOf(key, counts));
   const pathTo = (cursor?: string): string => filteredPath(url.pathname, { show: key, text, cursor });
   return (
     <section class={`group ${verdicts[0]}`} data-key={key} aria-labelledby={key}>
       <h2 id={key}>
-        {name} {!text && <span class="badge">{count}</span>}
+        {name} <span class="badge">{count}</span>
       </h2>
       <p class="muted">{links.length > 0 ? meaning : `There are none${check.state === "running" ? " so far" : ""}.`}</p>
       <LinkRows
         links={links}
         isOnePage={check.kind === "page" || check.kind === "document"}
         byPagePath={`${url.pathname}/pages`}
+        search={text}
       />
       <p class="actions">
         {filter.cursor !== undefined && (
@@ -204,7 +222,7 @@ function GroupSection({ check, filter, url, section }: ReportProps & { section: 
         )}
         {next && (
           <a class="button quiet" href={pathTo(next)} rel="next">
-            Show the next{!text && ` of ${count}`}
+            Show more
           </a>
         )}
       </p>

@@ -7,6 +7,7 @@ import { type Check, isFreeCheck, viewCheck } from "../../checks/check.ts";
 import { exportCheck } from "../../checks/export.ts";
 import { findReportedCheck, reportUrl } from "../../checks/shares.ts";
 import { Problem } from "../../contract/problem.ts";
+import { hasTriesLeft, isUnspent } from "../../free-checks/allowance.ts";
 import { isStopped } from "../../probe/stop.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { serveAssets } from "../assets.ts";
@@ -28,14 +29,17 @@ export const reports = new Hono<ApiEnv>()
   .get("/reports/:token", async (c) => {
     const token = c.req.param("token");
     const { check, filter } = await openReport(c, token);
-    const [sections, isPaused] = await Promise.all([
+    const [{ sections, counts }, isPaused, mayTryAgain] = await Promise.all([
       loadSections(c.env, check, filter),
       check.state === "running" && isStopped(c.env.DB),
+      isFreeCheck(check) && isUnspent(check) ? hasTriesLeft(c.env.DB, check) : undefined,
     ]);
     return c.html(
       <ReportPage
         check={{ ...viewCheck(check, Date.now()), ...(isPaused && { secondsLeft: null }) }}
         sections={sections}
+        counts={counts}
+        mayTryAgain={mayTryAgain}
         isPaused={isPaused}
         filter={filter}
         url={new URL(reportUrl(c.env.PUBLIC_URL, token))}
@@ -45,7 +49,11 @@ export const reports = new Hono<ApiEnv>()
   })
   .get("/reports/:token/links.csv", async (c) => {
     const { check, filter } = await openReport(c, c.req.param("token"));
-    return exportCheck(c.env, check, "csv", filter.show && GROUPS[filter.show].verdicts);
+    return exportCheck(c.env, check, "csv", {
+      verdicts: filter.show && GROUPS[filter.show].verdicts,
+      text: filter.text,
+      isForExcel: true,
+    });
   });
 
 async function openReport(c: Context<ApiEnv>, token: string): Promise<{ check: Check; filter: Filter }> {

@@ -6,8 +6,13 @@ import type { LinkView } from "../../contract/checks.ts";
 import { SUGGESTION_NAMES } from "../../contract/formats/report.ts";
 import { OutsideLink } from "../outside-link.tsx";
 
-export function LinkName({ url, sources }: Pick<LinkView, "url" | "sources">): JSX.Element {
-  const label = sources.find((source) => source.label !== "")?.label;
+export function LinkName({
+  url,
+  sources,
+  search = "",
+}: Pick<LinkView, "url" | "sources"> & { search?: string }): JSX.Element {
+  const labels = sources.map((source) => source.label).filter(Boolean);
+  const label = labels.find((one) => one.toLowerCase().includes(search.toLowerCase())) ?? labels[0];
   return (
     <p class="name">
       {label && <bdi>{label}</bdi>} <OutsideLink url={url} />

@@ -3,14 +3,14 @@ import type { CheckView, Counts } from "../../contract/checks.ts";
 import { describeCounts, describeShortfall } from "../../contract/formats/report.ts";
 import { SECOND_MS } from "../../rules/limits.ts";
 import { figure, plural, roughly } from "../../rules/wording.ts";
-import { countOf, filteredPath, GROUP_KEYS, GROUPS, type GroupKey } from "./groups.ts";
+import { countOf, type Filter, filteredPath, GROUP_KEYS, GROUPS } from "./groups.ts";
 
 /** One broken link in thousands must still show in the bar. */
 const LEAST_SHARE = 0.008;
 
 export function headlineOf({ state, counts, leftOut, cutShort }: CheckView): string {
   if (state === "failed") return "The check failed";
-  if (counts.broken > 0) return plural(counts.broken, "broken link") + (state === "done" ? "" : " so far");
+  if (counts.broken > 0) return plural(counts.broken, "broken link") + (state === "running" ? " so far" : "");
   if (state === "cancelled") return "The check was cancelled";
   if (state === "running") return counts.total === 0 ? "Reading the page…" : "Checking the links…";
   if (counts.total === 0) return "No links found";
@@ -32,7 +32,9 @@ export function progressOf({ state, counts: { total, pending }, secondsLeft }: C
 
 interface SummaryProps {
   check: CheckView;
-  show?: GroupKey;
+  /** Of the links that the search finds, if there is one. */
+  counts: Counts;
+  filter: Filter;
   path: string;
 }
 
@@ -55,16 +57,16 @@ export function Summary(props: SummaryProps): JSX.Element {
 }
 
 /** The bar's legend is also the filter. */
-function Legend({ check: { counts }, show, path }: SummaryProps): JSX.Element {
+function Legend({ counts, filter: { show, text }, path }: SummaryProps): JSX.Element {
   return (
     <nav aria-label="Filter">
-      <a href={path} aria-current={show === undefined ? "page" : undefined}>
+      <a href={filteredPath(path, { text })} aria-current={show === undefined ? "page" : undefined}>
         <strong>{figure(counts.total)}</strong> <span>All links</span>
       </a>
       {GROUP_KEYS.map((key) => (
         <a
           class={GROUPS[key].verdicts[0]}
-          href={filteredPath(path, { show: key })}
+          href={filteredPath(path, { show: key, text })}
           aria-current={show === key ? "page" : undefined}
         >
           <strong>{figure(countOf(key, counts))}</strong> <span>{GROUPS[key].name}</span>

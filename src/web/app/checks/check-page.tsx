@@ -17,7 +17,7 @@ export async function showCheck(c: AppContext): Promise<Response> {
   const filter = parseForm(FilterQuery, c.req.query());
   const check = viewCheck(c.var.check, Date.now());
   const path = `/app/checks/${check.id}`;
-  const [sections, isPaused, token] = await Promise.all([
+  const [{ sections, counts }, isPaused, token] = await Promise.all([
     loadSections(c.env, c.var.check, filter),
     check.state === "running" && isStopped(db),
     findShare(db, check.id),
@@ -60,7 +60,7 @@ export async function showCheck(c: AppContext): Promise<Response> {
             This check is running. <a href={withQuery(path, c.req.query())}>Reload to see the latest</a>.
           </p>
         )}
-        <Findings {...{ check, sections, filter, isPaused }} url={new URL(path, PUBLIC_URL)} signup={null} />
+        <Findings {...{ check, sections, counts, filter, isPaused }} url={new URL(path, PUBLIC_URL)} signup={null} />
       </div>
       <Panel
         title="Delete it"

@@ -27,7 +27,7 @@ const openCheck = defineMiddleware<AppEnv>(async (c, next) => {
 const oneCheck = new Hono<AppEnv>()
   .use(openCheck)
   .get("/", showCheck)
-  .get("/links.csv", (c) => exportCheck(c.env, c.var.check, "csv"))
+  .get("/links.csv", (c) => exportCheck(c.env, c.var.check, "csv", { isForExcel: true }))
   .post("/cancel", async (c) => {
     await cancelCheck(c.env, c.var.check.id);
     return done(c, `/app/checks/${c.var.check.id}`, "The check has stopped. Its results so far are kept.");
