@@ -95,7 +95,8 @@ export async function insertSummary(
 
 /** For a check that has been stored. Visitors and monitors have limits of their own. */
 function isWithinRunningCap({ accountId, terms }: Check): SQL<number> {
-  if (accountId === null || terms.monitorId !== undefined) return sql`1`;
+  // Not 1: a batch's columns come keyed by their text, and a key that is a number would sort first.
+  if (accountId === null || terms.monitorId !== undefined) return sql`true`;
   // The plus keeps SQLite to the index of open checks, which are far fewer than a busy account's.
   const isCounted = and(IS_RUNNING, sql`+${checks.accountId} = ${accountId}`, IS_NO_MONITORS);
   return sql`(SELECT count(*) FROM ${checks} WHERE ${isCounted}) <= ${LIMITS.runningChecks}`;

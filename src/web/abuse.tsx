@@ -141,7 +141,7 @@ function FiledPage({
         {isUnknown && (
           <p class="notice blocked" role="alert">
             DNS knows no site at <strong class="url">{host}</strong>. If that is a typing mistake, requests to your site
-            have not stopped: <a href={`/abuse?${new URLSearchParams({ host })}`}>correct the name</a>.
+            have not stopped: <a href="/abuse">report the right name</a>.
           </p>
         )}
         {state === "listed" ? (
