@@ -1,4 +1,5 @@
 import { expireDailyCounts } from "../src/accounts/daily-counts.ts";
+import { expireIdempotentRequests } from "../src/api/idempotency.ts";
 import { cancelSuspendedChecks, sweepChecks } from "../src/checks/end.ts";
 import { expireChecks } from "../src/checks/expire.ts";
 import { importOldChecks } from "../src/checks/importer.ts";
@@ -62,6 +63,7 @@ const JOBS: Record<string, (env: Env, now: number) => Promise<void>> = {
   "expire-form-replies": (env, now) => expireReplies(env.DB, now),
   "purge-closed-accounts": purgeClosedAccounts,
   "expire-mail": (env, now) => expireMail(env.DB, now),
+  "expire-idempotent-requests": (env, now) => expireIdempotentRequests(env.DB, now),
   "expire-daily-counts": (env, now) => expireDailyCounts(env.DB, now),
 };
 

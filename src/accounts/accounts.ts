@@ -3,8 +3,9 @@ import { Problem } from "../contract/problem.ts";
 import { randomId } from "../platform/ids.ts";
 import { orm, transact } from "../platform/sql.ts";
 import { dayOf, startOfNextDay } from "../rules/days.ts";
-import { type NewKey, prepareKey } from "./keys.ts";
-import { accountPlans, accounts, apiKeys } from "./tables.ts";
+import { type KeyLimits, NO_LIMITS } from "./key-limits.ts";
+import { LIMITS_OF_KEY, type NewKey, prepareKey } from "./keys.ts";
+import { accountPlans, accounts, apiKeys, keyLimits } from "./tables.ts";
 
 const DEFAULT_QUOTAS = { dailyLinks: 100_000, storedLinks: 1_000_000 } as const;
 
@@ -41,6 +42,11 @@ function toAccount(row: typeof accounts.$inferSelect & Pick<Account, "plan">, no
     quotas: { dailyLinks: row.dailyQuota, storedLinks: row.storageQuota },
     used: { dailyLinks: row.day === dayOf(now) ? row.linksToday : 0, storedLinks: row.linksStored },
   };
+}
+
+/** An account, as one of its keys opens it. */
+export interface Customer extends Account {
+  key: KeyLimits;
 }
 
 export async function createAccount(
@@ -94,14 +100,15 @@ export async function changeAccount(
   return requireAccount(db, id);
 }
 
-export async function findAccountByKeyHash(db: D1Database, hash: string): Promise<Account | null> {
+export async function findCustomerByKeyHash(db: D1Database, hash: string): Promise<Customer | null> {
   const row = await orm(db)
-    .select(FIELDS)
+    .select({ account: FIELDS, limits: LIMITS_OF_KEY })
     .from(apiKeys)
     .innerJoin(accounts, eq(accounts.id, apiKeys.accountId))
+    .leftJoin(keyLimits, eq(keyLimits.keyId, apiKeys.id))
     .where(eq(apiKeys.hash, hash))
     .get();
-  return row ? toAccount(row, Date.now()) : null;
+  return row ? { ...toAccount(row.account, Date.now()), key: row.limits ?? NO_LIMITS } : null;
 }
 
 /** Refuses up front what cannot fit. The quotas themselves are kept where links are stored. */

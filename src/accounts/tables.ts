@@ -41,3 +41,9 @@ export const accountPlans = sqliteTable("account_plans", {
   accountId: text().primaryKey(),
   plan: text().notNull(),
 });
+
+export const keyLimits = sqliteTable("key_limits", {
+  keyId: text().primaryKey(),
+  isReadOnly: integer({ mode: "boolean" }).notNull(),
+  site: text(),
+});

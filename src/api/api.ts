@@ -22,11 +22,13 @@ import { monitors } from "./monitors.ts";
 import { newCheck } from "./new-check.ts";
 import { overview } from "./overview.ts";
 import { wrongMethod } from "./problems.ts";
+import { QUOTA_HEADERS } from "./quota-headers.ts";
 import { recipients } from "./recipients.ts";
 import { rewrites } from "./rewrites.ts";
 import { createRouter } from "./router.ts";
 import { shares } from "./shares.ts";
 import { sites } from "./sites.ts";
+import { WEBHOOK_OPERATIONS } from "./webhook-events.ts";
 import { webhooks } from "./webhooks.ts";
 
 export const api = createRouter();
@@ -67,11 +69,19 @@ for (const resource of RESOURCES) api.route("/", resource);
 
 api.openAPIRegistry.registerComponent("securitySchemes", "apiKey", { type: "http", scheme: "bearer" });
 api.openAPIRegistry.registerComponent("securitySchemes", "adminToken", { type: "http", scheme: "bearer" });
+for (const [name, { description }] of Object.entries(QUOTA_HEADERS)) {
+  api.openAPIRegistry.registerComponent("headers", name, { description, schema: { type: "integer" } });
+}
+for (const operation of WEBHOOK_OPERATIONS) api.openAPIRegistry.registerWebhook(operation);
 
 export function describeApi(publicUrl: string): ReturnType<typeof api.getOpenAPI31Document> {
   return api.getOpenAPI31Document({
     openapi: "3.1.0",
-    info: { title: "Doorknock", version },
+    info: {
+      title: "Doorknock",
+      version,
+      description: `A link checker. The guide is at ${new URL("/docs", publicUrl)}.`,
+    },
     servers: [{ url: publicUrl }],
   });
 }

@@ -1,10 +1,10 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { Scopes } from "../contract/admin.ts";
 import { fileReport, MESSAGE_LENGTH, REPORTS_A_DAY } from "../do-not-crawl/reports.ts";
 import { TypedMailAddress } from "../mail/address.ts";
 import { TypedHost } from "./fields.ts";
-import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import { defineRoute } from "./route.ts";
+import { createRouter, jsonBody, jsonReply } from "./router.ts";
 import { refuseCrossSite, visitorOf } from "./visitor.ts";
 
 export const doNotCrawl = createRouter();
@@ -28,15 +28,17 @@ const FiledReportView = z.object({
 });
 
 doNotCrawl.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/do-not-crawl",
+    operationId: "doNotCrawl.report",
+    problems: ["forbidden", "over-limit"],
     summary: "Stop all requests to a host and its subdomains",
     description: `Needs no key, and takes effect at once. What a customer has proven control of, or the operator has protected, waits for review. One visitor can send ${REPORTS_A_DAY} reports a day.`,
     tags: ["Site owners"],
     middleware: refuseCrossSite,
     request: { body: jsonBody(ReportInput) },
-    responses: { 200: jsonReply("The report is filed.", FiledReportView), ...REFUSALS },
+    responses: { 200: jsonReply("The report is filed.", FiledReportView) },
   }),
   async (c) => c.json(await fileReport(c.env, { ...c.req.valid("json"), visitor: await visitorOf(c) }), 200),
 );

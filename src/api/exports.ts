@@ -1,17 +1,18 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { exportCheck } from "../checks/export.ts";
 import { FORMAT_NAMES, FORMATS } from "../contract/formats/formats.ts";
 import { FOR_READERS, readableCheck } from "./check-access.ts";
 import { optionalParameter, VerdictFilter, word } from "./fields.ts";
-import { createRouter, IdParams, REFUSALS } from "./router.ts";
+import { defineRoute } from "./route.ts";
+import { createRouter, IdParams } from "./router.ts";
 
 export const exportRoutes = createRouter();
 
 exportRoutes.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/checks/{id}/export",
+    operationId: "checks.export",
     summary: "Download a check's results",
     description: "Problems come first. While the check runs, these are the links that have a verdict so far.",
     tags: ["Checks"],
@@ -28,7 +29,6 @@ exportRoutes.openapi(
         description: "The results as a file.",
         content: Object.fromEntries(Object.values(FORMATS).map(({ mediaType }) => [mediaType, { schema: {} }])),
       },
-      ...REFUSALS,
     },
   }),
   async (c) => {

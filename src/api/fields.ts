@@ -63,10 +63,12 @@ export function optionalParameter<Schema extends z.ZodType>(schema: Schema): z.Z
   return z.preprocess((value) => (value === "" ? undefined : value), schema.optional());
 }
 
-/** Some of `words`, with commas between. */
+/** Some of `words`, with commas between or by repeating the parameter. */
 export function wordsParameter<const Words extends readonly string[]>(
   words: Words,
 ): z.ZodType<Words[number][] | undefined> {
-  const list = z.string().transform((text): unknown[] => [...new Set(text.split(","))]);
-  return optionalParameter(list.pipe(z.array(word(words)).max(20)));
+  const split = (value: unknown): unknown => (value ? [...new Set(String(value).split(","))] : undefined);
+  return z.preprocess(split, z.array(word(words)).max(20).optional());
 }
+
+export const Flag = optionalParameter(z.stringbool().meta({ type: "boolean" }));

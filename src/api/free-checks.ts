@@ -1,10 +1,10 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { reportUrl } from "../checks/shares.ts";
 import { FREE } from "../free-checks/allowance.ts";
 import { startFreeCheck } from "../free-checks/start.ts";
 import { CheckedPage, TERMS_FIELDS } from "./check-input.ts";
-import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import { defineRoute } from "./route.ts";
+import { createRouter, jsonBody, jsonReply } from "./router.ts";
 import { refuseCrossSite, visitorOf } from "./visitor.ts";
 
 export const freeChecks = createRouter();
@@ -14,9 +14,11 @@ export const FreeCheckInput = z
   .meta({ example: { page: "https://example.org/" } });
 
 freeChecks.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/free-checks",
+    operationId: "freeChecks.create",
+    problems: ["forbidden", "over-limit"],
     summary: "Start a free check",
     description:
       `One page and up to ${FREE.links} of its links, once a day for each visitor. Read it as any other check, ` +
@@ -29,7 +31,6 @@ freeChecks.openapi(
         "The check has started.",
         z.object({ id: z.string(), report: z.string().describe("The report page's address.") }),
       ),
-      ...REFUSALS,
     },
   }),
   async (c) => {

@@ -1,10 +1,10 @@
-import { createRoute } from "@hono/zod-openapi";
 import { defineMiddleware } from "hono/handler";
 import { z } from "zod";
 import { version } from "../../package.json";
 import { Problem } from "../contract/problem.ts";
 import { findFaultySettings } from "../platform/settings.ts";
 import { isStopped } from "../probe/stop.ts";
+import { defineRoute } from "./route.ts";
 import { type ApiEnv, createRouter, jsonReply } from "./router.ts";
 
 /** Without its settings the service takes no work: a request would go out under a name that leads nowhere. */
@@ -18,17 +18,18 @@ export const requireSettings = defineMiddleware<ApiEnv>(async (c, next) => {
 export const health = createRouter();
 
 health.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/health",
+    operationId: "service.health",
     summary: "Whether the service takes work",
+    description: "If it does not, the 503 names the setting or the step that is missing.",
     tags: ["Service"],
     responses: {
       200: jsonReply(
         "It does.",
         z.object({ version: z.string(), stopped: z.boolean().describe("The operator's stop.") }),
       ),
-      503: { description: "It does not. The problem names the setting or the step that is missing." },
     },
   }),
   async (c) => {

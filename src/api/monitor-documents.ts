@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { MonitorPageView } from "../contract/monitors.ts";
 import { invalidField, Problem } from "../contract/problem.ts";
@@ -7,10 +6,11 @@ import { monitorOwner } from "../monitors/owner.ts";
 import type { PushedDocument } from "../monitors/store/pages.ts";
 import { LIMITS } from "../rules/limits.ts";
 import { DOCUMENT_FIELDS, findLinksIn } from "./document-input.ts";
-import { CallersId, oneLine, optionalParameter } from "./fields.ts";
+import { CallersId, Flag, oneLine } from "./fields.ts";
 import { MONITOR_ROUTE, ownMonitor, Search } from "./monitor-access.ts";
 import { limitParameter, pageOf, SliceCursor, toPage } from "./paging.ts";
-import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import { defineRoute } from "./route.ts";
+import { createRouter, IdParams, jsonBody, jsonReply } from "./router.ts";
 
 export const monitorDocuments = createRouter();
 
@@ -48,15 +48,17 @@ async function toPushed(id: string, document: z.output<typeof Document>, field: 
 }
 
 monitorDocuments.openapi(
-  createRoute({
+  defineRoute({
     method: "put",
     path: "/v1/monitors/{id}/documents/{documentId}",
+    operationId: "documents.put",
+    problems: ["not-found", "over-limit"],
     summary: "Tell a monitor of a saved document",
     description:
       "Its links replace those that it had, and new ones are tested at once. Only links and labels are kept, not the HTML.",
     ...ROUTE,
     request: { params: Params, body: jsonBody(Document.meta({ example: EXAMPLE })) },
-    responses: { 200: jsonReply("The document, with the problems known so far.", MonitorPageView), ...REFUSALS },
+    responses: { 200: jsonReply("The document, with the problems known so far.", MonitorPageView) },
   }),
   async (c) => {
     const { id, documentId } = c.req.valid("param");
@@ -68,14 +70,15 @@ monitorDocuments.openapi(
 );
 
 monitorDocuments.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/monitors/{id}/documents/{documentId}",
+    operationId: "documents.get",
     summary: "Read a document's problems",
     description: "For all of its links, list the monitor's links with `documentId`.",
     ...ROUTE,
     request: { params: Params },
-    responses: { 200: jsonReply("The document.", MonitorPageView), ...REFUSALS },
+    responses: { 200: jsonReply("The document.", MonitorPageView) },
   }),
   async (c) => {
     const { id, documentId } = c.req.valid("param");
@@ -87,14 +90,15 @@ monitorDocuments.openapi(
 );
 
 monitorDocuments.openapi(
-  createRoute({
+  defineRoute({
     method: "delete",
     path: "/v1/monitors/{id}/documents/{documentId}",
+    operationId: "documents.delete",
     summary: "Tell a monitor of a deleted document",
     description: "Links that stand nowhere else are no longer watched.",
     ...ROUTE,
     request: { params: Params },
-    responses: { 204: { description: "The monitor has no such document now, whether it had or not." }, ...REFUSALS },
+    responses: { 204: { description: "The monitor has no such document now, whether it had or not." } },
   }),
   async (c) => {
     const { id, documentId } = c.req.valid("param");
@@ -104,16 +108,18 @@ monitorDocuments.openapi(
 );
 
 monitorDocuments.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/monitors/{id}/documents",
+    operationId: "documents.edit",
+    isRepeatable: true,
+    problems: ["over-limit"],
     summary: "Put and remove many documents",
     description: `All of it happens, or none. The documents have at most ${LIMITS.links} links between them. An id in both lists is put.`,
     ...ROUTE,
     request: { params: IdParams, body: jsonBody(Edit) },
     responses: {
       200: jsonReply("The documents that were put, in order.", z.object({ items: z.array(MonitorPageView) })),
-      ...REFUSALS,
     },
   }),
   async (c) => {
@@ -132,21 +138,22 @@ monitorDocuments.openapi(
 );
 
 monitorDocuments.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/monitors/{id}/documents",
+    operationId: "documents.list",
     summary: "List a monitor's documents, those with most problems first",
     ...ROUTE,
     request: {
       params: IdParams,
       query: z.object({
-        withProblems: optionalParameter(z.stringbool()).describe("`true` leaves the other documents out."),
+        withProblems: Flag.describe("`true` leaves the other documents out."),
         search: Search,
         limit: limitParameter(100),
         cursor: SliceCursor,
       }),
     },
-    responses: { 200: jsonReply("Some of its documents.", pageOf(MonitorPageView)), ...REFUSALS },
+    responses: { 200: jsonReply("Some of its documents.", pageOf(MonitorPageView)) },
   }),
   async (c) => {
     const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);

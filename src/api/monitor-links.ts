@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { MOST_LINKS_A_PAGE } from "../checks/read.ts";
 import {
@@ -16,20 +15,23 @@ import { monitorOwner } from "../monitors/owner.ts";
 import { listTrends } from "../monitors/trend.ts";
 import { fromTyped } from "../rules/address/address.ts";
 import { HEALTH_STATES } from "../rules/verdict/health.ts";
+import { FOR_LOOKUPS } from "./auth.ts";
 import { WatchedUrls } from "./check-input.ts";
-import { optionalParameter, VerdictFilter, wordsParameter } from "./fields.ts";
+import { Flag, optionalParameter, VerdictFilter, wordsParameter } from "./fields.ts";
 import { ListFilter, MONITOR_ROUTE, ownMonitor, Search, showMonitor, TypedUrl } from "./monitor-access.ts";
 import { limitParameter, pageOf, SliceCursor, toPage } from "./paging.ts";
-import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import { defineRoute } from "./route.ts";
+import { createRouter, IdParams, jsonBody, jsonReply } from "./router.ts";
 
 export const monitorLinks = createRouter();
 
 const HealthFilter = wordsParameter(HEALTH_STATES).describe("One health, or several with commas between.");
 
 monitorLinks.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/monitors/{id}/links",
+    operationId: "monitors.links",
     summary: "Read a monitor's links, in the order of their URLs",
     ...MONITOR_ROUTE,
     request: {
@@ -38,7 +40,7 @@ monitorLinks.openapi(
         list: ListFilter,
         health: HealthFilter,
         verdict: VerdictFilter,
-        dismissed: optionalParameter(z.stringbool()).describe("`false` leaves dismissed links out."),
+        dismissed: Flag.describe("`false` leaves dismissed links out."),
         search: Search,
         page: optionalParameter(TypedUrl).describe("Only the links on this page, each with its places there."),
         documentId: optionalParameter(z.string()).describe("Likewise, for a document that you pushed."),
@@ -46,7 +48,7 @@ monitorLinks.openapi(
         cursor: SliceCursor,
       }),
     },
-    responses: { 200: jsonReply("A page of links.", pageOf(WatchedLinkView)), ...REFUSALS },
+    responses: { 200: jsonReply("A page of links.", pageOf(WatchedLinkView)) },
   }),
   async (c) => {
     const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
@@ -56,9 +58,12 @@ monitorLinks.openapi(
 );
 
 monitorLinks.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/monitors/{id}/links",
+    operationId: "monitors.editLinks",
+    isRepeatable: true,
+    problems: ["conflict", "over-limit"],
     summary: "Add links to a list, or remove some",
     description: "Safe to repeat: a link that is already watched keeps its history.",
     ...MONITOR_ROUTE,
@@ -70,7 +75,7 @@ monitorLinks.openapi(
           .meta({ example: { add: ["https://example.org/"] } }),
       ),
     },
-    responses: { 200: jsonReply("The monitor.", MonitorView), ...REFUSALS },
+    responses: { 200: jsonReply("The monitor.", MonitorView) },
   }),
   async (c) => {
     const { account } = c.var;
@@ -82,9 +87,11 @@ monitorLinks.openapi(
 );
 
 monitorLinks.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/monitors/{id}/dismissals",
+    operationId: "monitors.dismiss",
+    isRepeatable: true,
     summary: "Dismiss a link that you know about, or take that back",
     description: "A dismissed link is still tested, but makes no event or notice and counts under no health.",
     ...MONITOR_ROUTE,
@@ -100,7 +107,7 @@ monitorLinks.openapi(
           .meta({ example: { url: "https://example.org/gone" } }),
       ),
     },
-    responses: { 200: jsonReply("The link.", WatchedLinkView), ...REFUSALS },
+    responses: { 200: jsonReply("The link.", WatchedLinkView) },
   }),
   async (c) => {
     const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
@@ -114,9 +121,11 @@ monitorLinks.openapi(
 );
 
 monitorLinks.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/monitors/{id}/rechecks",
+    operationId: "monitors.recheck",
+    isRepeatable: true,
     summary: "Test some of a monitor's links again now",
     description: "A link's `rechecking` is true until its result has come. Failures still count only 3 days apart.",
     ...MONITOR_ROUTE,
@@ -130,7 +139,6 @@ monitorLinks.openapi(
     },
     responses: {
       202: jsonReply("Those of the URLs that it watches.", z.object({ urls: z.array(z.string()) })),
-      ...REFUSALS,
     },
   }),
   async (c) => {
@@ -140,9 +148,10 @@ monitorLinks.openapi(
 );
 
 monitorLinks.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/monitors/{id}/events",
+    operationId: "monitors.events",
     summary: "Read what has changed, newest first",
     ...MONITOR_ROUTE,
     request: {
@@ -152,7 +161,7 @@ monitorLinks.openapi(
         cursor: SliceCursor,
       }),
     },
-    responses: { 200: jsonReply("A page of events.", pageOf(MonitorEventView)), ...REFUSALS },
+    responses: { 200: jsonReply("A page of events.", pageOf(MonitorEventView)) },
   }),
   async (c) => {
     const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
@@ -162,13 +171,14 @@ monitorLinks.openapi(
 );
 
 monitorLinks.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/monitors/{id}/trend",
+    operationId: "monitors.trend",
     summary: "Read a monitor's counts day by day, oldest first",
     ...MONITOR_ROUTE,
     request: { params: IdParams, query: z.object({ days: limitParameter(MONITOR_LIMITS.keepDays) }) },
-    responses: { 200: jsonReply("The days, in UTC.", z.object({ items: z.array(TrendDayView) })), ...REFUSALS },
+    responses: { 200: jsonReply("The days, in UTC.", z.object({ items: z.array(TrendDayView) })) },
   }),
   async (c) => {
     const { id } = await ownMonitor(c.env, c.var.account, c.req.valid("param").id);
@@ -180,12 +190,15 @@ monitorLinks.openapi(
 );
 
 monitorLinks.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/link-health",
+    operationId: "monitors.linkHealth",
+    isRepeatable: true,
     summary: "Look up the health of links that you watch",
     description: "It makes no request. A link that none of your monitors watches has no health.",
     ...MONITOR_ROUTE,
+    ...FOR_LOOKUPS,
     request: {
       body: jsonBody(
         z
@@ -195,12 +208,11 @@ monitorLinks.openapi(
     },
     responses: {
       200: jsonReply("Each URL as it was given, in order.", z.object({ items: z.array(LinkHealthView) })),
-      ...REFUSALS,
     },
   }),
   async (c) => {
     const { urls } = c.req.valid("json");
-    const known = await findLinkHealth(c.env.DB, c.var.account.id, urls.map(fromTyped));
+    const known = await findLinkHealth(c.env.DB, c.var.account.id, urls.map(fromTyped), c.var.account.key);
     return c.json(
       { items: urls.map((url) => ({ url, health: null, since: null, ...known.get(fromTyped(url)) })) },
       200,

@@ -1,6 +1,6 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { requireQuota } from "../accounts/accounts.ts";
+import { claimFor } from "../accounts/key-limits.ts";
 import { type Terms, viewCheck } from "../checks/check.ts";
 import { type Draft, toDraft } from "../checks/draft.ts";
 import { listArrivals, MOST_LINKS_A_PAGE, waitForEnd } from "../checks/read.ts";
@@ -8,13 +8,15 @@ import { findRepeat, type Subject, startCheck } from "../checks/start.ts";
 import { CheckView, LinkView } from "../contract/checks.ts";
 import { sha256 } from "../platform/ids.ts";
 import { requireProof } from "../proofs/proven.ts";
-import { FOR_CUSTOMERS } from "./auth.ts";
+import { FOR_SITES } from "./auth.ts";
 import { ownCheck } from "./check-access.ts";
 import { exactlyOne, SUBJECT_FIELDS, subjectsIn, TERMS_FIELDS } from "./check-input.ts";
 import { DOCUMENT_FIELDS, findLinksIn } from "./document-input.ts";
 import { Metadata, WaitMs } from "./fields.ts";
+import { IdempotencyHeader } from "./idempotency.ts";
 import { pageOf, toPage } from "./paging.ts";
-import { createRouter, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import { defineRoute } from "./route.ts";
+import { createRouter, jsonBody, jsonReply } from "./router.ts";
 
 export const newCheck = createRouter();
 
@@ -47,37 +49,34 @@ function hashRequest(subject: Subject | Draft, terms: Terms, { depth }: { depth?
 }
 
 newCheck.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/checks",
+    operationId: "checks.create",
+    // A check is stored together with its Idempotency-Key, and a repeat is answered with its present state.
+    isRepeatable: true,
+    problems: ["proof-needed", "over-limit", "idempotency-mismatch"],
     summary: "Start a check",
     description:
       "Give one of `page`, `urls`, `site` and `document`. With `wait`, a small check's results come in the same reply.",
     tags: ["Checks"],
-    ...FOR_CUSTOMERS,
+    ...FOR_SITES,
     request: {
       query: z.object({ wait: WaitMs.describe("Seconds to wait for the check to end.") }),
-      headers: z.object({
-        "idempotency-key": z
-          .string()
-          .min(1)
-          .max(255)
-          .optional()
-          .describe("A repeat returns the first request's check."),
-      }),
+      headers: IdempotencyHeader,
       body: jsonBody(NewCheck),
     },
     responses: {
       200: jsonReply("The check ended within `wait`.", StartedCheck),
       202: jsonReply("The check has started.", StartedCheck),
-      ...REFUSALS,
     },
   }),
   async (c) => {
     const { account } = c.var;
-    const { page, urls, site, document, ...terms } = c.req.valid("json");
-    const draft = document && toDraft(document, await findLinksIn(document, "document.html"), terms.exclude);
+    const { page, urls, site, document, ...asked } = c.req.valid("json");
+    const draft = document && toDraft(document, await findLinksIn(document, "document.html"), asked.exclude);
     const subject = exactlyOne<Subject | Draft>({ ...subjectsIn({ page, urls, site }), document: draft });
+    const terms = { ...asked, ...claimFor(account.key, subject) };
     const key = c.req.valid("header")["idempotency-key"];
     const idempotency =
       key === undefined ? undefined : { key, requestHash: await hashRequest(subject, terms, await c.req.json()) };

@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { Timestamp, timestamp } from "../contract/checks.ts";
-import { PROBLEMS, Problem } from "../contract/problem.ts";
+import { PROBLEMS, Problem, type ProblemCode, problemType } from "../contract/problem.ts";
 import { logError } from "../platform/log.ts";
 import { SECOND_MS } from "../rules/limits.ts";
 
@@ -27,10 +27,10 @@ z.config({
 
 export const ProblemView = z
   .object({
-    type: z.string(),
+    type: z.enum((Object.keys(PROBLEMS) as ProblemCode[]).map(problemType)),
     title: z.string(),
     status: z.int(),
-    detail: z.string(),
+    detail: z.string().describe("The cause, in words for a person."),
     errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
     limit: z.string().optional().describe("Which limit was reached."),
     liftsAt: Timestamp.optional().describe("When that limit lifts."),
@@ -54,7 +54,7 @@ export function answerWithProblem(error: unknown, c: Context): Response {
   if (status === 401) c.header("www-authenticate", "Bearer");
   if (liftsAt) c.header("retry-after", String(Math.ceil((liftsAt - Date.now()) / SECOND_MS)));
   const view: z.infer<typeof ProblemView> = {
-    type: `urn:doorknock:problem:${code}`,
+    type: problemType(code),
     title,
     status,
     detail: message,
@@ -84,6 +84,11 @@ export function invalidInput({ issues }: z.ZodError, whole: string): Problem {
             .map((key) => ({ field: z.core.toDotPath([...path, key]), message: "There is no such field." }))
         : [{ field: z.core.toDotPath(path) || whole, message: issue.message }],
     );
+  return invalidFields(errors);
+}
+
+export function invalidFields(all: { field: string; message: string }[]): Problem {
+  const errors = all.slice(0, MOST_ERRORS);
   const detail = errors.map(({ field, message }) => `${field}: ${message}`).join("; ");
   return new Problem("invalid-request", detail, { errors });
 }

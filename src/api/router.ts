@@ -2,7 +2,7 @@ import { OpenAPIHono } from "@hono/zod-openapi";
 import { z } from "zod";
 import type { Env } from "../platform/env.ts";
 import { LIMITS } from "../rules/limits.ts";
-import { invalidInput, ProblemView } from "./problems.ts";
+import { invalidInput } from "./problems.ts";
 
 /** Room for an empty row after each entry. */
 const HUGE_LIST = 2 * LIMITS.links;
@@ -60,11 +60,3 @@ export function jsonReply<Schema extends z.ZodType>(
 ): JsonContent<Schema> & { description: string } {
   return { description, content: { "application/json": { schema } } };
 }
-
-/** Spread into every route's `responses`. */
-export const REFUSALS = {
-  "4XX": {
-    description: "A refusal, with its cause.",
-    content: { "application/problem+json": { schema: ProblemView } },
-  },
-} as const;

@@ -1,21 +1,22 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { reportUrl, revokeShare, shareCheck } from "../checks/shares.ts";
-import { FOR_CUSTOMERS } from "./auth.ts";
+import { FOR_SITES } from "./auth.ts";
 import { ownCheck } from "./check-access.ts";
-import { createRouter, IdParams, jsonReply, REFUSALS } from "./router.ts";
+import { defineRoute } from "./route.ts";
+import { createRouter, IdParams, jsonReply } from "./router.ts";
 
 export const shares = createRouter();
 
-const route = { path: "/v1/checks/{id}/share", tags: ["Checks"], ...FOR_CUSTOMERS, request: { params: IdParams } };
+const route = { path: "/v1/checks/{id}/share", tags: ["Checks"], ...FOR_SITES, request: { params: IdParams } };
 
 shares.openapi(
-  createRoute({
+  defineRoute({
     ...route,
     method: "post",
+    operationId: "checks.share",
     summary: "Share a check's report",
     description: "Whoever has the address can read the report, with no key. Asking again gives the same address.",
-    responses: { 201: jsonReply("The report page's address.", z.object({ url: z.string() })), ...REFUSALS },
+    responses: { 201: jsonReply("The report page's address.", z.object({ url: z.string() })) },
   }),
   async (c) => {
     const { id } = await ownCheck(c.env, c.var.account, c.req.valid("param").id);
@@ -24,12 +25,13 @@ shares.openapi(
 );
 
 shares.openapi(
-  createRoute({
+  defineRoute({
     ...route,
     method: "delete",
+    operationId: "checks.unshare",
     summary: "Stop sharing a check's report",
     description: "Sharing it again makes a new address.",
-    responses: { 204: { description: "The address no longer works." }, ...REFUSALS },
+    responses: { 204: { description: "The address no longer works." } },
   }),
   async (c) => {
     const { id } = await ownCheck(c.env, c.var.account, c.req.valid("param").id);

@@ -10,10 +10,15 @@ const HMAC = { name: "HMAC", hash: "SHA-256" };
 
 /** All that is known of someone without an account: a keyed hash of their address, which changes every day. */
 export async function visitorOf<App extends { Bindings: Env }>(c: Context<App>, now = Date.now()): Promise<string> {
-  const encoder = new TextEncoder();
-  const key = await crypto.subtle.importKey("raw", encoder.encode(c.env.VISITOR_SECRET), HMAC, false, ["sign"]);
   const network = networkOf(c.req.header("cf-connecting-ip") ?? "");
-  return encodeBase64Url(await crypto.subtle.sign(HMAC, key, encoder.encode(`${dayOf(now)} ${network}`)));
+  return encodeBase64Url(await keyedHash(c.env, `${dayOf(now)} ${network}`));
+}
+
+/** What only this service can work out from `text`. */
+export async function keyedHash(env: Env, text: string): Promise<ArrayBuffer> {
+  const encoder = new TextEncoder();
+  const key = await crypto.subtle.importKey("raw", encoder.encode(env.VISITOR_SECRET), HMAC, false, ["sign"]);
+  return crypto.subtle.sign(HMAC, key, encoder.encode(text));
 }
 
 /** One subscriber has a whole IPv6 /64 to move about in. Whatever is no address counts as one visitor. */

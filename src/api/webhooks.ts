@@ -1,7 +1,6 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { Timestamp, timestamp, timestampOrNull } from "../contract/checks.ts";
-import { NOTICE_TYPES, TEST_TYPE } from "../notices/changes.ts";
+import { LINK_NOTICES, NOTICE_TYPES, TEST_TYPE } from "../notices/changes.ts";
 import { CHALLENGE_PARAMETER } from "../notices/webhooks/challenge.ts";
 import { type Delivery, listDeliveries } from "../notices/webhooks/outbox.ts";
 import { testWebhook } from "../notices/webhooks/test-delivery.ts";
@@ -19,7 +18,9 @@ import { FOR_CUSTOMERS } from "./auth.ts";
 import { PageAddress } from "./check-input.ts";
 import { word } from "./fields.ts";
 import { cursorParameter, limitParameter, pageOf, readPage } from "./paging.ts";
-import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "./router.ts";
+import { defineRoute } from "./route.ts";
+import { createRouter, IdParams, jsonBody, jsonReply } from "./router.ts";
+import { WebhookEvent } from "./webhook-events.ts";
 
 export const webhooks = createRouter();
 
@@ -39,7 +40,7 @@ export const NewWebhook = z
       .transform((named) => NOTICE_TYPES.filter((type) => named?.includes(type) ?? true))
       .describe("All by default."),
   })
-  .meta({ example: { url: "https://example.org/hooks/doorknock", events: ["link.dead", "link.recovered"] } });
+  .meta({ example: { url: "https://example.org/hooks/doorknock", events: LINK_NOTICES } });
 
 const WebhookView = z
   .object({
@@ -63,7 +64,7 @@ const DeliveryView = z
     createdAt: Timestamp,
     lastAttemptAt: Timestamp.nullable(),
     nextAttemptAt: Timestamp.nullable().describe("At the earliest."),
-    payload: z.object({ type: z.enum([...NOTICE_TYPES, TEST_TYPE]), timestamp: Timestamp, data: z.looseObject({}) }),
+    payload: WebhookEvent,
   })
   .meta({ id: "Delivery" });
 
@@ -98,9 +99,11 @@ export function viewDelivery(delivery: Delivery, webhook: Webhook): z.infer<type
 }
 
 webhooks.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/webhooks",
+    operationId: "webhooks.create",
+    problems: ["conflict"],
     summary: "Add a webhook",
     description: `The address first gets a GET with \`?${CHALLENGE_PARAMETER}=<token>\`, and must answer with the token.`,
     tags,
@@ -108,7 +111,6 @@ webhooks.openapi(
     request: { body: jsonBody(NewWebhook) },
     responses: {
       201: jsonReply("`secret` is shown only this once.", WebhookView.extend({ secret: z.string() })),
-      ...REFUSALS,
     },
   }),
   async (c) => {
@@ -119,42 +121,44 @@ webhooks.openapi(
 );
 
 webhooks.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/webhooks",
+    operationId: "webhooks.list",
     summary: "List your webhooks",
     tags,
     ...FOR_CUSTOMERS,
     responses: {
       200: jsonReply("Your webhooks, without their secrets.", z.object({ items: z.array(WebhookView) })),
-      ...REFUSALS,
     },
   }),
   async (c) => c.json({ items: (await listWebhooks(c.env.DB, c.var.account.id)).map(viewWebhook) }, 200),
 );
 
 webhooks.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/webhooks/{id}",
+    operationId: "webhooks.get",
     summary: "Read a webhook",
     tags,
     ...FOR_CUSTOMERS,
     request: { params: IdParams },
-    responses: { 200: jsonReply("The webhook, without its secret.", WebhookView), ...REFUSALS },
+    responses: { 200: jsonReply("The webhook, without its secret.", WebhookView) },
   }),
   async (c) => c.json(viewWebhook(await ownWebhook(c.env.DB, c.var.account.id, c.req.valid("param").id)), 200),
 );
 
 webhooks.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/v1/webhooks/{id}/deliveries",
+    operationId: "webhooks.deliveries",
     summary: "List a webhook's deliveries, newest first",
     tags,
     ...FOR_CUSTOMERS,
     request: { params: IdParams, query: z.object({ limit: limitParameter(100), cursor: cursorParameter(z.int()) }) },
-    responses: { 200: jsonReply("A page of deliveries.", pageOf(DeliveryView)), ...REFUSALS },
+    responses: { 200: jsonReply("A page of deliveries.", pageOf(DeliveryView)) },
   }),
   async (c) => {
     const webhook = await ownWebhook(c.env.DB, c.var.account.id, c.req.valid("param").id);
@@ -168,15 +172,16 @@ webhooks.openapi(
 );
 
 webhooks.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/webhooks/{id}/enable",
+    operationId: "webhooks.enable",
     summary: "Resume a failing or disabled webhook",
     description: "The address is challenged again. The secret stays, and what was not delivered is sent again.",
     tags,
     ...FOR_CUSTOMERS,
     request: { params: IdParams },
-    responses: { 200: jsonReply("The webhook is active.", WebhookView), ...REFUSALS },
+    responses: { 200: jsonReply("The webhook is active.", WebhookView) },
   }),
   async (c) => {
     const proven = await provenScopes(c.env.DB, c.var.account.id, Date.now());
@@ -185,28 +190,31 @@ webhooks.openapi(
 );
 
 webhooks.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/v1/webhooks/{id}/test",
+    operationId: "webhooks.test",
+    problems: ["conflict"],
     summary: "Send a webhook a test message",
     description: `It is signed like any other, has the type \`${TEST_TYPE}\`, and is listed among the deliveries.`,
     tags,
     ...FOR_CUSTOMERS,
     request: { params: IdParams },
-    responses: { 202: jsonReply("The delivery's id.", z.object({ id: z.string() })), ...REFUSALS },
+    responses: { 202: jsonReply("The delivery's id.", z.object({ id: z.string() })) },
   }),
   async (c) => c.json({ id: await testWebhook(c.env, c.var.account.id, c.req.valid("param").id) }, 202),
 );
 
 webhooks.openapi(
-  createRoute({
+  defineRoute({
     method: "delete",
     path: "/v1/webhooks/{id}",
+    operationId: "webhooks.delete",
     summary: "Delete a webhook",
     tags,
     ...FOR_CUSTOMERS,
     request: { params: IdParams },
-    responses: { 204: { description: "Nothing more is sent to it." }, ...REFUSALS },
+    responses: { 204: { description: "Nothing more is sent to it." } },
   }),
   async (c) => {
     await deleteWebhook(c.env, c.var.account.id, c.req.valid("param").id);

@@ -29,6 +29,8 @@ export interface Terms {
   maxLinks?: number;
   /** For a monitor's run or batch of tests. */
   monitorId?: string;
+  /** The site that the key which made it is limited to. */
+  keySite?: string;
   metadata?: Record<string, string>;
 }
 

@@ -1,6 +1,7 @@
 // A check's summary in D1 serves lists, quotas and access. While the check runs, its counts are some seconds old.
 
 import { and, desc, eq, gt, type SQL, sql } from "drizzle-orm";
+import { isReachedBy, NO_LIMITS } from "../accounts/key-limits.ts";
 import { roomForLinks } from "../accounts/quotas.ts";
 import { orm, type Statement } from "../platform/sql.ts";
 import { scrubbed } from "../rules/address/passwords.ts";
@@ -48,6 +49,7 @@ export async function listChecks(
   db: D1Database,
   accountId: string,
   { limit, after = [Number.MAX_SAFE_INTEGER, ""] }: { limit: number; after?: [createdAt: number, id: string] },
+  key = NO_LIMITS,
 ): Promise<Check[]> {
   const rows = await orm(db)
     .select()
@@ -58,6 +60,7 @@ export async function listChecks(
         sql`(${checks.createdAt}, ${checks.id}) < ${after}`,
         gt(checks.expiresAt, Date.now()),
         IS_NO_MONITORS,
+        isReachedBy(key, { target: checks.target, terms: checks.details }),
       ),
     )
     .orderBy(desc(checks.createdAt), desc(checks.id))

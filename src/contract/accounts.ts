@@ -20,7 +20,14 @@ export const AccountView = z
 export type AccountView = z.infer<typeof AccountView>;
 
 export const KeyView = z
-  .object({ id: z.string(), name: z.string(), ending: z.string(), createdAt: Timestamp })
+  .object({
+    id: z.string(),
+    name: z.string(),
+    ending: z.string().describe("The secret's last characters."),
+    readOnly: z.boolean(),
+    site: z.string().nullable().describe("The host that it is limited to."),
+    createdAt: Timestamp,
+  })
   .meta({ id: "Key" });
 export type KeyView = z.infer<typeof KeyView>;
 

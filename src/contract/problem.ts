@@ -7,6 +7,7 @@ export const PROBLEMS = {
   "not-found": { status: 404, title: "There is no such thing" },
   "wrong-method": { status: 405, title: "This address does not take that method" },
   conflict: { status: 409, title: "This conflicts with the present state" },
+  "idempotency-pending": { status: 409, title: "A request with this idempotency key is still under way" },
   "too-large": { status: 413, title: "The request is too large" },
   "idempotency-mismatch": { status: 422, title: "The idempotency key was used for another request" },
   "proof-not-found": { status: 422, title: "The proof was not found" },
@@ -16,6 +17,10 @@ export const PROBLEMS = {
 } as const;
 
 export type ProblemCode = keyof typeof PROBLEMS;
+
+export function problemType(code: ProblemCode): string {
+  return `urn:doorknock:problem:${code}`;
+}
 
 export interface ProblemExtras {
   errors?: { field: string; message: string }[];

@@ -1,6 +1,7 @@
 // Health is kept once for a URL and depth, so that a second watcher adds no request.
 
 import { and, eq, exists, inArray, type SQL, sql } from "drizzle-orm";
+import { isReachedBy, NO_LIMITS } from "../accounts/key-limits.ts";
 import { timestampOrNull } from "../contract/checks.ts";
 import type { LinkHealthView } from "../contract/monitors.ts";
 import { chunks } from "../platform/chunks.ts";
@@ -75,6 +76,7 @@ export async function findLinkHealth(
   db: D1Database,
   accountId: string,
   urls: string[],
+  key = NO_LIMITS,
 ): Promise<Map<string, Omit<LinkHealthView, "url">>> {
   const found = new Map<string, Omit<LinkHealthView, "url">>();
   // A record of another depth serves a monitor whose depth has changed, until the link's next test.
@@ -89,6 +91,7 @@ export async function findLinkHealth(
         and(
           inArray(watches.url, listOf(chunk)),
           and(eq(monitors.id, watches.monitorId), eq(monitors.accountId, accountId), IS_NOT_DELETED),
+          isReachedBy(key, monitors),
           and(eq(healthRecords.url, watches.url), holdsFor(accountId)),
         ),
       )

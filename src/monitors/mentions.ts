@@ -39,6 +39,6 @@ async function findByName(env: Env, ids: string[]): Promise<Monitor[]> {
   return (await findMonitors(env, ids)).sort((a, b) => a.name.localeCompare(b.name, "en"));
 }
 
-function mention(env: Env, { id, name, target, reportToken }: Monitor): MonitorMention {
-  return { id, name, target, reportUrl: monitorReportUrl(env.PUBLIC_URL, reportToken) };
+function mention(env: Env, { id, name, target, metadata, reportToken }: Monitor): MonitorMention {
+  return { id, name, target, metadata, reportUrl: monitorReportUrl(env.PUBLIC_URL, reportToken) };
 }

@@ -2,6 +2,7 @@
 
 import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import pLimit from "p-limit";
+import { isReachedBy, NO_LIMITS } from "../accounts/key-limits.ts";
 import { timestamp, timestampOrNull, viewCut } from "../contract/checks.ts";
 import { badgeUrl, monitorReportUrl } from "../contract/monitor-addresses.ts";
 import type { MonitorSummary, MonitorView } from "../contract/monitors.ts";
@@ -42,9 +43,10 @@ export function listMonitors(
   env: Env,
   accountId: string,
   { limit, after = [0, ""] }: { limit: number; after?: [createdAt: number, id: string] },
+  key = NO_LIMITS,
 ): Promise<Monitor[]> {
   const isAfter = sql`(${monitors.createdAt}, ${monitors.id}) > ${after}`;
-  return selectMonitors(env, and(eq(monitors.accountId, accountId), isAfter), limit);
+  return selectMonitors(env, and(eq(monitors.accountId, accountId), isAfter, isReachedBy(key, monitors)), limit);
 }
 
 export function viewMonitor(monitor: Monitor, publicUrl: string): MonitorView {

@@ -13,6 +13,8 @@ import type { Progress } from "./store/progress.ts";
 import type { Tally } from "./summary.ts";
 
 export interface MonitorTerms {
+  /** The site that the key which made it is limited to. */
+  keySite?: string;
   depth: Depth;
   exclude: string[];
   suggest: RepairKind[];

@@ -8,6 +8,7 @@ export interface MonitorMention {
   name: string;
   /** Null for a list of links. */
   target: string | null;
+  metadata: Record<string, string>;
   reportUrl: string;
 }
 

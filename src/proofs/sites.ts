@@ -40,8 +40,12 @@ export async function ownSite(db: D1Database, accountId: string, id: string): Pr
     .from(sites)
     .where(and(eq(sites.id, id), eq(sites.accountId, accountId)))
     .get();
-  if (!site) throw new Problem("not-found", "You have no site with this id.");
+  if (!site) throw noSuchSite();
   return site;
+}
+
+export function noSuchSite(): Problem {
+  return new Problem("not-found", "You have no site with this id.");
 }
 
 /** In the order of their hosts. */

@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { changeAccount, createAccount, listAccounts, requireAccount } from "../../accounts/accounts.ts";
 import { createKey, replaceKeys } from "../../accounts/keys.ts";
@@ -12,7 +11,8 @@ import { viewAccount } from "../account.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { Name } from "../fields.ts";
 import { pageOf, readPage, TimeCursor } from "../paging.ts";
-import { createRouter, IdParams, jsonBody, jsonReply, REFUSALS } from "../router.ts";
+import { defineRoute } from "../route.ts";
+import { createRouter, IdParams, jsonBody, jsonReply } from "../router.ts";
 import { limit, PlanName } from "./fields.ts";
 
 export const adminAccounts = createRouter();
@@ -21,13 +21,14 @@ const Quotas = z.strictObject({ dailyLinks: z.int().min(0), storedLinks: z.int()
 const NEW_KEY = jsonReply("`apiKey` is shown only this once.", z.object({ id: z.string(), apiKey: z.string() }));
 
 adminAccounts.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/admin/accounts",
+    operationId: "admin.accounts.create",
     summary: "Create an account",
     ...FOR_OPERATOR,
     request: { body: jsonBody(z.strictObject({ name: Name, quotas: Quotas.optional() })) },
-    responses: { 201: NEW_KEY, ...REFUSALS },
+    responses: { 201: NEW_KEY },
   }),
   async (c) => {
     const { name, quotas } = c.req.valid("json");
@@ -37,13 +38,14 @@ adminAccounts.openapi(
 );
 
 adminAccounts.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/admin/accounts",
+    operationId: "admin.accounts.list",
     summary: "List accounts",
     ...FOR_OPERATOR,
     request: { query: z.object({ limit, cursor: TimeCursor }) },
-    responses: { 200: jsonReply("Oldest first.", pageOf(AccountView)), ...REFUSALS },
+    responses: { 200: jsonReply("Oldest first.", pageOf(AccountView)) },
   }),
   async (c) => {
     const { items, next } = await readPage(
@@ -56,9 +58,10 @@ adminAccounts.openapi(
 );
 
 adminAccounts.openapi(
-  createRoute({
+  defineRoute({
     method: "patch",
     path: "/admin/accounts/{id}",
+    operationId: "admin.accounts.update",
     summary: "Change or suspend an account",
     description:
       "A plan sets the quotas, unless they are given too. A suspended account's keys are refused, and its running checks are cancelled. Its data is kept.",
@@ -72,7 +75,7 @@ adminAccounts.openapi(
           .meta({ example: { quotas: { dailyLinks: 500_000 } } }),
       ),
     },
-    responses: { 200: jsonReply("The account as it is now.", AccountView), ...REFUSALS },
+    responses: { 200: jsonReply("The account as it is now.", AccountView) },
   }),
   async (c) => {
     const { suspended, plan, ...changes } = c.req.valid("json");
@@ -86,9 +89,11 @@ adminAccounts.openapi(
 );
 
 adminAccounts.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/admin/accounts/{id}/keys",
+    operationId: "admin.accounts.issueKey",
+    problems: ["conflict"],
     summary: "Issue a key to an account",
     ...FOR_OPERATOR,
     request: {
@@ -97,7 +102,7 @@ adminAccounts.openapi(
         z.strictObject({ name: Name.default("issued by the operator"), revokeOthers: z.boolean().default(false) }),
       ),
     },
-    responses: { 201: NEW_KEY, ...REFUSALS },
+    responses: { 201: NEW_KEY },
   }),
   async (c) => {
     const { name, revokeOthers } = c.req.valid("json");
@@ -109,9 +114,10 @@ adminAccounts.openapi(
 );
 
 adminAccounts.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/admin/accounts/{id}/owners",
+    operationId: "admin.accounts.addOwner",
     summary: "Give an account an owner",
     description: "The address can then sign in at /signin, also where sign-up is closed. It gets a mail that says so.",
     ...FOR_OPERATOR,
@@ -119,7 +125,7 @@ adminAccounts.openapi(
       params: IdParams,
       body: jsonBody(z.strictObject({ email: UserAddress }).meta({ example: { email: "owner@example.org" } })),
     },
-    responses: { 201: jsonReply("The new owner.", z.object({ email: z.string() })), ...REFUSALS },
+    responses: { 201: jsonReply("The new owner.", z.object({ email: z.string() })) },
   }),
   async (c) => {
     const { email } = c.req.valid("json");

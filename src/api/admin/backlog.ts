@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { readCheckBacklog } from "../../checks/backlog.ts";
 import { BacklogView } from "../../contract/admin.ts";
 import { timestampOrNull } from "../../contract/checks.ts";
@@ -7,17 +6,19 @@ import { countReportsInReview } from "../../do-not-crawl/review.ts";
 import { countUnsentMail } from "../../mail/delivery.ts";
 import { isStopped } from "../../probe/stop.ts";
 import { FOR_OPERATOR } from "../auth.ts";
-import { createRouter, jsonReply, REFUSALS } from "../router.ts";
+import { defineRoute } from "../route.ts";
+import { createRouter, jsonReply } from "../router.ts";
 
 export const backlog = createRouter();
 
 backlog.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/admin/backlog",
+    operationId: "admin.backlog",
     summary: "See what work is waiting",
     ...FOR_OPERATOR,
-    responses: { 200: jsonReply("The backlog at this moment.", BacklogView), ...REFUSALS },
+    responses: { 200: jsonReply("The backlog at this moment.", BacklogView) },
   }),
   async (c) => {
     const { DB: db } = c.env;

@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { EntryView } from "../../contract/admin.ts";
 import { timestamp } from "../../contract/checks.ts";
@@ -8,15 +7,17 @@ import { requireHost } from "../../do-not-crawl/require-host.ts";
 import { FOR_OPERATOR } from "../auth.ts";
 import { optionalParameter, TypedHost } from "../fields.ts";
 import { cursorParameter, pageOf, readPage } from "../paging.ts";
-import { createRouter, jsonBody, jsonReply, REFUSALS } from "../router.ts";
+import { defineRoute } from "../route.ts";
+import { createRouter, jsonBody, jsonReply } from "../router.ts";
 import { HostParams, HostWithNote, limit } from "./fields.ts";
 
 export const adminEntries = createRouter();
 
 adminEntries.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/admin/entries",
+    operationId: "admin.entries.list",
     summary: "List the do-not-crawl entries",
     ...FOR_OPERATOR,
     request: {
@@ -26,7 +27,7 @@ adminEntries.openapi(
         cursor: cursorParameter(z.object({ host: z.string(), spared: z.array(z.string()) })),
       }),
     },
-    responses: { 200: jsonReply("In the order of their hosts.", pageOf(EntryView)), ...REFUSALS },
+    responses: { 200: jsonReply("In the order of their hosts.", pageOf(EntryView)) },
   }),
   async (c) => {
     const { near, ...paging } = c.req.valid("query");
@@ -40,14 +41,15 @@ adminEntries.openapi(
 );
 
 adminEntries.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/admin/entries",
+    operationId: "admin.entries.create",
     summary: "List a host and all its subdomains",
     description: "Nothing is held for review, and no mail is sent.",
     ...FOR_OPERATOR,
     request: { body: jsonBody(HostWithNote) },
-    responses: { 201: jsonReply("The host, as it was understood.", z.object({ host: z.string() })), ...REFUSALS },
+    responses: { 201: jsonReply("The host, as it was understood.", z.object({ host: z.string() })) },
   }),
   async (c) => {
     const { host: typed, note } = c.req.valid("json");
@@ -58,9 +60,10 @@ adminEntries.openapi(
 );
 
 adminEntries.openapi(
-  createRoute({
+  defineRoute({
     method: "delete",
     path: "/admin/entries/{host}",
+    operationId: "admin.entries.delete",
     summary: "Lift a host's entries",
     description: "Entries for the hosts above and under it stay.",
     ...FOR_OPERATOR,
@@ -70,7 +73,6 @@ adminEntries.openapi(
         "`listedBy` names the hosts above it whose entries still list it.",
         z.object({ host: z.string(), listedBy: z.array(z.string()) }),
       ),
-      ...REFUSALS,
     },
   }),
   async (c) => {
@@ -80,13 +82,14 @@ adminEntries.openapi(
 );
 
 adminEntries.openapi(
-  createRoute({
+  defineRoute({
     method: "post",
     path: "/admin/entries/push",
+    operationId: "admin.entries.push",
     summary: "Send the whole list to the gates again",
     description: "For a database that was restored from a backup. `gatesBehind` in the backlog shows the progress.",
     ...FOR_OPERATOR,
-    responses: { 202: jsonReply("The push is under way.", z.object({ domains: z.int() })), ...REFUSALS },
+    responses: { 202: jsonReply("The push is under way.", z.object({ domains: z.int() })) },
   }),
   async (c) => c.json({ domains: await pushAllListings(c.env) }, 202),
 );

@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { DecisionView, REPORT_STATES, ReportView } from "../../contract/admin.ts";
 import { timestamp, timestampOrNull } from "../../contract/checks.ts";
@@ -6,7 +5,8 @@ import { decideReport, listReports, type Report } from "../../do-not-crawl/revie
 import { FOR_OPERATOR } from "../auth.ts";
 import { optionalParameter, word } from "../fields.ts";
 import { pageOf, readPage, TimeCursor } from "../paging.ts";
-import { createRouter, IdParams, jsonReply, REFUSALS } from "../router.ts";
+import { defineRoute } from "../route.ts";
+import { createRouter, IdParams, jsonReply } from "../router.ts";
 import { limit } from "./fields.ts";
 
 export const adminReports = createRouter();
@@ -21,13 +21,14 @@ function viewReport({ createdAt, handledAt, ...report }: Report): ReportView {
 }
 
 adminReports.openapi(
-  createRoute({
+  defineRoute({
     method: "get",
     path: "/admin/reports",
+    operationId: "admin.reports.list",
     summary: "List do-not-crawl reports",
     ...FOR_OPERATOR,
     request: { query: z.object({ state: optionalParameter(word(REPORT_STATES)), limit, cursor: TimeCursor }) },
-    responses: { 200: jsonReply("Newest first.", pageOf(ReportView)), ...REFUSALS },
+    responses: { 200: jsonReply("Newest first.", pageOf(ReportView)) },
   }),
   async (c) => {
     const { state, ...paging } = c.req.valid("query");
@@ -42,13 +43,15 @@ adminReports.openapi(
 
 for (const { verb, state, summary } of DECISIONS) {
   adminReports.openapi(
-    createRoute({
+    defineRoute({
       method: "post",
       path: `/admin/reports/{id}/${verb}`,
+      operationId: `admin.reports.${verb}`,
+      problems: ["conflict"],
       summary,
       ...FOR_OPERATOR,
       request: { params: IdParams },
-      responses: { 200: jsonReply(`The report is ${state}.`, DecisionView), ...REFUSALS },
+      responses: { 200: jsonReply(`The report is ${state}.`, DecisionView) },
     }),
     async (c) => {
       const { report, isMailed } = await decideReport(c.env, c.req.valid("param").id, state);

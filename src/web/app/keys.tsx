@@ -1,20 +1,32 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { createKey, listKeys, type NewKey, revokeKey } from "../../accounts/keys.ts";
-import { Name } from "../../api/fields.ts";
-import { Field, Form } from "../posts/form.tsx";
+import { KeySite } from "../../api/account.ts";
+import { Name, optionalParameter } from "../../api/fields.ts";
+import { type Choice, Choices, Field, Form, Submit } from "../posts/form.tsx";
 import { done, NoFields, param, submit } from "../posts/submit.ts";
 import { AppPage } from "./page.tsx";
 import { Copyable, Destroy, Heading, Item, Panel, Secret, When } from "./parts.tsx";
 import { type AppContext, type AppEnv, allow } from "./viewer.ts";
+
+const KeyForm = z.object({
+  name: Name,
+  access: z.enum(["full", "read"]).default("full"),
+  site: optionalParameter(KeySite),
+});
+
+const ACCESS: Choice[] = [
+  { value: "full", label: "Read and change", hint: "Starts checks and changes monitors." },
+  { value: "read", label: "Read only", hint: "For a dashboard or a report." },
+];
 
 export const keys = new Hono<AppEnv>()
   .use(allow("member"))
   .get("/", (c) => showKeys(c))
   .post(
     "/",
-    submit(z.object({ name: Name }), showKeys, async (c, { name }) =>
-      showKeys(c, await createKey(c.env.DB, c.var.team.id, name)),
+    submit(KeyForm, showKeys, async (c, { name, access, site = null }) =>
+      showKeys(c, await createKey(c.env.DB, c.var.team.id, name, { isReadOnly: access === "read", site })),
     ),
   )
   .post(
@@ -38,13 +50,15 @@ async function showKeys(c: AppContext, created?: NewKey): Promise<Response> {
       )}
       <Panel title="The team’s keys" about="A key belongs to the team, and goes on working when its maker leaves.">
         <ul class="items">
-          {all.map(({ id, name, ending, createdAt }) => (
+          {all.map(({ id, name, ending, isReadOnly, site, createdAt }) => (
             <Item
               id={id}
               name={<strong>{name}</strong>}
               detail={
                 <>
                   Ends in <code>{ending}</code> · made <When at={createdAt} />
+                  {isReadOnly && " · read only"}
+                  {site !== null && ` · only ${site}`}
                 </>
               }
             >
@@ -61,8 +75,15 @@ async function showKeys(c: AppContext, created?: NewKey): Promise<Response> {
             hint="Say where you will use it."
             placeholder="Nightly build"
             required
-            button="Make a key"
           />
+          <Choices name="access" legend="What it can do" type="radio" choices={ACCESS} chosen={["full"]} />
+          <Field
+            name="site"
+            label="Limit it to one site (optional)"
+            hint="It then reaches only that site’s checks and monitors. Leave it empty for all."
+            placeholder="example.org"
+          />
+          <Submit>Make a key</Submit>
         </Form>
       </Panel>
       <Panel
