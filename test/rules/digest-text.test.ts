@@ -26,13 +26,13 @@ test("a digest of a thousand monitors is bounded, counts them all, and still end
   expect(text.trimEnd().endsWith(subscriptionUrl)).toBe(true);
 });
 
-test("no name or address adds a line to a digest", () => {
+test("no name or address adds a line to a digest", async () => {
   const linesOf = (text: string) => {
     const contents = { examples: [dead("m", text)], monitors: [monitor("m", text)], subscriptionUrl };
     return writeDigest(contents)?.text.split(/[\n\r\v\f\x85\u2028\u2029\u202e]/).length;
   };
   const hostile = fc.string({ unit: fc.constantFrom(..."a \n\r\v\f\x85\u2028\u2029\u202e") });
-  fc.assert(
+  await fc.assert(
     fc.property(hostile, (text) => linesOf(text) === linesOf("plain")),
     { seed: 1 },
   );

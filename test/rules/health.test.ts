@@ -48,8 +48,8 @@ test("three in a row, three days apart, end in dead or unreachable", () => {
   expect(onDays(["failure", 0], ["nothing", 3], ["failure", 6], ["failure", 9]).state).toBe("dead");
 });
 
-test("a link is dead or unreachable only after three such tests, three days apart, since its last success", () => {
-  fc.assert(
+test("a link is dead or unreachable only after three such tests, three days apart, since its last success", async () => {
+  await fc.assert(
     fc.property(lives, (tests) => {
       const needed = { dead: "failure", unreachable: "silence" }[live(tests).state ?? ""];
       if (!needed) return;
@@ -64,11 +64,11 @@ test("a link is dead or unreachable only after three such tests, three days apar
   );
 });
 
-test("blocked, skipped, a missing fragment and our own fault leave no trace", () => {
+test("blocked, skipped, a missing fragment and our own fault leave no trace", async () => {
   const counts = ({ reason }: { reason: Reason }) =>
     !["blocked", "skipped"].includes(REASONS[reason].verdict) &&
     !["missing-fragment", "checker-error"].includes(reason);
-  fc.assert(
+  await fc.assert(
     fc.property(lives, (tests) => {
       expect(live(tests)).toEqual(live(tests.filter(counts)));
     }),
@@ -76,8 +76,8 @@ test("blocked, skipped, a missing fragment and our own fault leave no trace", ()
   );
 });
 
-test("a test that is counted twice changes nothing", () => {
-  fc.assert(
+test("a test that is counted twice changes nothing", async () => {
+  await fc.assert(
     fc.property(lives, (tests) => {
       expect(live(tests.flatMap((one) => [one, one]))).toEqual(live(tests));
     }),
@@ -85,8 +85,8 @@ test("a test that is counted twice changes nothing", () => {
   );
 });
 
-test("after any past, a success revives, and a link that keeps failing dies on its own schedule", () => {
-  fc.assert(
+test("after any past, a success revives, and a link that keeps failing dies on its own schedule", async () => {
+  await fc.assert(
     fc.property(lives, (tests) => {
       let health = live(tests);
       let at: number | null = (tests.at(-1)?.at ?? 0) + 3 * DAY;
@@ -102,8 +102,8 @@ test("after any past, a success revives, and a link that keeps failing dies on i
   );
 });
 
-test("a customer hears of no state twice running, and of a recovery only after an alarm", () => {
-  fc.assert(
+test("a customer hears of no state twice running, and of a recovery only after an alarm", async () => {
+  await fc.assert(
     fc.property(lives, fc.boolean(), (tests, isOwnHost) => {
       let health = NO_HEALTH;
       let reported: Alarm | null = null;
