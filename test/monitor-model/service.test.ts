@@ -35,7 +35,11 @@ scenario("every surface tells the same true story of sites that change at random
       outside.map((one) => one.url("/page")),
     );
     const customer = await service.customer();
-    const monitor = await watch(customer, { site: site.url(), schedule: "daily" });
+    const monitor = await watch(customer, {
+      site: site.url(),
+      schedule: "daily",
+      depth: seed % 2 === 0 ? "status" : "content",
+    });
     const overview = (await customer.must("POST", "/v1/overview")).url;
     const story = new Story(world, seed);
     const notices = new Map();

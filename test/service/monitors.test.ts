@@ -122,7 +122,7 @@ test.concurrent("an ok on demand revives a link, but HEAD does not vouch for a p
   site.routes["/back"] = html();
 
   const stranger = await service.customer();
-  await stranger.checkOne(url);
+  await stranger.checkOne(url, { depth: "status" });
   await until(async () => (await shallow.link(url)).health === "alive");
   expect((await deep.link(url)).health).toBe("failing");
   await stranger.checkOne(url, { depth: "content" });
