@@ -42,11 +42,11 @@ test("an include wins over an exclude, and includes alone leave out the rest", (
   expect(kept({ include: ["/docs"] })).toEqual([docs]);
 });
 
-test("an address, as it is or escaped, is a pattern that leaves it out", () => {
+test("an address, as it is or escaped, is a pattern that leaves it out", async () => {
   const urls = fc.webUrl({ withQueryParameters: true }).map((url) => new URL(url).href);
   const anchored = fc.property(urls, (url) => excludes(`^${RegExp.escape(url)}$`, url));
   const asItIs = fc.property(fc.domain(), (host) => excludes(host, `https://${host}/`));
-  for (const property of [anchored, asItIs]) fc.assert(property, { seed: 1 });
+  for (const property of [anchored, asItIs]) await fc.assert(property, { seed: 1 });
 });
 
 test.each([

@@ -39,10 +39,10 @@ test.each([
   [Buffer.from("\nhttps://a.test/é", "latin1"), "list.txt:2 is not UTF-8"],
 ])("what cannot be read is refused: %#", (content, message) => expect(() => read(content)).toThrow(message));
 
-test("the URLs of any table come back", () => {
+test("the URLs of any table come back", async () => {
   const url = fc.webUrl({ withQueryParameters: true }).map((text) => new URL(text).href);
   const note = fc.string({ unit: fc.constantFrom("a", " ", '"', ",", ";", "\n", "\t", "#") });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(url, note), { minLength: 1 }), fc.constantFrom(",", ";", "\t"), (rows, delimiter) => {
       const table = stringify([["url", "note"], ...rows], { delimiter });
       expect(read(table).map(([, found]) => found)).toEqual(rows.map(([given]) => given));

@@ -22,18 +22,18 @@ describe("an address as typed", () => {
     [" not an address ", "not an address"],
   ])("%j is %s", ([typed, url]) => expect(fromTyped(typed)).toBe(url));
 
-  test("is the same when it is read again", () => {
+  test("is the same when it is read again", async () => {
     const typed = fc.webUrl({ withFragments: true, withQueryParameters: true });
-    fc.assert(
+    await fc.assert(
       fc.property(typed, (url) => void expect(fromTyped(fromTyped(url))).toBe(fromTyped(url))),
       { seed: 1 },
     );
   });
 });
 
-test("every spelling of a host keeps one pace", () => {
+test("every spelling of a host keeps one pace", async () => {
   const spelling = fc.tuple(fc.constantFrom("http", "HTTPS"), fc.mixedCase(fc.constant("bücher.example")));
-  fc.assert(
+  await fc.assert(
     fc.property(spelling, fc.constantFrom("", "."), fc.constantFrom("", ":8080"), ([scheme, host], dot, port) => {
       expect(hostOf(`${scheme}://${host}${dot}${port}/`)).toBe("xn--bcher-kva.example");
     }),
@@ -53,7 +53,7 @@ test.for([
 ])("%s is under the ceiling of %s", ([host, domain]) => expect(domainOf(host)).toBe(domain));
 
 describe("the guard", () => {
-  test("refuses a private IPv4 address in any spelling", () => {
+  test("refuses a private IPv4 address in any spelling", async () => {
     const byte = fc.nat(255);
     const start = fc.oneof(
       fc.tuple(fc.constantFrom(0, 10, 127), byte),
@@ -61,7 +61,7 @@ describe("the guard", () => {
       fc.tuple(fc.constant(100), fc.integer({ min: 64, max: 127 })),
       fc.constantFrom([192, 168], [169, 254]),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(start, byte, byte, ([a, b], c, d) => {
         const bytes = [a, b, c, d];
         const number = bytes.reduce((sum, one) => sum * 256 + one);
@@ -107,9 +107,9 @@ describe("the guard", () => {
     expect(faultOf("http://10.0.0.1/", ["10.0.0.1"])).toBe("private-address");
   });
 
-  test("never throws", () => {
+  test("never throws", async () => {
     const text = fc.string({ unit: "binary" });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.constantFrom("", "http://", "http://["), text, (start, rest) => {
         expect([null, "invalid-url", "private-address", "unsupported"]).toContain(faultOf(start + rest));
       }),

@@ -82,10 +82,10 @@ test.each([
   expect(has(page.replace("#", "A".repeat(3_000_000)), "far")).toBe(true),
 );
 
-test("it finds every id that the tokenizer finds, wherever the chunks are cut", () => {
+test("it finds every id that the tokenizer finds, wherever the chunks are cut", async () => {
   const pieces = `<p|<a|<A|<script>|</script>|<style>|</STYLE >|<textarea>|</textarea>|<!--|-->|>|>|/| | |\n|"|'|=|<|é
     | id=| id="| name=| ID='|one|two|&amp;| data-x=`.split("|");
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(fc.constantFrom(...pieces), { size: "+1" }),
       fc.integer({ min: 1, max: 40 }),

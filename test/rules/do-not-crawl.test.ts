@@ -18,8 +18,8 @@ const reports = fc.array(fc.record({ host: fc.constantFrom(...NAMED), guarded: s
 const entriesOf = (filed) => filed.flatMap(({ host, guarded }) => entryFor(host, guarded) ?? []);
 const RUNS = { seed: 3, numRuns: 1000 };
 
-test("D1 and a gate both list exactly what some report covered while it was unguarded", () => {
-  fc.assert(
+test("D1 and a gate both list exactly what some report covered while it was unguarded", async () => {
+  await fc.assert(
     fc.property(reports, (filed) => {
       const expected = ALL.filter((one) =>
         filed.some(({ host, guarded }) => isAtOrUnder(one, host) && !isInScope(one, guarded)),
@@ -33,8 +33,8 @@ test("D1 and a gate both list exactly what some report covered while it was ungu
   );
 });
 
-test("a report waits for review exactly when it leaves something open, and says where", () => {
-  fc.assert(
+test("a report waits for review exactly when it leaves something open, and says where", async () => {
+  await fc.assert(
     fc.property(reports, (filed) => {
       const { host } = filed[0];
       const entries = entriesOf(filed);

@@ -16,8 +16,8 @@ test.each(["#tides", "#Intro", "#tides:~:text=a", "#topics", "#100%", "#section-
   (fragment) => expect(isMissing(fragment)).toBe(true),
 );
 
-test("a link to an anchor is never missing, whether it is encoded or not", () => {
-  fc.assert(
+test("a link to an anchor is never missing, whether it is encoded or not", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "grapheme" }), fc.boolean(), (name, isEncoded) => {
       fc.pre(!name.includes(":~:") && (isEncoded || !/%|\s$/.test(name)));
       const { href } = new URL(`https://site.test/#${isEncoded ? encodeURIComponent(name) : name}`);

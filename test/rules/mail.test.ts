@@ -33,12 +33,12 @@ test("neither recipient nor subject can add a header", () => {
   expect(params).toContain("Hi Bcc: c@d.org");
 });
 
-test("every quoted line is marked and short, and no word is lost", () => {
+test("every quoted line is marked and short, and no word is lost", async () => {
   const parts = fc.oneof(
     fc.constantFrom("\n", "\r", "\u2028", "\u0085", "\u202e", "\x1b", " "),
     fc.string({ maxLength: 200, size: "max" }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(parts), (pieces) => {
       const text = pieces.join("");
       const lines = quote(text).split("\n");

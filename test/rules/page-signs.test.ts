@@ -312,7 +312,7 @@ test("reads a heading nested deeper than the call stack", () => {
   expect(reasonOf(`${"<div>".repeat(15_000)}<h1>Page not found</h1>`)).toBe("error-page");
 });
 
-test("no soup of tags throws, or is dead without a phrase", () => {
+test("no soup of tags throws, or is dead without a phrase", async () => {
   const tags = "html body title h1 main script style svg template a p table".split(" ");
   const piece = fc.constantFrom(
     ...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag} class`]),
@@ -322,7 +322,7 @@ test("no soup of tags throws, or is dead without a phrase", () => {
     "tide",
     "&#0;",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => reasonOf(pieces.join("")) === null),
     { seed: 5, numRuns: 500 },
   );

@@ -51,8 +51,8 @@ test.each([
   expect(read(body, status)).toEqual({ obstacle });
 });
 
-test("no address changes the rest of a query", () => {
-  fc.assert(
+test("no address changes the rest of a query", async () => {
+  await fc.assert(
     fc.property(fc.string(), (text) => {
       const address = `http://a.test/?to=1&${text}`;
       const [first = ""] = captureQueries(address, Date.UTC(2019, 2, 28), 0);
@@ -63,8 +63,8 @@ test("no address changes the rest of a query", () => {
   );
 });
 
-test("a twin differs from its link in the scheme alone", () => {
-  fc.assert(
+test("a twin differs from its link in the scheme alone", async () => {
+  await fc.assert(
     fc.property(fc.webUrl({ validSchemes: ["http"], withQueryParameters: true, withFragments: true }), (url) => {
       const { href } = new URL(url);
       expect(twinOf(href)).toBe(`https${href.slice("http".length)}`);

@@ -44,10 +44,10 @@ test.each([
   expect(findPatternFault(from, to)?.message).toMatch(cause);
 });
 
-test("no capture changes the target's origin", () => {
+test("no capture changes the target's origin", async () => {
   const path = fc.string({ unit: fc.constantFrom("/", "\\", "@", "..", ":", "?", "#", "c.org", "%2f", "\t") });
   const target = fc.constantFrom("https://b.org/$1", "https://b.org?$1", "https://b.org#$1");
-  fc.assert(
+  await fc.assert(
     fc.property(path, target, (rest, to) => {
       expect(new URL(rewrite(`https://a.org/${rest}`, { from: "a.org/*", to })).origin).toBe("https://b.org");
     }),

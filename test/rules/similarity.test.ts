@@ -13,14 +13,14 @@ function expectAgreement(a, b) {
   }
 }
 
-test("agrees with plain Levenshtein on any two texts", () => {
-  fc.assert(fc.property(text(24), text(24), expectAgreement), { seed: 1, numRuns: 3000 });
+test("agrees with plain Levenshtein on any two texts", async () => {
+  await fc.assert(fc.property(text(24), text(24), expectAgreement), { seed: 1, numRuns: 3000 });
 });
 
-test("agrees with plain Levenshtein on a text and an edited copy", () => {
+test("agrees with plain Levenshtein on a text and an edited copy", async () => {
   const edits = fc.array(fc.tuple(fc.nat(200), fc.nat(3), text(3)), { maxLength: 6 });
   const splice = (copy, [at, cut, added]) => copy.slice(0, at) + added + copy.slice(at + cut);
-  fc.assert(
+  await fc.assert(
     fc.property(text(200), edits, (a, changes) => expectAgreement(a, changes.reduce(splice, a))),
     { seed: 2, numRuns: 1000 },
   );

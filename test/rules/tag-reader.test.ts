@@ -18,9 +18,9 @@ const PIECES = [
   ["&fjlig;", "fj"],
 ];
 
-test("each place in an attribute's value is found in the document, however the document arrives", () => {
+test("each place in an attribute's value is found in the document, however the document arrives", async () => {
   const pieces = fc.array(fc.constantFrom(...PIECES), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(pieces, fc.constantFrom('"', "'", ""), fc.integer({ min: 1, max: 80 }), (pieces, quote, size) => {
       const before = `&lt;<a title="&gt;" href = ${quote}`;
       const html = `${before}${pieces.map(([written]) => written).join("")}${quote} id=&amp;>`;

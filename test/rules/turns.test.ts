@@ -2,10 +2,10 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Turns } from "../../src/probe/gate/turns.ts";
 
-test("lanes keep their order, and none is served twice while another waits", () => {
+test("lanes keep their order, and none is served twice while another waits", async () => {
   // A number adds an item to that lane, and null takes one.
   const steps = fc.array(fc.option(fc.nat(4), { freq: 2 }), { maxLength: 200, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(steps, (script) => {
       const turns = new Turns<{ lane: number }>();
       const lanes = Array.from({ length: 5 }, () => ({ items: [], passedBy: new Set() }));

@@ -38,14 +38,14 @@ test.each([
   for (const text of texts) expect(readTypedHost(text), text).toEqual({ fault: expect.stringContaining(cause) });
 });
 
-test("what comes out is a plain name that reads as itself", () => {
+test("what comes out is a plain name that reads as itself", async () => {
   const texts = fc.oneof(
     fc.webUrl(),
     fc.domain(),
     fc.string(),
     fc.string({ unit: "binary" }).map((s) => `${s}.org`),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       const read = readTypedHost(text);
       if ("fault" in read) return;

@@ -19,9 +19,9 @@ const notice = (id: number, type: (typeof LINK_NOTICES)[number], monitorId: stri
 const answer = (status: number): any => ({ kind: "reply", status, wall: null, edgeCode: null, location: null });
 const fresh = { standing: GOOD_STANDING, attempts: 0 };
 
-test("messages hold every change once, and each link's changes in their order", () => {
+test("messages hold every change once, and each link's changes in their order", async () => {
   const change = fc.tuple(fc.constantFrom(...LINK_NOTICES), fc.constantFrom("a", "b"), fc.nat(300));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(change, { maxLength: 600, size: "max" }), (changes) => {
       const notices = changes.map(([type, monitor, page], id) => notice(id, type, monitor, `https://x.test/${page}`));
       const sent = toMessages(notices, monitors)

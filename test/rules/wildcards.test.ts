@@ -2,9 +2,9 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { matchWildcards } from "../../src/rules/address/wildcards.ts";
 
-test("captures what a lazy regular expression would", () => {
+test("captures what a lazy regular expression would", async () => {
   const of = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(of("a", "b", "*"), of("a", "b"), (pattern, text) => {
       const expected = new RegExp(`^${pattern.replaceAll("*", "(.*?)")}$`).exec(text)?.slice(1) ?? null;
       expect(matchWildcards(pattern, text)).toEqual(expected);

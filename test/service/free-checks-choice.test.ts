@@ -15,8 +15,8 @@ const link = fc.record({ url, role: fc.constantFrom(...ROLES), sources: fc.const
 const pages = fc.uniqueArray(link, { selector: (one) => one.url, maxLength: 40, size: "max" });
 const sitesOf = (links) => new Set(links.flatMap(({ url }) => /site\d/.exec(url) ?? []));
 
-test("every place is filled, with as many different addresses as fit, and the article's come first", () => {
-  fc.assert(
+test("every place is filled, with as many different addresses as fit, and the article's come first", async () => {
+  await fc.assert(
     fc.property(pages, fc.integer({ min: 1, max: 15 }), (links, most) => {
       const chosen = chooseLinks(links, PAGE, most);
       expect(new Set(chosen).size).toBe(Math.min(most, links.length));

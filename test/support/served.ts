@@ -33,7 +33,7 @@ export class Served {
     this.url = await new Promise((resolve, reject) => {
       child.stderr.on("data", (text) => (output += text));
       child.stdout.on("data", (text) => resolve(/http:\S+/.exec(text)?.[0] ?? this.url));
-      this.#ended.then(() => reject(new Error(`The service did not start: ${output}`)));
+      void this.#ended.then(() => reject(new Error(`The service did not start: ${output}`)));
     });
     return this;
   }
