@@ -5,6 +5,7 @@ import { buildAll, buildInstrumentedWorker } from "../scripts/build.ts";
 import { surviveCrashes } from "../test/support/crashes.ts";
 import { measureCost, measureCrawlRows } from "./cost.ts";
 import { measureCron } from "./cron.ts";
+import { measureFiles } from "./files.ts";
 import { measureInterfaces } from "./interfaces.ts";
 import { measureLatency } from "./latency.ts";
 import { measureHeap, measureOverload } from "./overload.ts";
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => object | Promise<object>> = {
     for (const fault of faults) console.error(fault);
     return { kills: 50, wrongChecks: faults.length, ...figures };
   },
+  files: () => measureFiles(seed),
   interfaces: measureInterfaces,
   cron: measureCron,
   recrawl: measureRecrawl,

@@ -145,6 +145,7 @@ export class Judge {
   /** Why a missing file may still be there when the site is built. */
   private whyAbsent(files: string[], from: string): string | undefined {
     const { gitignore, tree } = this.project;
+    if (this.project.isTemplate(from)) return "It stands in a template, which may not be in use.";
     // In a built site everything is ignored, and nothing more will come.
     if (fileKind(from) !== "html" && files.some((file) => gitignore.ignores(file)) && !gitignore.ignores(from)) {
       return "git ignores the file, so a build probably makes it.";

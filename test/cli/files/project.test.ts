@@ -51,6 +51,8 @@ describe("what only a build could tell", () => {
       "a submodule",
       { ...REPOSITORY, ".gitmodules": "[submodule]\n\tpath = lib\n", "a.md": "[x](lib/a.md) [y](gone.md)" },
     ],
+    ["a generator kept elsewhere", { ...REPOSITORY, "docs/a.md": "[x](/guide/moor) [y](/docs/gone)" }],
+    ["a template", { "_config.yml": "", "_includes/a.html": "<a href=/old/>", "a.md": "---\n---\n[y](/gone)" }],
     ["another generator", { "astro.config.mjs": "", "a.md": "[x](/api/) [y](gone.md)" }],
     [
       "mkdocstrings",

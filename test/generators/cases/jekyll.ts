@@ -18,6 +18,8 @@ export const JEKYLL: Case[] = [
       "_data_only/x.md": front(),
       "help/why.md": front(),
       "notes/plan.md": front(),
+      "moved.md": front("redirect_to: /guides/moor.html"),
+      "open.md": `${front()}\`\`\`\n\n[live 20]({% link moved.md %})\n`,
       "hidden.md": front("published: false"),
       "css/site.scss": `${front()}a { color: red }\n`,
       "index.md": lines(

@@ -9,6 +9,7 @@ import {
   openHtmlBlocks,
 } from "./dialect.ts";
 import type { Draft } from "./draft.ts";
+import { dropUnclosedFence } from "./fences.ts";
 import { headingIds, withoutSmartDashes } from "./ids.ts";
 import type { Scan } from "./scan.ts";
 
@@ -20,6 +21,7 @@ export const KRAMDOWN: Dialect = {
     // Liquid takes these out before Markdown looks for a fence beside them.
     if (draft.text.includes("raw %}"))
       draft.replace(/\{%-?\s*(?:end)?raw\s*-?%\}(?=`{3})|(?<=`{3})\{%-?\s*endraw\s*-?%\}/g, "");
+    dropUnclosedFence(draft);
     maskTemplates(draft);
     allowSpacesInDestinations(draft);
     // Attributes on the line below a heading are the heading's.

@@ -8,7 +8,7 @@ import { docutilsId } from "../formats/rst.ts";
 import type { Scan } from "../formats/scan.ts";
 import type { FileTree } from "../tree/file-tree.ts";
 import { dirname, isInside, join, shownPath, upFrom, withoutExtension } from "../tree/paths.ts";
-import { doubtComponents, doubtCustomSlug } from "./doubts.ts";
+import { doubtComponents, doubtCustomSlug, firstStepOf } from "./doubts.ts";
 import { Routes, resolvePath } from "./routes.ts";
 import { type Destination, type Link, made, missing, missingFile, type Site, toFile, unknown } from "./site.ts";
 
@@ -78,7 +78,11 @@ function followAddress(tree: FileTree, root: string, { path, file }: Link): Dest
       join(target),
     ]);
   }
-  return missingFile(join(target));
+  // Such links are written for a site whose generator is kept elsewhere, and lead into a folder that only it has.
+  const isRoute = path.startsWith("/")
+    ? /^\/[^/]+\/[^.]+$/.test(path) && !tree.isFolder(join(root, firstStepOf(path)))
+    : path.endsWith(".html") && !tree.isFolder(dirname(target));
+  return isRoute ? unknown("It names a page of a built site, and we found no generator.") : missingFile(join(target));
 }
 
 /** Also by the names that a generator would give it, since the generator may be kept in another repository. */
@@ -126,7 +130,7 @@ export function otherGenerator(folder: string, { tree }: { tree: FileTree }): Si
     findAnchor: (fragment, page, scan) => doubtCustomSlug(fragment, scan) ?? plain.findAnchor?.(fragment, page, scan),
     follow(link) {
       const found = plain.follow?.(link);
-      if (found?.kind !== "missing" || link.names !== "address") return found;
+      if ((found?.kind !== "missing" && found?.kind !== "unknown") || link.names !== "address") return found;
       if (!link.path.startsWith("/")) {
         if (/\.mdx?$/.test(link.path)) return findInRepository(tree, join(folder, link.path)) ?? found;
         return findInRepository(tree, resolvePath(link.path, `${withoutExtension(link.file)}/`)) ?? doubt;

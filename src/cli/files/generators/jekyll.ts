@@ -95,7 +95,10 @@ class Jekyll implements Site {
       );
       return found.kind === "missing" && this.hasTheme() ? unknown("The theme may supply it.") : found;
     }
-    if (names !== "address") return undefined;
+    if (names === "definition")
+      return /^\s*\[.*\{\{.*\]:/m.test(tree.textOf(page))
+        ? unknown("Liquid writes definitions on the page.")
+        : undefined;
     if (hasPlaceholder(written)) return this.followLiquid(written);
     if (path === "") return undefined;
     const target = path.startsWith("/") ? root + path : resolvePath(path, file);
@@ -211,7 +214,7 @@ class Jekyll implements Site {
     }
     const redirect = textField(fields, "redirect_to");
     const isWhole = route.endsWith("/") || route.endsWith(extension);
-    if (redirect) routes.addRedirect(route, redirect);
+    if (redirect) routes.addStub(route, file, redirect);
     else routes.addPage(route, file, isWhole ? route : route + extension);
     for (const from of textsField(fields, "redirect_from")) routes.addRedirect(routeFrom(from), route);
   }

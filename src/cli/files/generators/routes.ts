@@ -79,6 +79,13 @@ export class Routes {
     else this.add(from, toRoute(resolvePath(path, from), fragment));
   }
 
+  /** A page that is published only to redirect. */
+  addStub(route: string, file: string, to: string): void {
+    this.addDraft(route, file);
+    this.published.add(file);
+    this.addRedirect(route, to);
+  }
+
   /** What a static host serves for the route. */
   find(route: string): Destination | undefined {
     return (

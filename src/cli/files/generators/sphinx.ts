@@ -102,8 +102,9 @@ class Sphinx implements Site {
           ? unknown("conf.py adds text to every page.")
           : undefined;
     }
+    const isRaw = isHtml && !(isAsset && this.code.includes("html_image"));
     if (
-      isHtml ||
+      isRaw ||
       !file.endsWith(".md") ||
       /myst_all_links_external\s*=\s*True/.test(this.code) ||
       written.includes("{{")

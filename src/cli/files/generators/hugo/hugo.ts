@@ -98,6 +98,9 @@ class Hugo implements Site {
     const hook = this.hooks[isAsset ? "image" : "link"];
     const asWritten = path !== "" && !path.startsWith("/") && this.isPart(page) ? unknown(IN_A_PART) : undefined;
     if (isHtml || path === "" || hook === "") return asWritten;
+    // Hooks differ in what they make of a relative route. One that a browser can follow was meant so.
+    const isRoute = path.startsWith(".") && !/\.\w+$/.test(path);
+    if (isRoute && this.routes.findBuilt(resolvePath(path, this.routes.routeOf(page) ?? "/"))) return undefined;
     const found = this.content.find(path, from);
     if (found && this.routes.publishes(found.file)) return toFile(found.file);
     const resource =
