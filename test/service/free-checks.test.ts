@@ -66,7 +66,8 @@ describe.concurrent("a free check", () => {
     const site = service.web.site({
       "/": html(
         `<img src="http://assets.test/a.png"><nav>${anchors(menu)}</nav>
-         <article>${anchors([...needNoRequest, ...article])}</article>`,
+         <article>${anchors([...needNoRequest, ...article])}</article>
+         ${times(30, (at) => `<p id="note${at}">A note</p>`).join("")}`,
       ),
     });
     const result = await check(site.url());
@@ -96,7 +97,7 @@ describe.concurrent("a visitor", () => {
     ["198.51.100.7", "::ffff:198.51.100.7", 429],
     ["::ffff:198.51.100.8", "::ffff:198.51.100.9", 202],
   ] as const)("at %s and then at %s gets %i", async ([first, second, expected]) => {
-    expect((await ask(newPage(), first)).status).toBe(202);
+    expect((await check(newPage(), first)).state).toBe("done");
     expect((await ask(newPage(), second)).status).toBe(expected);
   });
 
