@@ -41,11 +41,13 @@ export function wakeCheck(env: Env, { checkId }: { checkId: string }): Promise<v
 
 /** A hook that throws keeps no other from running. Cron then has all of them run again. */
 export async function followUp(env: Env, checkId: string, hooks: Record<string, AfterCheck>): Promise<void> {
-  const { check } = (await findSummary(env.DB, checkId)) ?? {};
+  const summary = await findSummary(env.DB, checkId);
+  // An owner announces its ending whenever it is woken, as an imported one is, weeks later.
+  if (summary?.isFollowedUp) return;
   let hasFailed = false;
   for (const [hook, run] of Object.entries(hooks)) {
     try {
-      if (check) await run(env, check);
+      if (summary) await run(env, summary.check);
     } catch (error) {
       hasFailed = true;
       logError("hook-failed", error, { hook, check: checkId });

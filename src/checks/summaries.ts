@@ -36,12 +36,15 @@ export function toCheck(row: typeof checks.$inferSelect): Check {
 }
 
 /** An expired check is gone, even before cron has deleted it. */
-export async function findSummary(db: D1Database, id: string): Promise<{ check: Check; hasOwner: boolean } | null> {
+export async function findSummary(
+  db: D1Database,
+  id: string,
+): Promise<{ check: Check; hasOwner: boolean; isFollowedUp: boolean } | null> {
   const [row] = await orm(db)
     .select()
     .from(checks)
     .where(and(eq(checks.id, id), gt(checks.expiresAt, Date.now())));
-  return row ? { check: toCheck(row), hasOwner: row.details.hasOwner ?? false } : null;
+  return row ? { check: toCheck(row), hasOwner: row.details.hasOwner ?? false, isFollowedUp: row.isFollowedUp } : null;
 }
 
 /** Newest first, from just after the check with `createdAt` and `id`. A monitor's checks are reached through it. */

@@ -161,6 +161,17 @@ describe.concurrent("housekeeping", () => {
     expect(await withStorage()).toEqual([]);
   });
 
+  test("an ended check that is woken tells no webhook that was added since", async (context) => {
+    const { service, web, customer } = await serviceFor(context);
+    const { id } = await customer.check({ urls: ["mailto:a@a.test"] });
+    await until(async () => (await service.sql("SELECT 1 FROM checks WHERE is_followed_up")).length > 0);
+    const hook = await addWebhook(web, customer, status(204), ["check.finished"]);
+    await service.object("CHECKS", id).fireAlarm();
+    const later = await customer.check({ urls: ["mailto:b@a.test"] });
+    await until(() => hook.posts().length > 0);
+    expect(hook.verified().map(({ data }) => data.check.id)).toEqual([later.id]);
+  });
+
   test("a check's object expires by itself when its summary is gone", async (context) => {
     const { service, customer } = await serviceFor(context);
     const { id } = await customer.check({ urls: ["mailto:a@a.test"] });

@@ -55,6 +55,7 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
     url: address(),
     runCron,
     startCron: () => {
+      stopCron();
       timer = setInterval(runCron, MINUTE_MS);
       return runCron();
     },
