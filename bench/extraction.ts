@@ -1,6 +1,6 @@
 /**
  * Reads 15 MB pages of awkward shapes, ten at once, and prints the speed and the most heap that stayed in use.
- * How to run it is in docs/extraction.md.
+ * How to run it is in docs/performance.md.
  */
 import { readDocument } from "../src/rules/extraction/read-document.ts";
 import { LIMITS } from "../src/rules/limits.ts";

@@ -49,7 +49,7 @@ async function tour(): Promise<void> {
   stage.announce("Check a page");
   await stage.run(`check ${CLUB}/links`, EXIT.problems);
 
-  stage.announce("Read the linked pages too, since some dead ones answer 200");
+  stage.announce("Find the dead pages that answer 200");
   await stage.run(`check ${CLUB}/racing --suggest https`, EXIT.problems);
 
   stage.announce("Repair a file");

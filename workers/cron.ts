@@ -1,6 +1,6 @@
 import { expireDailyCounts } from "../src/accounts/daily-counts.ts";
 import { expireIdempotentRequests } from "../src/api/idempotency.ts";
-import { cancelSuspendedChecks, sweepChecks } from "../src/checks/end.ts";
+import { cancelSuspendedChecks, resumeStalledChecks } from "../src/checks/end.ts";
 import { expireChecks } from "../src/checks/expire.ts";
 import { importOldChecks } from "../src/checks/importer.ts";
 import { scrubOldPasswords } from "../src/checks/old-passwords.ts";
@@ -33,7 +33,7 @@ import { expireReplies } from "../src/web/posts/once.ts";
 
 /** Each runs every minute, in this order: whoever writes a notice or a mail comes before whoever sends it. */
 const JOBS: Record<string, (env: Env, now: number) => Promise<void>> = {
-  "sweep-checks": sweepChecks,
+  "resume-stalled-checks": resumeStalledChecks,
   "cancel-suspended": cancelSuspendedChecks,
   "catch-up-gates": catchUpGates,
   "digest-reports": queueDigest,

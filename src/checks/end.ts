@@ -57,7 +57,7 @@ export async function followUp(env: Env, checkId: string, hooks: Record<string, 
 }
 
 /** Wakes the running checks that have gone silent, and follows up on those whose ending nobody has dealt with. */
-export async function sweepChecks(env: Env, now: number): Promise<void> {
+export async function resumeStalledChecks(env: Env, now: number): Promise<void> {
   const before = (ms: number): number => Math.max(now - ms, env.RUNNING_SINCE ?? 0);
   const db = orm(env.DB);
   const [silent, ended] = await db.batch([

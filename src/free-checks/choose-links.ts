@@ -7,8 +7,8 @@ import { verdictOf } from "../rules/verdict/result.ts";
 const ROLES: Role[] = ["content", "navigation", "asset"];
 
 /**
- * The `most` links that are best worth checking. Those that are broken without any request get up to half the places.
- * Next come those that take a request of their own, the article's before menus and assets. Places that are left go to
+ * The `most` links that are best worth checking. Those that are broken without any request are sure of half of them.
+ * Next come those that take a request of their own, the article's before menus and assets. Any room left goes to
  * those that are judged at no cost, and then to those that we skip.
  */
 export function chooseLinks(

@@ -1,8 +1,8 @@
 const INTERVAL_MS = 200;
 
 /**
- * For a request that waits for an errand's outcome to appear in D1. Calling the gate directly would be quicker,
- * but then the errand's request would start within the visitor's own. Null when the time is up.
+ * For a request that waits for other work, such as a task, to store its outcome. Running a task directly would be
+ * quicker, but its requests would then start within the visitor's own. Null when the time is up.
  */
 export async function pollUntil<Found>(
   probe: () => Promise<Found | null | undefined>,

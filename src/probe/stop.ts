@@ -5,7 +5,7 @@ import { type Env, objectNamed } from "../platform/env.ts";
 import { logError } from "../platform/log.ts";
 import { orm } from "../platform/sql.ts";
 import { SECOND_MS } from "../rules/limits.ts";
-import { halts } from "./tables.ts";
+import { stops } from "./tables.ts";
 
 const EVERYTHING = "*";
 const SWITCHES = 4;
@@ -24,14 +24,14 @@ export interface StopSwitchObject {
 }
 
 export async function isStopped(db: D1Database): Promise<boolean> {
-  return (await orm(db).$count(halts, eq(halts.lane, EVERYTHING))) > 0;
+  return (await orm(db).$count(stops, eq(stops.scope, EVERYTHING))) > 0;
 }
 
 /** D1 first, so that a switch which starts meanwhile reads the new state. */
 export async function setStopped(env: Env, isOn: boolean): Promise<void> {
   const db = orm(env.DB);
-  if (isOn) await db.insert(halts).values({ lane: EVERYTHING }).onConflictDoNothing();
-  else await db.delete(halts).where(eq(halts.lane, EVERYTHING));
+  if (isOn) await db.insert(stops).values({ scope: EVERYTHING }).onConflictDoNothing();
+  else await db.delete(stops).where(eq(stops.scope, EVERYTHING));
   await Promise.all(Array.from({ length: SWITCHES }, (_, index) => switchAt(env, index).set(isOn)));
 }
 

@@ -7,5 +7,5 @@ export const hostSpending = sqliteTable(
   (table) => [primaryKey({ columns: [table.day, table.account, table.host] })],
 );
 
-/** The emergency stop is on while the row `*` exists. */
-export const halts = sqliteTable("halts", { lane: text().primaryKey(), until: integer() });
+/** The emergency stop is on while the row `*` exists. Its names in SQL are those of release 0.1.0. */
+export const stops = sqliteTable("halts", { scope: text("lane").primaryKey(), until: integer() });

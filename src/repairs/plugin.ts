@@ -16,7 +16,7 @@ import { RewriteRepairer } from "./rewritten.ts";
 
 /**
  * How many origins are repaired at once. A comparison holds its pages in memory, so a host starts with the small
- * reader, which does for most, and waits for one of a few larger places if it must.
+ * reader, which does for most, and waits for one of a few larger readers if it must.
  */
 export const ORIGINS_AT_ONCE = { "few-bytes": 128, bytes: 4 } as const satisfies Record<
   keyof typeof READ_BYTES,

@@ -2,28 +2,28 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Turns } from "../../src/probe/gate/turns.ts";
 
-test("lanes keep their order, and none is served twice while another waits", async () => {
-  // A number adds an item to that lane, and null takes one.
+test("callers keep their order, and none is served twice while another waits", async () => {
+  // A number adds an item to that caller, and null takes one.
   const steps = fc.array(fc.option(fc.nat(4), { freq: 2 }), { maxLength: 200, size: "max" });
   await fc.assert(
     fc.property(steps, (script) => {
-      const turns = new Turns<{ lane: number }>();
-      const lanes = Array.from({ length: 5 }, () => ({ items: [], passedBy: new Set() }));
-      for (const lane of script) {
-        if (lane !== null) {
-          const item = { lane };
-          lanes[lane].items.push(item);
-          turns.add([String(lane)], item);
+      const turns = new Turns<{ caller: number }>();
+      const callers = Array.from({ length: 5 }, () => ({ items: [], passedBy: new Set() }));
+      for (const caller of script) {
+        if (caller !== null) {
+          const item = { caller };
+          callers[caller].items.push(item);
+          turns.add([String(caller)], item);
           continue;
         }
         const item = turns.take();
-        expect(item === null).toBe(lanes.every(({ items }) => items.length === 0));
+        expect(item === null).toBe(callers.every(({ items }) => items.length === 0));
         if (item === null) continue;
-        expect(item).toBe(lanes[item.lane].items.shift());
-        lanes[item.lane].passedBy.clear();
-        for (const other of lanes.filter((one, index) => index !== item.lane && one.items.length > 0)) {
-          expect(other.passedBy.has(item.lane)).toBe(false);
-          other.passedBy.add(item.lane);
+        expect(item).toBe(callers[item.caller].items.shift());
+        callers[item.caller].passedBy.clear();
+        for (const other of callers.filter((one, index) => index !== item.caller && one.items.length > 0)) {
+          expect(other.passedBy.has(item.caller)).toBe(false);
+          other.passedBy.add(item.caller);
         }
       }
     }),

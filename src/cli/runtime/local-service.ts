@@ -65,7 +65,7 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
     },
     stop: () => {
       stopCron();
-      return halt().finally(() => held.dispose());
+      return stopRuntime().finally(() => held.dispose());
     },
   };
 
@@ -110,13 +110,13 @@ export async function startLocalService(options: LocalOptions): Promise<LocalSer
     });
   }
 
-  async function halt(): Promise<void> {
+  async function stopRuntime(): Promise<void> {
     await (await running).stop();
     noteStop(stateDir);
   }
 
   async function replace(): Promise<void> {
-    running = halt().then(start);
+    running = stopRuntime().then(start);
     await running;
   }
 
