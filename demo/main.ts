@@ -58,7 +58,7 @@ async function tour(): Promise<void> {
 
   stage.announce("Prove that a site is yours");
   await stage.run(`sites add ${CLUB}`);
-  const [claim] = await stage.client.list<SiteView>("/v1/sites");
+  const [claim] = await stage.client.sites.list().all();
   publishProof((claim as SiteView).token);
   stage.note("The club adds the DNS record.");
   await stage.run(`sites verify ${CLUB}`);
@@ -71,7 +71,7 @@ async function tour(): Promise<void> {
   await stage.run(`monitors add ${CLUB}/news --name News --wait`);
 
   stage.announce("A site's owner turns Doorknock away");
-  await stage.post("/v1/do-not-crawl", { host: "tides.test", email: "keeper@tides.test" });
+  await stage.askNotToCrawl({ host: "tides.test", email: "keeper@tides.test" });
   await stage.run("check notes.md --exclude ferry.test");
 
   stage.announce("What the sites' own logs saw");

@@ -4,9 +4,10 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { ApiClient } from "../src/cli/api-client.ts";
 import { ROOT } from "../src/cli/runtime/project.ts";
 import { colorsFor } from "../src/cli/terminal.ts";
+import { Doorknock } from "../src/client/client.ts";
+import type { DoNotCrawlReportParams } from "../src/client/operations.ts";
 
 const COMMAND = join(ROOT, "dist/cli.js");
 const { bold, cyan, dim } = colorsFor(process.stdout);
@@ -15,14 +16,14 @@ const { bold, cyan, dim } = colorsFor(process.stdout);
 export class Stage {
   private readonly server: ChildProcess;
   private readonly folder: string;
-  readonly client: ApiClient;
+  readonly client: Doorknock;
   /** What a shell needs in order to use this service. */
   readonly env: { DOORKNOCK_API: string; DOORKNOCK_KEY: string; ADMIN_TOKEN: string };
 
   private constructor(
     server: ChildProcess,
     folder: string,
-    client: ApiClient,
+    client: Doorknock,
     env: { DOORKNOCK_API: string; DOORKNOCK_KEY: string; ADMIN_TOKEN: string },
   ) {
     this.server = server;
@@ -44,10 +45,10 @@ export class Stage {
     });
     for await (const line of createInterface(server.stdout)) {
       const url = line.slice(line.indexOf("http"));
-      const admin = new ApiClient(url, adminToken);
-      const { apiKey } = await admin.request<{ apiKey: string }>("POST", "/admin/accounts", { name: "demo" });
+      const { admin } = new Doorknock({ url: url, key: adminToken });
+      const { apiKey } = await admin.accounts.create({ name: "demo" });
       const env = { DOORKNOCK_API: url, DOORKNOCK_KEY: apiKey, ADMIN_TOKEN: adminToken };
-      return new Stage(server, folder, new ApiClient(url, apiKey), env);
+      return new Stage(server, folder, new Doorknock({ url: url, key: apiKey }), env);
     }
     throw new Error(`The service did not start. ${log}`);
   }
@@ -69,10 +70,10 @@ export class Stage {
     if (code !== expectedCode) throw new Error(`That ended with ${code}, not ${expectedCode}.`);
   }
 
-  /** For what people do through the API or a page. */
-  post<Reply>(path: string, body: object): Promise<Reply> {
-    console.log(bold(`POST ${path} ${JSON.stringify(body)}`));
-    return this.client.request<Reply>("POST", path, body);
+  /** As a site's owner would, with the form or the API. */
+  async askNotToCrawl(report: DoNotCrawlReportParams): Promise<void> {
+    console.log(bold(`POST /v1/do-not-crawl ${JSON.stringify(report)}`));
+    await this.client.doNotCrawl.report(report);
   }
 
   /** From now on. `serve` marks each line of a mail with a bar. */

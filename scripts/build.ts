@@ -1,9 +1,12 @@
-// Bundles the Worker and the command into dist/. All but Miniflare and the native Markdown parser goes into
+// Bundles the Worker, the command and the client into dist/. All but Miniflare and the native Markdown parser goes into
 // the bundles, which keeps both an install and a start short.
+import { execFile } from "node:child_process";
 import { glob, mkdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
+import { generateClient } from "./client/generate.ts";
 
 const ROOT = dirname(import.meta.dirname);
 
@@ -85,10 +88,22 @@ async function buildCommand(): Promise<void> {
   }
 }
 
+/** One file with no imports, for any runtime that has `fetch`. */
+function buildClient(): Promise<string[]> {
+  return bundle({ entryPoints: ["src/client/index.ts"], outdir: "dist/client", minifyWhitespace: false });
+}
+
+export async function buildClientTypes(): Promise<void> {
+  const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
+  await promisify(execFile)(process.execPath, [tsc, "--project", join(ROOT, "src/client")]);
+}
+
 export async function buildAll(): Promise<void> {
+  await generateClient();
   await Promise.all([
     buildWorkers({ worker: "workers/index.ts", caretaker: "workers/caretaker.ts" }, "dist"),
     buildCommand(),
+    buildClient(),
   ]);
 }
 
@@ -96,4 +111,4 @@ export async function buildInstrumentedWorker(): Promise<void> {
   await buildWorkers({ worker: "test/support/instrumented-worker.ts" }, ".wrangler/test");
 }
 
-if (import.meta.main) await buildAll();
+if (import.meta.main) await buildAll().then(buildClientTypes);

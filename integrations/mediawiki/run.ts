@@ -5,7 +5,7 @@ import { say } from "../../src/cli/terminal.ts";
 import { chunks } from "../../src/platform/chunks.ts";
 import { describeSource, pagesOf, sourceOf, whyPassedOver } from "./page-sources.ts";
 import { type Bot, workOnPage } from "./page-work.ts";
-import { type ApiClient, Service } from "./service.ts";
+import { type Doorknock, Service } from "./service.ts";
 import { readSettings, type WikiSettings } from "./settings.ts";
 import { type Plan, type Run, type Totals, WikiState } from "./state.ts";
 import { describeProgress } from "./status.ts";
@@ -28,7 +28,7 @@ export interface RunOptions {
 
 /** `names` are parted by commas. The wikis are served side by side, and one that fails does not stop the others. */
 export async function runBot(
-  api: ApiClient,
+  api: Doorknock,
   names: string | undefined,
   titles: string[],
   options: RunOptions,
@@ -65,7 +65,7 @@ async function chosenWikis(names: string | undefined, { config, all }: RunOption
 
 /** `label` stands before each line about a page. */
 async function runOnWiki(
-  api: ApiClient,
+  api: Doorknock,
   settings: WikiSettings,
   source: Plan["source"],
   options: RunOptions,

@@ -68,7 +68,8 @@ export function wordsParameter<const Words extends readonly string[]>(
   words: Words,
 ): z.ZodType<Words[number][] | undefined> {
   const split = (value: unknown): unknown => (value ? [...new Set(String(value).split(","))] : undefined);
-  return z.preprocess(split, z.array(word(words)).max(20).optional());
+  const param = { style: "form", explode: false };
+  return z.preprocess(split, z.array(word(words)).max(20).optional()).meta({ param });
 }
 
 export const Flag = optionalParameter(z.stringbool().meta({ type: "boolean" }));

@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
+import { Doorknock } from "../client/client.ts";
 import { fromTyped, parseAddress } from "../rules/address/address.ts";
 import { isLoopback } from "../rules/address/guard.ts";
 import { SECOND_MS } from "../rules/limits.ts";
-import { ApiClient } from "./api-client.ts";
 import type { Settings } from "./check/settings.ts";
 import { hostAndPort, listOf, loopbackHost } from "./option-values.ts";
 import { ownHeadersOf } from "./own-headers.ts";
@@ -50,7 +50,7 @@ export function addConnectionOptions(command: Command): Command {
 }
 
 /** A client of the service that `--api` names. */
-export function connect({ api, key }: ConnectionOptions): ApiClient {
+export function connect({ api, key }: ConnectionOptions): Doorknock {
   if (!api) throw new Error("Name the service with --api or DOORKNOCK_API.");
   const address = parseAddress(fromTyped(api));
   if (!address) throw new Error(`--api needs a web address, such as https://links.example.org, not "${api}".`);
@@ -58,11 +58,11 @@ export function connect({ api, key }: ConnectionOptions): ApiClient {
   if (!/^[!-~]+$/.test(key.trim())) throw new Error("The key holds a space or another character that no key has.");
   const proxies = isLoopback(address.host) ? null : readProxies();
   if (proxies) process.getBuiltinModule("node:http").setGlobalProxyFromEnv(proxies);
-  return new ApiClient(address.href.replace(/\/v1\/?$/, ""), key.trim());
+  return new Doorknock({ url: address.href, key });
 }
 
 /** Does `work` with a deployment, or with the embedded Worker, which runs only for that long. */
-export async function withService<T>(options: ConnectionOptions, work: (client: ApiClient) => Promise<T>): Promise<T> {
+export async function withService<T>(options: ConnectionOptions, work: (client: Doorknock) => Promise<T>): Promise<T> {
   const { api, state = defaultStateDir(), upstream, allowHost, timeout, baseUrl, exclude = [], include = [] } = options;
   const ownHeaders = ownHeadersOf(options);
   if (api) {

@@ -1,7 +1,7 @@
 /** What `sites`, `monitors` and `admin` have in common. */
 
 import type { Command } from "commander";
-import type { ApiClient } from "./api-client.ts";
+import type { Doorknock } from "../client/client.ts";
 import { type ConnectionOptions, withService } from "./connection.ts";
 import { plain, plainJson } from "./terminal.ts";
 
@@ -19,7 +19,7 @@ export function finishGroup(group: Command): void {
 }
 
 /** Does `work` with the service that the command's options name, and prints its reply. */
-export async function reply(command: Command, work: (client: ApiClient) => Promise<Reply>): Promise<void> {
+export async function reply(command: Command, work: (client: Doorknock) => Promise<Reply>): Promise<void> {
   print(command, await withService(command.optsWithGlobals<ConnectionOptions>(), work));
 }
 

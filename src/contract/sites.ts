@@ -16,7 +16,12 @@ export const SiteView = z
     covers: z.array(z.string()).describe("The hosts that the proof covers. A leading dot takes in all subdomains."),
     provenUntil: Timestamp.nullable(),
     failure: z.string().nullable().describe("What was found instead of the token, when the proof was to be renewed."),
-    instructions: z.record(z.enum(PROOF_METHODS), z.string()).describe("What to do, for each method."),
+    instructions: z
+      .object({ dns: z.string(), meta: z.string(), file: z.string(), wordpress: z.string() } satisfies Record<
+        ProofMethod,
+        z.ZodType
+      >)
+      .describe("What to do, for each method."),
   })
   .meta({ id: "Site" });
 export type SiteView = z.infer<typeof SiteView>;

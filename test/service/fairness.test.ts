@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ApiClient } from "../../src/cli/api-client.ts";
+import { Doorknock } from "../../src/client/client.ts";
 import { LIMITS } from "../../src/rules/limits.ts";
 import { until } from "../support/client.ts";
 import { pathsAt } from "../support/own-service.ts";
@@ -32,10 +32,10 @@ describe.concurrent("a heavy user", () => {
     await until(() => watched.visits().length > 0);
 
     // The command and the wiki bot start their checks this way.
-    const waiting = new ApiClient(service.url, heavy.key).startCheck({ urls: [web.site().url()] });
+    const waiting = new Doorknock({ url: service.url, key: heavy.key }).startCheck({ urls: [web.site().url()] });
     expect(await Promise.race([waiting, sleep(1000, "waits")])).toBe("waits");
     for (const { body } of started) await heavy.must("POST", `/v1/checks/${body.id}/cancel`);
-    expect((await heavy.finish(await waiting)).counts.ok).toBe(1);
+    expect((await heavy.finish((await waiting).id)).counts.ok).toBe(1);
   });
 
   test("has the lists refused that the quota cannot hold, however many come at once", async () => {

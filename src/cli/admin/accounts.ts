@@ -1,29 +1,25 @@
 import { Command } from "commander";
+import type { AdminAccountsUpdateParams } from "../../client/operations.ts";
 import type { AccountView } from "../../contract/accounts.ts";
 import { figure } from "../../rules/wording.ts";
 import { table } from "../layout.ts";
 import { wholeNumber } from "../option-values.ts";
-import { Operator, segment } from "./operator.ts";
-
-interface NewKey {
-  id: string;
-  apiKey: string;
-}
+import { named, Operator } from "./operator.ts";
 
 export const accountsCommand = new Command("accounts").description("manage customers' accounts");
 
 accountsCommand
   .command("list")
   .description("list the accounts, with their quotas")
-  .action((_, command) => new Operator(command).list("accounts", describeAccounts));
+  .action((_, command) => new Operator(command).list((admin) => admin.accounts.list(), describeAccounts));
 
 withQuotas(accountsCommand.command("create <name>"))
   .description("create an account and its first key")
   .action((name, quotas, command) =>
-    new Operator(command).call<NewKey>("POST", "accounts", { name, quotas }, (created) => [
-      `Account: ${created.id}`,
-      ...describeKey(created),
-    ]),
+    new Operator(command).call(
+      (admin) => admin.accounts.create({ name, quotas }),
+      (created) => [`Account: ${created.id}`, ...describeKey(created)],
+    ),
   );
 
 withQuotas(accountsCommand.command("quotas <id>"))
@@ -34,9 +30,10 @@ accountsCommand
   .command("owner <id> <email>")
   .description("let an address sign in as the account's owner")
   .action((id, email, _, command) =>
-    new Operator(command).call<{ email: string }>("POST", `accounts/${segment(id)}/owners`, { email }, (owner) => [
-      `${owner.email} owns the account, and gets a mail that says how to sign in.`,
-    ]),
+    new Operator(command).call(
+      (admin) => admin.accounts.addOwner(named(id), { email }),
+      (owner) => [`${owner.email} owns the account, and gets a mail that says how to sign in.`],
+    ),
   );
 
 accountsCommand
@@ -60,7 +57,7 @@ accountsCommand
   .option("--name <text>", "what the customer's list of keys calls it")
   .option("--revoke-others", "revoke all its other keys")
   .action((id, options, command) =>
-    new Operator(command).call("POST", `accounts/${segment(id)}/keys`, options, describeKey),
+    new Operator(command).call((admin) => admin.accounts.issueKey(named(id), options), describeKey),
   );
 
 function withQuotas(command: Command): Command {
@@ -70,9 +67,10 @@ function withQuotas(command: Command): Command {
     .option("--stored-links <count>", "links that its checks may hold together", count);
 }
 
-function change(command: Command, id: string, changes: object): Promise<void> {
-  return new Operator(command).call<AccountView>("PATCH", `accounts/${segment(id)}`, changes, (account) =>
-    describeAccounts([account]),
+function change(command: Command, id: string, changes: AdminAccountsUpdateParams): Promise<void> {
+  return new Operator(command).call(
+    (admin) => admin.accounts.update(named(id), changes),
+    (account) => describeAccounts([account]),
   );
 }
 
@@ -91,6 +89,6 @@ function describeAccounts(accounts: AccountView[]): string[] {
   ]);
 }
 
-function describeKey({ apiKey }: NewKey): string[] {
+function describeKey({ apiKey }: { apiKey: string }): string[] {
   return [`Key, shown only this once: ${apiKey}`];
 }

@@ -1,11 +1,13 @@
 import type { Command } from "commander";
-import type { ApiClient } from "../api-client.ts";
+import type { Doorknock } from "../../client/client.ts";
 import { connect } from "../connection.ts";
 import { print } from "../replies.ts";
 
+type Admin = Doorknock["admin"];
+
 /** The service as one `admin` command talks to it. Each answer is printed as JSON, or as the lines that `describe` makes. */
 export class Operator {
-  readonly client: ApiClient;
+  readonly client: Doorknock;
   readonly #command: Command;
 
   constructor(command: Command) {
@@ -16,24 +18,22 @@ export class Operator {
     this.#command = command;
   }
 
-  async call<Answer>(
-    method: string,
-    path: string,
-    body: unknown,
-    describe: (answer: Answer) => string[],
-  ): Promise<void> {
-    const answer = await this.client.request<Answer>(method, `/admin/${path}`, body);
+  async call<Answer>(send: (admin: Admin) => Promise<Answer>, describe: (answer: Answer) => string[]): Promise<void> {
+    const answer = await send(this.client.admin);
     print(this.#command, { json: answer ?? {}, lines: describe(answer) });
   }
 
-  async list<Item>(path: string, describe: (items: Item[]) => string[]): Promise<void> {
-    const items = await this.client.list<Item>(`/admin/${path}`);
+  async list<Item>(
+    read: (admin: Admin) => { all(): Promise<Item[]> },
+    describe: (items: Item[]) => string[],
+  ): Promise<void> {
+    const items = await read(this.client.admin).all();
     print(this.#command, { json: items, lines: items.length > 0 ? describe(items) : ["There are none."] });
   }
 }
 
-/** An id or a host as typed, as one step of a path. */
-export function segment(text: string): string {
+/** An id or a host as typed. */
+export function named(text: string): string {
   if (/^\.*$/.test(text.trim())) throw new Error(`"${text}" is neither an id nor a host.`);
-  return encodeURIComponent(text.trim());
+  return text.trim();
 }

@@ -3,7 +3,7 @@ import type { PlanView } from "../../contract/accounts.ts";
 import { figure } from "../../rules/wording.ts";
 import { table } from "../layout.ts";
 import { wholeNumber } from "../option-values.ts";
-import { Operator, segment } from "./operator.ts";
+import { named, Operator } from "./operator.ts";
 
 const count = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 
@@ -12,7 +12,7 @@ export const plansCommand = new Command("plans").description("manage the plans t
 plansCommand
   .command("list")
   .description("list the plans")
-  .action((_, command) => new Operator(command).list("plans", describePlans));
+  .action((_, command) => new Operator(command).list((admin) => admin.plans.list(), describePlans));
 
 plansCommand
   .command("set <name>")
@@ -22,7 +22,10 @@ plansCommand
   .requiredOption("--monitors <count>", "sites, pages and lists that it may watch", count)
   .requiredOption("--people <count>", "people in its team", count)
   .action((name, limits, command) =>
-    new Operator(command).call<PlanView>("PUT", `plans/${segment(name)}`, limits, (plan) => describePlans([plan])),
+    new Operator(command).call(
+      (admin) => admin.plans.put(named(name), limits),
+      (plan) => describePlans([plan]),
+    ),
   );
 
 function describePlans(plans: PlanView[]): string[] {

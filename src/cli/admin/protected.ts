@@ -1,7 +1,6 @@
 import { Command } from "commander";
-import type { ProtectedHostView } from "../../contract/admin.ts";
 import { minute, table } from "../layout.ts";
-import { Operator, segment } from "./operator.ts";
+import { named, Operator } from "./operator.ts";
 
 export const protectedCommand = new Command("protected").description("name hosts that no report lists without review");
 
@@ -9,11 +8,13 @@ protectedCommand
   .command("list")
   .description("list the protected hosts")
   .action((_, command) =>
-    new Operator(command).list<ProtectedHostView>("protected-hosts", (hosts) =>
-      table([
-        ["HOST", "SINCE", "WHY"],
-        ...hosts.map(({ host, createdAt, note }) => [host, minute(createdAt), note ?? ""]),
-      ]),
+    new Operator(command).list(
+      (admin) => admin.protectedHosts.list(),
+      (hosts) =>
+        table([
+          ["HOST", "SINCE", "WHY"],
+          ...hosts.map(({ host, createdAt, note }) => [host, minute(createdAt), note ?? ""]),
+        ]),
     ),
   );
 
@@ -22,16 +23,18 @@ protectedCommand
   .description("protect a host and its subdomains; what is listed stays listed")
   .option("--note <text>", "why")
   .action((host, { note }, command) =>
-    new Operator(command).call<ProtectedHostView>("POST", "protected-hosts", { host, note }, (added) => [
-      `Protected: ${added.host} with subdomains.`,
-    ]),
+    new Operator(command).call(
+      (admin) => admin.protectedHosts.create({ host, note }),
+      (added) => [`Protected: ${added.host} with subdomains.`],
+    ),
   );
 
 protectedCommand
   .command("remove <host>")
   .description("end a host's protection")
   .action((host, _, command) =>
-    new Operator(command).call("DELETE", `protected-hosts/${segment(host)}`, undefined, () => [
-      `No longer protected: ${host}`,
-    ]),
+    new Operator(command).call(
+      (admin) => admin.protectedHosts.delete(named(host)),
+      () => [`No longer protected: ${host}`],
+    ),
   );

@@ -3,7 +3,7 @@ import { type DecisionView, REPORT_STATES, type ReportView } from "../../contrac
 import { describeScopes, isWhollyHeld } from "../../do-not-crawl/coverage.ts";
 import { minute } from "../layout.ts";
 import { oneOf } from "../option-values.ts";
-import { Operator, segment } from "./operator.ts";
+import { named, Operator } from "./operator.ts";
 
 export const reportsCommand = new Command("reports").description("read and decide do-not-crawl reports");
 
@@ -11,21 +11,22 @@ reportsCommand
   .command("list")
   .description("list reports, the newest first")
   .option("--state <state>", `only those that are: ${REPORT_STATES.join(", ")}`, oneOf(REPORT_STATES))
-  .action(({ state = "" }, command) =>
-    new Operator(command).list<ReportView>(`reports?state=${state}`, (reports) =>
-      reports.flatMap((report) => ["", ...describeReport(report)]).slice(1),
+  .action(({ state }, command) =>
+    new Operator(command).list(
+      (admin) => admin.reports.list({ state }),
+      (reports) => reports.flatMap((report) => ["", ...describeReport(report)]).slice(1),
     ),
   );
 
 for (const [verb, description] of [
   ["approve", "list all that a report asks for"],
   ["reject", "leave open what was held for review"],
-]) {
+] as const) {
   reportsCommand
     .command(`${verb} <id>`)
     .description(`${description}, and tell the reporter`)
     .action((id, _, command) =>
-      new Operator(command).call("POST", `reports/${segment(id)}/${verb}`, {}, describeDecision),
+      new Operator(command).call((admin) => admin.reports[verb](named(id)), describeDecision),
     );
 }
 

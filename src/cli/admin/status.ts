@@ -8,15 +8,23 @@ const STOPPED = "All requests to sites are stopped, and work waits. To go on: do
 
 export const statusCommand = new Command("status")
   .description("show what work is waiting")
-  .action((_, command) => new Operator(command).call("GET", "backlog", undefined, describeBacklog));
+  .action((_, command) => new Operator(command).call((admin) => admin.backlog(), describeBacklog));
 
 export const stopCommand = new Command("stop")
   .description("stop all requests to sites; waiting work is kept")
-  .action((_, command) => new Operator(command).call("PUT", "stop", undefined, () => [STOPPED]));
+  .action((_, command) =>
+    new Operator(command).call(
+      (admin) => admin.stop(),
+      () => [STOPPED],
+    ),
+  );
 
-export const resumeCommand = new Command("resume")
-  .description("go on after a stop")
-  .action((_, command) => new Operator(command).call("DELETE", "stop", undefined, () => ["Requests go out again."]));
+export const resumeCommand = new Command("resume").description("go on after a stop").action((_, command) =>
+  new Operator(command).call(
+    (admin) => admin.resume(),
+    () => ["Requests go out again."],
+  ),
+);
 
 function describeBacklog(backlog: BacklogView): string[] {
   const { oldestPending: oldest, oldestUnsentMailAt: mailAt } = backlog;

@@ -1,7 +1,7 @@
 import { Command } from "commander";
+import { Doorknock } from "../../client/client.ts";
 import type { LinkView } from "../../contract/checks.ts";
 import { MINUTE_MS } from "../../rules/limits.ts";
-import { ApiClient } from "../api-client.ts";
 import { EXIT } from "../exit-codes.ts";
 import { table } from "../layout.ts";
 import { hostAndPort, webAddress } from "../option-values.ts";
@@ -35,14 +35,14 @@ export const trialCommand = new Command("trial")
     if (rows.some(({ result }) => result === "fails")) process.exitCode = EXIT.problems;
   });
 
-async function runTrial(admin: ApiClient, site: URL, { listen, badCertificate }: TrialOptions): Promise<Row[]> {
-  const { stopped } = await admin.request<{ stopped: boolean }>("GET", "/health");
+async function runTrial(operator: Doorknock, site: URL, { listen, badCertificate }: TrialOptions): Promise<Row[]> {
+  const { stopped } = await operator.service.health();
   if (stopped) throw new Error("All requests to sites are stopped. To go on: doorknock admin resume");
   using own = listen === undefined ? undefined : await TrialSite.listen(listen);
-  const botPage = await (await fetch(`${admin.url}/bot`)).text();
+  const botPage = await (await fetch(`${operator.url}/bot`)).text();
   const marker = `trial-${crypto.randomUUID()}`;
-  const account = await admin.request<{ id: string; apiKey: string }>("POST", "/admin/accounts", { name: "Trial" });
-  const customer = new ApiClient(admin.url, account.apiKey);
+  const account = await operator.admin.accounts.create({ name: "Trial" });
+  const customer = new Doorknock({ url: operator.url, key: account.apiKey });
   try {
     return await observeAll({
       ...{ site, badCertificate, botPage, marker },
@@ -50,7 +50,7 @@ async function runTrial(admin: ApiClient, site: URL, { listen, badCertificate }:
       own: own && { urlOf: (name) => new URL(`${own.folder}/${name}`, site).href, log: own.log },
     });
   } finally {
-    await admin.request("PATCH", `/admin/accounts/${account.id}`, { suspended: true });
+    await operator.admin.accounts.update(account.id, { suspended: true });
   }
 }
 
@@ -68,13 +68,12 @@ async function observeAll(trial: Trial): Promise<Row[]> {
   return rows;
 }
 
-async function checkLink(customer: ApiClient, url: string, marker: string): Promise<LinkView> {
-  const request = { urls: [url], depth: "content", maxAge: 0 };
-  const visitor = { cookie: `trial=${marker}`, "x-forwarded-for": marker };
-  const { id } = await customer.request<{ id: string }>("POST", "/v1/checks", request, visitor);
-  await customer.waitForCheck(id, { signal: AbortSignal.timeout(LONGEST_CHECK_MS) });
-  const [link] = await Array.fromAsync(customer.links(id));
-  await customer.request("DELETE", `/v1/checks/${id}`);
+async function checkLink(customer: Doorknock, url: string, marker: string): Promise<LinkView> {
+  const headers = { cookie: `trial=${marker}`, "x-forwarded-for": marker };
+  const cancelWhen = AbortSignal.timeout(LONGEST_CHECK_MS);
+  const { id, links } = await customer.check({ urls: [url], depth: "content", maxAge: 0 }, { headers, cancelWhen });
+  await customer.checks.delete(id);
+  const [link] = links;
   if (!link) throw new Error("no result in two minutes: see the queue's consumer, and the Worker's log");
   return link;
 }

@@ -1,10 +1,11 @@
 import pLimit from "p-limit";
+import type { Doorknock } from "../../client/client.ts";
+import type { ChecksCreateParams } from "../../client/operations.ts";
 import type { CheckView, LinkView } from "../../contract/checks.ts";
 import type { ReportedLink } from "../../contract/formats/report.ts";
 import { chunks } from "../../platform/chunks.ts";
 import { LIMITS } from "../../rules/limits.ts";
 import { percentDecoded } from "../../rules/verdict/fragments.ts";
-import type { ApiClient, CheckRequest } from "../api-client.ts";
 import { catchInterrupts, interrupted } from "../interrupt.ts";
 import { withAccepted } from "./accept.ts";
 import { judged, type PlacedLink } from "./findings.ts";
@@ -24,13 +25,13 @@ export interface Subjects {
 }
 
 interface Part {
-  request: CheckRequest;
+  request: ChecksCreateParams;
   /** For a list: the service does not know where its links stand. */
   listed?: PlacedLink[];
 }
 
 /** Runs as many checks as the subjects take, side by side, and shows their progress. Ctrl-C cancels them. */
-export async function runChecks(client: ApiClient, subjects: Subjects, settings: Settings): Promise<Outcome> {
+export async function runChecks(client: Doorknock, subjects: Subjects, settings: Settings): Promise<Outcome> {
   const parts: Part[] = [
     ...subjects.pages.map((url) => ({ request: subjects.isCrawl ? { site: url } : { page: url } })),
     ...[...chunks(subjects.listed, LIST)].map((listed) => ({ request: { urls: listed.map(toSent) }, listed })),
@@ -40,11 +41,10 @@ export async function runChecks(client: ApiClient, subjects: Subjects, settings:
   const signal = AbortSignal.any([interrupted, giveUp.signal]);
   catchInterrupts();
   const run = async ({ request, listed }: Part): Promise<{ check: CheckView; links: ReportedLink[] }> => {
-    const id = await client.startCheck({ ...request, ...termsOf(settings) }, signal);
-    const check = await client.waitForCheck(id, { signal, onProgress: (now) => progress.update(now) });
+    const waiting = { cancelWhen: signal, onProgress: (now: CheckView) => progress.update(now) };
+    const { links: results, ...check } = await client.check({ ...request, ...termsOf(settings) }, waiting);
     progress.update(check);
-    const links: LinkView[] = [];
-    for await (const link of client.links(id)) links.push(withAccepted(link, settings.accept ?? []));
+    const links = results.map((link) => withAccepted(link, settings.accept ?? []));
     return {
       check,
       links: listed

@@ -1,16 +1,18 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { ChecksCreateParams } from "../../client/operations.ts";
 import { SUGGESTED_ON_REQUEST } from "../../contract/repair-kinds.ts";
 import type { Filter, Pattern } from "../../rules/address/excludes.ts";
 import { CRAWL, POLITENESS, SECOND_MS } from "../../rules/limits.ts";
 import { VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts";
 import { DEPTHS } from "../../rules/verdict/result.ts";
-import type { CheckTerms } from "../api-client.ts";
 import { duration, listOf, oneOf, repeated, webAddress, wholeNumber } from "../option-values.ts";
 import { type StatusRange, statusRange } from "./accept.ts";
 import { patternList } from "./patterns.ts";
 
 export const CONFIG_FILE = "doorknock.toml";
 const LONGEST_TIMEOUT_SECONDS = 120;
+
+export type CheckTerms = Pick<ChecksCreateParams, "depth" | "maxAge" | "maxPages" | "exclude" | "suggest">;
 
 /** What both the command line and the config file can set. */
 export interface Settings extends Omit<CheckTerms, "exclude">, Filter {

@@ -1,11 +1,12 @@
+import type { Doorknock } from "../../client/client.ts";
 import type { LinkView, Suggestion } from "../../contract/checks.ts";
 import { SUGGESTED_ON_REQUEST } from "../../contract/repair-kinds.ts";
-import type { ApiClient } from "../api-client.ts";
 import type { PlacedLink } from "../check/findings.ts";
 import { runChecks } from "../check/run-checks.ts";
 import type { Outcome } from "../check/web-links.ts";
 import type { FixOptions } from "../fix.ts";
 import { interrupted } from "../interrupt.ts";
+import { healthOf } from "../link-health.ts";
 import { WEB_KINDS } from "./kinds.ts";
 
 const MOST_ROUNDS = 4;
@@ -18,7 +19,7 @@ export interface Repairs {
   heldBack: Set<string>;
 }
 
-export async function findRepairs(client: ApiClient, listed: PlacedLink[], options: FixOptions): Promise<Repairs> {
+export async function findRepairs(client: Doorknock, listed: PlacedLink[], options: FixOptions): Promise<Repairs> {
   const kinds = WEB_KINDS.filter((kind) => options.only?.includes(kind) ?? true);
   const terms = { ...options, suggest: SUGGESTED_ON_REQUEST.filter((kind) => kinds.includes(kind)) };
   const outcome = await runChecks(client, { pages: [], listed }, terms);
@@ -40,10 +41,14 @@ export async function findRepairs(client: ApiClient, listed: PlacedLink[], optio
   }
 
   const archived = [...byUrl].filter(([, { kind }]) => kind === "archive").map(([url]) => url);
-  const dead = options.archiveNow ? new Set(archived) : await client.deadAmong(archived);
+  const dead = options.archiveNow ? new Set(archived) : await findDead(client, archived);
   const heldBack = new Set(archived.filter((url) => !dead.has(url)));
   for (const url of heldBack) byUrl.delete(url);
   return { outcome, byUrl, heldBack };
+}
+
+async function findDead(client: Doorknock, urls: string[]): Promise<Set<string>> {
+  return new Set((await healthOf(client, urls)).filter(({ health }) => health === "dead").map(({ url }) => url));
 }
 
 function chooseRepairs(links: LinkView[], kinds: Suggestion["kind"][]): Map<string, Suggestion> {

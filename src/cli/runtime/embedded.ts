@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CheckView } from "../../contract/checks.ts";
-import { ApiClient, ApiError } from "../api-client.ts";
+import { Doorknock } from "../../client/client.ts";
+import { DoorknockError } from "../../client/error.ts";
 import { interrupted } from "../interrupt.ts";
 import { say } from "../terminal.ts";
 import { type LocalOptions, startLocalService } from "./local-service.ts";
@@ -15,7 +15,7 @@ const NO_QUOTAS = { dailyLinks: Number.MAX_SAFE_INTEGER, storedLinks: Number.MAX
 /** Runs the Worker for as long as `work` takes, with one account that lives in the state folder. */
 export async function withEmbeddedService<T>(
   options: Pick<LocalOptions, "stateDir" | "upstream" | "ownHosts" | "ownHeaders" | "vars">,
-  work: (client: ApiClient) => Promise<T>,
+  work: (client: Doorknock) => Promise<T>,
 ): Promise<T> {
   // Apart from what `serve` may keep in the same folder, whose checks and gates must be left alone.
   const stateDir = join(options.stateDir, "embedded");
@@ -32,7 +32,7 @@ export async function withEmbeddedService<T>(
   interrupted.addEventListener("abort", revive);
   try {
     pruneGates(join(stateDir, OBJECTS_FOLDER));
-    const client = await openAccount(new ApiClient(service.url, adminToken), join(stateDir, "key"));
+    const client = await openAccount(new Doorknock({ url: service.url, key: adminToken }), join(stateDir, "key"));
     // Cron starts only now, or it would resume what a killed run left behind.
     const firstCron = service.startCron();
     const result = await work(client);
@@ -45,25 +45,25 @@ export async function withEmbeddedService<T>(
 }
 
 /** A client of the folder's account, which is made if need be and has no checks. */
-async function openAccount(admin: ApiClient, keyPath: string): Promise<ApiClient> {
+async function openAccount(operator: Doorknock, keyPath: string): Promise<Doorknock> {
   if (existsSync(keyPath)) {
-    const client = new ApiClient(admin.url, readFileSync(keyPath, "utf8"));
+    const client = new Doorknock({ url: operator.url, key: readFileSync(keyPath, "utf8") });
     try {
       await deleteChecks(client);
       return client;
     } catch (error) {
       // The key outlives a database that was deleted.
-      if (!(error instanceof ApiError && error.status === 401)) throw error;
+      if (!(error instanceof DoorknockError && error.status === 401)) throw error;
     }
   }
   const account = { name: "embedded", quotas: NO_QUOTAS };
-  const { apiKey } = await admin.postRepeatable<{ apiKey: string }>("/admin/accounts", account);
+  const { apiKey } = await operator.admin.accounts.create(account);
   writeFileSync(keyPath, apiKey, { mode: 0o600 });
-  return new ApiClient(admin.url, apiKey);
+  return new Doorknock({ url: operator.url, key: apiKey });
 }
 
-async function deleteChecks(client: ApiClient): Promise<void> {
-  for await (const { id } of client.items<CheckView>("/v1/checks")) await client.request("DELETE", `/v1/checks/${id}`);
+async function deleteChecks(client: Doorknock): Promise<void> {
+  for await (const { id } of client.checks.list()) await client.checks.delete(id);
 }
 
 function showError(line: string): void {

@@ -1,14 +1,15 @@
+import type { Doorknock } from "../../client/client.ts";
+import { DoorknockError } from "../../client/error.ts";
 import type { SiteView } from "../../contract/sites.ts";
 import { PROOF_METHODS, type ProofMethod } from "../../contract/sites.ts";
 import { describeScopes } from "../../do-not-crawl/coverage.ts";
 import { readTypedHost } from "../../rules/address/typed-host.ts";
-import { type ApiClient, ApiError } from "../api-client.ts";
 import { EXIT } from "../exit-codes.ts";
 import { minute, table } from "../layout.ts";
 import type { Reply } from "../replies.ts";
 
-export async function addSite(client: ApiClient, host: string): Promise<Reply> {
-  const site = await client.postRepeatable<SiteView>("/v1/sites", { host });
+export async function addSite(client: Doorknock, host: string): Promise<Reply> {
+  const site = await client.sites.create({ host });
   const steps = [
     `To prove that ${site.host} is yours, do one of these:`,
     "",
@@ -20,15 +21,15 @@ export async function addSite(client: ApiClient, host: string): Promise<Reply> {
 }
 
 /** DNS goes first, since it covers the most and costs the site no request. */
-export async function verifySite(client: ApiClient, typed: string, only?: ProofMethod): Promise<Reply> {
+export async function verifySite(client: Doorknock, typed: string, only?: ProofMethod): Promise<Reply> {
   const { id, host } = await findSite(client, typed);
   const failures: Partial<Record<ProofMethod, string>> = {};
   for (const method of only ? [only] : PROOF_METHODS) {
     try {
-      const site = await client.postRepeatable<SiteView>(`/v1/sites/${id}/verify`, { method });
+      const site = await client.sites.verify(id, { method });
       return { json: site, lines: describeProof(site) };
     } catch (error) {
-      if (!(error instanceof ApiError && error.code === "proof-not-found")) throw error;
+      if (!(error instanceof DoorknockError && error.code === "proof-not-found")) throw error;
       failures[method] = error.message;
     }
   }
@@ -40,8 +41,8 @@ export async function verifySite(client: ApiClient, typed: string, only?: ProofM
   };
 }
 
-export async function listSites(client: ApiClient): Promise<Reply> {
-  const sites = await client.list<SiteView>("/v1/sites");
+export async function listSites(client: Doorknock): Promise<Reply> {
+  const sites = await client.sites.list().all();
   if (sites.length === 0) return { json: sites, lines: ["You have no sites. Claim one: doorknock sites add <host>"] };
   const rows = sites.map(({ host, state, method, provenUntil, covers }) => [
     host,
@@ -54,16 +55,16 @@ export async function listSites(client: ApiClient): Promise<Reply> {
   return { json: sites, lines: [...table([["HOST", "STATE", "METHOD", "UNTIL", "COVERS"], ...rows]), ...warnings] };
 }
 
-export async function removeSite(client: ApiClient, typed: string): Promise<Reply> {
+export async function removeSite(client: Doorknock, typed: string): Promise<Reply> {
   const site = await findSite(client, typed);
-  await client.request("DELETE", `/v1/sites/${site.id}`);
+  await client.sites.delete(site.id);
   return { json: site, lines: [`Removed ${site.host}.`] };
 }
 
-async function findSite(client: ApiClient, text: string): Promise<SiteView> {
+async function findSite(client: Doorknock, text: string): Promise<SiteView> {
   const typed = readTypedHost(text);
   if ("fault" in typed) throw new Error(typed.fault);
-  const site = (await client.list<SiteView>("/v1/sites")).find(({ host }) => host === typed.host);
+  const site = (await client.sites.list().all()).find(({ host }) => host === typed.host);
   if (!site) throw new Error(`${typed.host} is not one of your sites. To claim it: doorknock sites add ${typed.host}`);
   return site;
 }

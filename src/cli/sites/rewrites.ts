@@ -1,12 +1,11 @@
-import type { RewriteView } from "../../contract/checks.ts";
+import type { Doorknock } from "../../client/client.ts";
 import type { RewritePattern } from "../../repairs/rewrites.ts";
-import type { ApiClient } from "../api-client.ts";
 import { table } from "../layout.ts";
 import type { Reply } from "../replies.ts";
 import { say } from "../terminal.ts";
 
-export async function addRewrite(client: ApiClient, pattern: RewritePattern): Promise<Reply> {
-  const added = await client.postRepeatable<RewriteView>("/v1/rewrites", pattern);
+export async function addRewrite(client: Doorknock, pattern: RewritePattern): Promise<Reply> {
+  const added = await client.rewrites.create(pattern);
   warnOfLostQuotes(added);
   return { json: added, lines: [`Added: ${added.from} → ${added.to}`] };
 }
@@ -18,8 +17,8 @@ export function warnOfLostQuotes({ from, to }: RewritePattern): void {
   }
 }
 
-export async function listRewrites(client: ApiClient): Promise<Reply> {
-  const patterns = await client.list<RewriteView>("/v1/rewrites");
+export async function listRewrites(client: Doorknock): Promise<Reply> {
+  const patterns = await client.rewrites.list().all();
   const rows = patterns.map(({ id, active, from, to }) => [id, active ? "active" : "no proof", from, to]);
   return {
     json: patterns,
@@ -27,10 +26,10 @@ export async function listRewrites(client: ApiClient): Promise<Reply> {
   };
 }
 
-export async function removeRewrite(client: ApiClient, typed: string): Promise<Reply> {
-  const patterns = await client.list<RewriteView>("/v1/rewrites");
+export async function removeRewrite(client: Doorknock, typed: string): Promise<Reply> {
+  const patterns = await client.rewrites.list().all();
   const pattern = patterns.find(({ id, from }) => [id, from].includes(typed.trim()));
   if (!pattern) throw new Error(`You have no pattern "${typed}". To see yours: doorknock sites rewrites list`);
-  await client.request("DELETE", `/v1/rewrites/${pattern.id}`);
+  await client.rewrites.delete(pattern.id);
   return { json: pattern, lines: [`Removed: ${pattern.from} → ${pattern.to}`] };
 }

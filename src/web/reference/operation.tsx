@@ -1,11 +1,14 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { Prose } from "../prose.tsx";
+import { Terms } from "./parts.tsx";
 import { Fields, type Schema, Shape } from "./shapes.tsx";
 
 type Content = Record<string, { schema?: Schema } | undefined>;
 
 /** The part of an OpenAPI operation that the reference shows. */
 export interface Operation {
+  operationId: string;
+  "x-takes-site-keys"?: boolean;
   summary?: string;
   description?: string;
   tags?: string[];
@@ -29,6 +32,9 @@ const KEYS: Record<string, { name: string; variable: string }> = {
 
 export function RouteEntry({ route, server }: { route: Route; server: string }): JSX.Element {
   const { method, path, summary, description, parameters = [], responses } = route;
+  const { successes = [], refusals = [] } = Object.groupBy(Object.entries(responses), ([status]) =>
+    Number(status) < 400 ? "successes" : "refusals",
+  );
   const body = jsonOf(route.requestBody?.content);
   const fields = parameters
     .filter((parameter) => parameter.in !== "path")
@@ -48,13 +54,20 @@ export function RouteEntry({ route, server }: { route: Route; server: string }):
           <Prose text={description} /> {describeKey(route)}
         </p>
         <pre>{curlFor(route, server)}</pre>
+        <p>
+          In <a href="#client">the client</a>: <code>{callFor(route)}</code>
+        </p>
         {fields.length > 0 && <h3>Parameters</h3>}
         <Fields fields={fields} />
         {body && [<h3>Body</h3>, <Shape schema={body} isInput />]}
         <h3>Replies</h3>
-        {Object.entries(responses).map(([status, reply]) => (
+        {successes.map(([status, reply]) => (
           <Reply status={status} {...reply} />
         ))}
+        <h3>
+          <a href="#errors">Errors</a>
+        </h3>
+        <Terms rows={refusals.map(([status, { description }]) => [status, description])} />
       </div>
     </details>
   );
@@ -65,8 +78,7 @@ function Reply({ status, description, content }: Operation["responses"][string] 
   return (
     <>
       <p>
-        <strong>{status}</strong> <Prose text={description} />{" "}
-        {content?.["application/problem+json"] && <a href="#errors">See errors.</a>}
+        <strong>{status}</strong> <Prose text={description} />
       </p>
       {schema && <Shape schema={schema} />}
     </>
@@ -86,7 +98,14 @@ function describeKey(route: Route): string {
   const key = keyOf(route);
   if (!key) return "It takes no key.";
   const isOptional = route.security?.some((way) => Object.keys(way).length === 0);
-  return `It takes ${key.name}${isOptional ? ", except for a free check" : ""}.`;
+  const limit = route["x-takes-site-keys"] === false ? " that is not limited to a site" : "";
+  return `It takes ${key.name}${limit}${isOptional ? ", except for a free check" : ""}.`;
+}
+
+function callFor({ operationId, path, parameters = [], requestBody }: Route): string {
+  const ids = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name);
+  const hasParams = requestBody !== undefined || parameters.some((parameter) => parameter.in === "query");
+  return `doorknock.${operationId}(${[...ids, ...(hasParams ? ["params"] : [])].join(", ")})`;
 }
 
 function curlFor(route: Route, server: string): string {

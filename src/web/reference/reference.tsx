@@ -7,7 +7,10 @@ import { REASONS, VERDICTS, type Verdict } from "../../rules/verdict/reasons.ts"
 import { Article, type Chapter } from "../article.tsx";
 import { Prose } from "../prose.tsx";
 import { signupOf } from "../signup.ts";
+import { Events } from "./events.tsx";
+import { guideChapters } from "./guide.tsx";
 import { type Operation, type Route, RouteEntry } from "./operation.tsx";
+import { Terms } from "./parts.tsx";
 import { type Schema, Shape } from "./shapes.tsx";
 
 const VERDICT_MEANINGS: Record<Verdict, string> = {
@@ -20,13 +23,19 @@ const VERDICT_MEANINGS: Record<Verdict, string> = {
 
 export const reference = new Hono<ApiEnv>().get("/docs", (c) => {
   const server = new URL(c.env.PUBLIC_URL).origin;
-  const { paths = {}, components } = describeApi(server);
+  const { paths = {}, webhooks, components } = describeApi(server);
   const routes = Object.entries(paths as Record<string, Record<string, Operation>>).flatMap(([path, operations]) =>
     Object.entries(operations).map(([method, operation]): Route => ({ ...operation, method, path })),
   );
   const isForOperator = ({ path }: Route): number => Number(path.startsWith("/admin/"));
   const customersFirst = routes.toSorted((one, other) => isForOperator(one) - isForOperator(other));
   const chapters: Chapter[] = [
+    ...guideChapters(server),
+    {
+      id: "events",
+      title: "Events and signatures",
+      body: <Events webhooks={webhooks as Record<string, { post: Operation }>} />,
+    },
     ...[...Map.groupBy(customersFirst, (route) => route.tags?.[0] ?? "Other")].map(([title, own]) => ({
       id: title.toLowerCase().replaceAll(" ", "-"),
       title,
@@ -44,18 +53,17 @@ export const reference = new Hono<ApiEnv>().get("/docs", (c) => {
       section="/docs"
       chapters={chapters}
     >
-      <p class="lead">Start a check, wait until it is no longer running, and read its links. Everything is JSON.</p>
+      <p class="lead">Start a check, wait for it, and read its results. Everything is JSON.</p>
       <pre>
         {[
           `AUTH="Authorization: Bearer $DOORKNOCK_KEY"`,
-          `curl -H "$AUTH" ${server}/v1/checks --json '{"page": "example.org"}'`,
-          `curl -H "$AUTH" ${server}/v1/checks/$ID`,
-          `curl -H "$AUTH" "${server}/v1/checks/$ID/links?verdict=broken"`,
+          `curl -H "$AUTH" "${server}/v1/checks?wait=30" --json '{"page": "example.org"}'`,
+          `curl -H "$AUTH" "${server}/v1/checks/$ID/results?wait=30&verdict=broken"`,
         ].join("\n")}
       </pre>
       <p>
         <a href={signupOf(c.env).url}>{signupOf(c.env).label}</a> to get a key. This page is made from{" "}
-        <a href="/openapi.json">the OpenAPI description</a>, which can also generate a client.
+        <a href="/openapi.json">the OpenAPI description</a>, which can generate a client for your language.
       </p>
     </Article>,
   );
@@ -111,20 +119,14 @@ function Errors(): JSX.Element {
         A refusal is an RFC 9457 <a href="#shape-Problem">problem</a>.{" "}
         <Prose text="Its `detail` names the cause, and its `type` is `urn:doorknock:problem:` with one of these codes." />
       </p>
-      <table>
-        <tbody>
-          {Object.entries(PROBLEMS).map(([code, { status, title }]) => (
-            <tr>
-              <th scope="row">
-                <code>{code}</code>
-              </th>
-              <td>
-                <strong>{status}</strong> {title}.
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Terms
+        rows={Object.entries(PROBLEMS).map(([code, { status, title }]) => [
+          code,
+          <>
+            <strong>{status}</strong> {title}.
+          </>,
+        ])}
+      />
     </>
   );
 }

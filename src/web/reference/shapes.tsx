@@ -70,7 +70,7 @@ function fieldsOf(schema: Schema, parent: string): Field[] {
   return [...own, ...parts.flatMap((part) => fieldsOf(part, parent))];
 }
 
-function typeOf(schema: Schema): Child {
+export function typeOf(schema: Schema): Child {
   const { $ref, items, anyOf, oneOf, allOf, type = "any", format, minimum, maximum } = schema;
   const name = $ref?.split("/").at(-1);
   if (name) return <a href={`#shape-${name}`}>{name}</a>;
