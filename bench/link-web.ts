@@ -20,7 +20,7 @@ export const SHAPES = {
   heavy: { hosts: 1000, busiest: 1, sections: 3000 },
 } satisfies Record<string, Shape>;
 
-const DEAD_SHARE = 0.08;
+export const DEAD_SHARE = 0.08;
 
 export interface LinkWeb {
   pages: { url: string; dead: string[] }[];
@@ -38,6 +38,8 @@ export function addLinkWeb(
   web: Web,
   { hosts, busiest, customers = 1, share = 1, sections = 0 }: Shape,
   seed: number,
+  /** Links to sites that the caller has added. They do not count towards the floor. */
+  further: string[] = [],
 ): LinkWeb {
   const section = (n: number): string =>
     `<div class="row r${n}"><h2 id="s${n}">Section ${n}</h2><p>Tides, <b>moorings</b> and ferries.</p></div>`;
@@ -55,7 +57,7 @@ export function addLinkWeb(
       urls: Array.from({ length }, (_, n) => site.url(`/${n}${random() < DEAD_SHARE ? "-dead" : fragment}`)),
     };
   });
-  const all = sites.flatMap(({ urls }) => urls);
+  const all = [...sites.flatMap(({ urls }) => urls), ...further];
   const chosen = Array.from({ length: customers }, () => {
     const place = new Map(all.map((url) => [url, random()]));
     return all.toSorted((a, b) => (place.get(a) ?? 0) - (place.get(b) ?? 0)).slice(0, Math.ceil(share * all.length));

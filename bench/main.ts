@@ -8,6 +8,7 @@ import { measureCron } from "./cron.ts";
 import { measureFiles } from "./files.ts";
 import { measureInterfaces } from "./interfaces.ts";
 import { measureLatency } from "./latency.ts";
+import { measureLookUps, measureWithoutToken } from "./look-ups.ts";
 import { measureHeap, measureOverload } from "./overload.ts";
 import { measureReads } from "./reads.ts";
 import { measureRecrawl } from "./recrawl.ts";
@@ -20,6 +21,8 @@ const seed = Number(values.seed ?? 1);
 
 const PARTS: Record<string, () => object | Promise<object>> = {
   workloads: () => measureWorkloads(seed),
+  "look-ups": () => measureLookUps(seed),
+  "no-token": () => measureWithoutToken(seed),
   latency: measureLatency,
   reads: measureReads,
   cost: () => measureCost(seed),

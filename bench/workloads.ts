@@ -16,19 +16,20 @@ export async function measureWorkloads(seed: number): Promise<object[]> {
       const web = await Web.start();
       const linkWeb = addLinkWeb(web, shape, seed);
       const served = peer ? null : await new Served(web).start();
-      const newUser = async (): Promise<CheckPage> => {
-        if (served) return asCustomerOf(served);
-        return async (url) => {
-          const broken = (await peer?.(url, `http://${web.address}`)) ?? [];
-          return async () => broken;
-        };
-      };
+      const newUser = async (): Promise<CheckPage> => (served ? asCustomerOf(served) : asUserOf(peer, web));
       for (const name of rounds) rows.push({ workload: name, checker, ...(await timeRound(web, linkWeb, newUser)) });
       await served?.remove();
       web.stop();
     }
   }
   return rows;
+}
+
+export function asUserOf(peer: ((page: string, proxy: string) => Promise<string[]>) | null, web: Web): CheckPage {
+  return async (url) => {
+    const broken = (await peer?.(url, `http://${web.address}`)) ?? [];
+    return async () => broken;
+  };
 }
 
 export async function asCustomerOf(served: Served): Promise<CheckPage> {

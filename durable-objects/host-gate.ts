@@ -52,11 +52,12 @@ export class HostGate extends DurableObject<Env> implements Gate {
     return resolutions.every(({ obstacle }) => obstacle?.reason === "no-such-host");
   }
 
-  async lease(host: string, turn: string[]): Promise<number | null> {
-    if (isListed(host, this.#record.current.listings)) return null;
+  async lease(host: string, turn: string[], linkedHost = host): Promise<number | null> {
+    const isBarred = (): boolean => [host, linkedHost].some((one) => isListed(one, this.#record.current.listings));
+    if (isBarred()) return null;
     const lease = await this.#slots.take(turn);
     // A listing may have arrived during the wait.
-    if (!isListed(host, this.#record.current.listings)) return lease;
+    if (!isBarred()) return lease;
     this.#slots.giveBack(lease);
     return null;
   }
@@ -76,8 +77,8 @@ export class HostGate extends DurableObject<Env> implements Gate {
   }
 
   override async alarm(): Promise<void> {
-    const { quietUntil } = this.#record.current;
-    if (quietUntil > Date.now()) return this.ctx.storage.setAlarm(quietUntil);
+    const { lapsesAt } = this.#record;
+    if (lapsesAt > Date.now()) return this.ctx.storage.setAlarm(lapsesAt);
     if (this.#scheduler?.isBusy) return this.ctx.storage.setAlarm(Date.now() + NEW_EVENT_MS);
     this.#isMarked = false;
     await this.#record.deleteIfBlank();
@@ -129,6 +130,10 @@ export class HostGate extends DurableObject<Env> implements Gate {
       keepQuiet: (quietUntil) => {
         this.#record.change({ quietUntil });
         return this.ctx.storage.setAlarm(quietUntil);
+      },
+      restLookUps: (lookUpsRestUntil) => {
+        this.#record.change({ lookUpsRestUntil });
+        return this.ctx.storage.setAlarm(lookUpsRestUntil);
       },
       wasBusy: async () => (await this.ctx.storage.getAlarm()) !== null,
       markBusy: async () => {

@@ -19,7 +19,7 @@ if (Number.parseInt(process.versions.node, 10) < needed) {
 if (!existsSync(command)) {
   console.error("Building Doorknock. This is done once.");
   // Through a shell, since npm is a batch file on Windows. Its output goes to stderr, as stdout is the report's.
-  const options = { cwd: root, shell: true, stdio: ["ignore", 2, 2] };
+  const options = { cwd: root, shell: true, stdio: ["ignore", 2, 2], env: { ...process.env, GITHUB_TOKEN: "" } };
   const { status } = spawnSync(
     "npm ci --include=dev --ignore-scripts --no-audit --no-fund && node scripts/build.ts",
     options,

@@ -16,6 +16,10 @@ inputs:
   cache:
     description: Whether to keep `ok` answers between runs, which spares sites that answered within a day.
     default: "true"
+  github-token:
+    description: Lets links to GitHub be confirmed a hundred at a time. It is sent to api.github.com only.
+    # An Enterprise Server's token must not leave that server.
+    default: ${{ github.server_url == 'https://github.com' && github.token || '' }}
 outputs:
   exit-code:
     description: 0 if no link fails, 1 if one does, and 2 if the check is not complete.
@@ -40,6 +44,7 @@ runs:
       env:
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_SINCE: ${{ inputs.since }}
+        GITHUB_TOKEN: ${{ inputs.github-token }}
         DOORKNOCK_STATE: ${{ runner.temp }}/doorknock
       run: bash "$GITHUB_ACTION_PATH/check.sh"
     - if: ${{ !cancelled() && inputs.cache == 'true' && steps.check.outputs.has-state == 'true' }}

@@ -1,16 +1,33 @@
+import type { Env } from "../platform/env.ts";
 import type { Ask } from "../probe/gate.ts";
+import { lookUp } from "../probe/look-up.ts";
 import type { PageReading } from "../probe/readers.ts";
 import { visit, visitStatus } from "../probe/visit.ts";
 import { fragmentOf } from "../rules/address/address.ts";
 import { isExcluded } from "../rules/address/excludes.ts";
 import { kindOfFile } from "../rules/address/site.ts";
 import { documentKind } from "../rules/extraction/read-document.ts";
+import { needsPage } from "../rules/look-ups/apis.ts";
 import { type Answer, type Refusal, readingOf, refusal } from "../rules/verdict/answer.ts";
-import { type Result, toResult, verdictOf } from "../rules/verdict/result.ts";
+import { addressesOf, type Result, toResult, verdictOf } from "../rules/verdict/result.ts";
 import { judge } from "../rules/verdict/verdict.ts";
 import type { NewLink, Terms } from "./check.ts";
 
 const EMBEDDING = ["img", "source", "script", "video", "audio", "track", "style"];
+
+/** The results of the links to one address, if its site's API confirms them all. Otherwise they have to be visited. */
+export async function lookUpLinks(
+  ask: Ask,
+  env: Env,
+  address: string,
+  links: string[],
+  { depth, exclude }: Pick<Terms, "depth" | "exclude">,
+): Promise<Map<string, Result> | null> {
+  if (isExcluded(address, exclude) || (depth === "content" && needsPage(address, links.map(fragmentOf)))) return null;
+  const result = await lookUp(ask, env, address);
+  if (!result || addressesOf(address, result).some((url) => isExcluded(url, exclude))) return null;
+  return new Map(links.map((url) => [url, result]));
+}
 
 /** The results of the links to one address, which differ in their fragments at most. */
 export async function visitLinks(

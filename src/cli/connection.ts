@@ -71,10 +71,11 @@ export async function withService<T>(options: ConnectionOptions, work: (client: 
     return work(connect(options));
   }
   const { withEmbeddedService } = await import("./runtime/embedded.ts");
-  const { DNS_URL } = process.env;
+  const { DNS_URL, GITHUB_TOKEN } = process.env;
   const vars = {
     OWN_FILTER: { exclude, include },
     ...(DNS_URL && { DNS_URL }),
+    ...(GITHUB_TOKEN && { GITHUB_TOKEN }),
     ...(timeout && { TIMEOUT_MS: timeout * SECOND_MS }),
     ...(baseUrl && { OWN_BASE_URL: baseUrl }),
   };

@@ -10,6 +10,7 @@ import { say } from "./terminal.ts";
 const SETTINGS = [
   "ADMIN_TOKEN",
   "DNS_URL",
+  "GITHUB_TOKEN",
   "MAIL_FROM",
   "OPERATOR_EMAIL",
   "SIGNUP_URL",

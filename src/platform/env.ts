@@ -21,6 +21,7 @@ export interface Env {
   SIGNUPS_PER_DAY?: number;
   ADMIN_TOKEN?: string;
   VISITOR_SECRET?: string;
+  GITHUB_TOKEN?: string;
 
   /** Set by a local run: the loopback hosts that its user named, and the only binding that reaches them. */
   OWN_HOSTS?: string[];

@@ -30,6 +30,7 @@ function spenderOf({ account, isStarter }: Caller): string {
 }
 
 export function countsTowardsLimit(host: string, { proven }: Caller, outcome: Outcome): boolean {
+  if (outcome.kind === "reply" && outcome.isCountedElsewhere) return false;
   const wasSent = isOurFault(outcome) ? outcome.wasSent === true : outcome.kind !== "refusal";
   return wasSent && !isInScope(host, proven);
 }

@@ -138,6 +138,8 @@ export class Dispatcher implements CallerObject {
     let timesSent = 0;
     for (let pauseMs = SECOND_MS; isOurFault(outcome); pauseMs = Math.min(2 * pauseMs, PATIENCE.longestPauseMs)) {
       if (outcome.wasSent) timesSent++;
+      // A link that is not looked up is requested, which is quicker than waiting.
+      if (request.lookUp) break;
       if (this.caller.kind === "task" || Date.now() >= endsAt || timesSent >= PATIENCE.timesSent) break;
       await scheduler.wait(pauseMs);
       outcome = await this.#order(host, request, since);

@@ -14,6 +14,8 @@ export interface SiteRequest<Reader extends ReaderName = ReaderName> {
   readAs?: string;
   /** The site may then answer 304. */
   validators?: Validators;
+  /** A link to confirm in the API at `url`. The gate makes a request of its own for many of these. */
+  lookUp?: string;
   /** For a webhook. */
   post?: { body: string; messageId: string; secret: string };
   /** Carries on what an earlier request began, so it goes ahead of its caller's other work. */
@@ -87,8 +89,8 @@ export interface Gate {
   /** Whether neither the host nor its `www` has an address. It asks nothing of the site. */
   isUnknownToDns(): Promise<boolean>;
 
-  /** On a registrable domain's gate: waits for one of the domain's slots. Null when `host` is listed. */
-  lease(host: string, turn: string[]): Promise<number | null>;
+  /** On a registrable domain's gate: waits for one of the domain's slots. Null when either host is listed. */
+  lease(host: string, turn: string[], linkedHost?: string): Promise<number | null>;
   isListed(host: string): Promise<boolean>;
   release(lease: number): Promise<void>;
   /** On a registrable domain's gate. A lower `version` than the one held is ignored. */

@@ -21,11 +21,11 @@ export class Served {
   }
 
   /** A further start has the same state and address. */
-  async start() {
+  async start({ GITHUB_TOKEN = "" } = {}) {
     const flags = ["--port", new URL(this.url).port, "--state", this.stateDir, "--upstream", this.web.address];
     const child = spawn(process.execPath, [join(ROOT, "dist/cli.js"), "serve", ...flags], {
       detached: true,
-      env: { ...process.env, ADMIN_TOKEN },
+      env: { ...process.env, ADMIN_TOKEN, GITHUB_TOKEN },
     });
     let output = "";
     this.pid = child.pid as number;

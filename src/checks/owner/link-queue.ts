@@ -5,6 +5,8 @@ import { LaterTurns } from "./later-turns.ts";
 
 /** Visits under way, which bounds a check's memory and what it puts on a gate's waiting list. */
 const VISITS = { inAll: 5000, mostAHost: 200, leastAHost: 2 };
+/** A host's visits are topped up when this share of them has ended, so that look-ups come in lots that can be merged. */
+const REFILL_SHARE = 1 / 4;
 /** Hosts whose first visit has not ended. More are let out in lots, each of which is one message. */
 const NEW_HOSTS = { most: 300, lot: 100 };
 /** Of one host. Only a large crawl has more, and the rest are read from storage when these are through. */
@@ -124,6 +126,7 @@ export class LinkQueue {
         queue.later.take(Math.max(LATER_LOT.least, Math.floor(queue.done * LATER_LOT.shareOfDone))),
       );
     }
+    if (queue.visits > most * (1 - REFILL_SHARE)) return;
     for (const [address, links] of queue.waiting) {
       if (queue.visits >= most) return;
       queue.waiting.delete(address);

@@ -17,7 +17,7 @@ import type { Check, NewLink, ReadPage } from "../check.ts";
 import type { Ending } from "../owner.ts";
 import { findReusable, toStatusRecord } from "../status-records.ts";
 import { chargeLinks } from "../summaries.ts";
-import { isEmbedded, visitLinks } from "../visit-link.ts";
+import { isEmbedded, lookUpLinks, visitLinks } from "../visit-link.ts";
 import { LINKS_HELD, LinkQueue } from "./link-queue.ts";
 import { CheckFailure, type CheckPlugin } from "./plugin.ts";
 import { PublishedSite } from "./published-site.ts";
@@ -275,19 +275,18 @@ export class CheckRun {
   }
 
   async #visit(address: string, links: string[]): Promise<void> {
-    const { terms } = this.check;
-    const visitor = this.#visitorOf(address);
-    const visiting = visitor
-      ? visitor.visit(address, links)
-      : visitLinks(this.ask, address, links, {
-          ...terms,
-          isEmbedded: links.every((url) => this.#embedded.delete(url)),
-        });
+    const visiting = this.#visitorOf(address)?.visit(address, links) ?? this.#checkLinks(address, links);
     const results = await visiting.catch(async (error: unknown) => {
       if (error instanceof CheckFailure) await this.#fail(error);
       return this.#asOurFault(links, error);
     });
     if (this.check.state === "running") this.#secondTries.take(parseAddress(address)?.host ?? "", address, results);
+  }
+
+  async #checkLinks(address: string, links: string[]): Promise<Results> {
+    const { ask, env } = this;
+    const terms = { ...this.check.terms, isEmbedded: links.every((url) => this.#embedded.delete(url)) };
+    return (await lookUpLinks(ask, env, address, links, terms)) ?? visitLinks(ask, address, links, terms);
   }
 
   #settle(address: string, results: Results): void {

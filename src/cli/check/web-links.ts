@@ -4,6 +4,7 @@ import { fromTyped, hostOf } from "../../rules/address/address.ts";
 import { findAddressFault, isLoopback, isOwnMachine } from "../../rules/address/guard.ts";
 import type { CheckOptions } from "../check.ts";
 import { type ConnectionOptions, withService } from "../connection.ts";
+import { say } from "../terminal.ts";
 import { judged } from "./findings.ts";
 import type { Inputs } from "./inputs.ts";
 
@@ -22,7 +23,11 @@ export async function checkWebLinks(inputs: Inputs, options: CheckOptions): Prom
   const unasked = judgeUnasked(inputs, options);
   if (unasked) return unasked;
   const { runChecks } = await import("./run-checks.ts");
-  return withService(options, (client) => runChecks(client, { pages, isCrawl, listed }, options));
+  const outcome = await withService(options, (client) => runChecks(client, { pages, isCrawl, listed }, options));
+  const { adviseOnToken } = await import("./token-advice.ts");
+  const advice = api ? null : adviseOnToken(outcome.links, Boolean(process.env.GITHUB_TOKEN));
+  if (advice) say(advice);
+  return outcome;
 }
 
 /** The outcome if every link can be judged by its address alone, so that no service has to start. Otherwise null. */

@@ -3,6 +3,8 @@ import type { Listings } from "../../rules/address/scopes.ts";
 interface Stored {
   /** From a Retry-After, or a back-off of ours. */
   quietUntil: number;
+  /** After the host's API has failed, or has said that its limit is near. */
+  lookUpsRestUntil: number;
   isSetAside: boolean;
   /** On a registrable domain's gate. */
   listings: Listings;
@@ -11,6 +13,7 @@ interface Stored {
 
 const BLANK: Stored = {
   quietUntil: 0,
+  lookUpsRestUntil: 0,
   isSetAside: false,
   listings: { listed: [], spared: [] },
   listingsVersion: 0,
@@ -34,6 +37,11 @@ export class HostRecord {
     return this.#current;
   }
 
+  /** When the last of the recorded pauses ends. */
+  get lapsesAt(): number {
+    return Math.max(this.#current.quietUntil, this.#current.lookUpsRestUntil);
+  }
+
   change(changes: Partial<Stored>): void {
     this.#current = { ...this.#current, ...changes };
     this.#storage.kv.put(KEY, this.#current);
@@ -41,7 +49,7 @@ export class HostRecord {
 
   /** Even an empty database is billed until it is deleted. */
   async deleteIfBlank(): Promise<void> {
-    const { quietUntil, isSetAside, listings } = this.#current;
-    if (quietUntil <= Date.now() && !isSetAside && listings.listed.length === 0) await this.#storage.deleteAll();
+    const { isSetAside, listings } = this.#current;
+    if (this.lapsesAt <= Date.now() && !isSetAside && listings.listed.length === 0) await this.#storage.deleteAll();
   }
 }

@@ -1,5 +1,6 @@
 import type { Env } from "../../platform/env.ts";
 import { logError } from "../../platform/log.ts";
+import { hostOf } from "../../rules/address/address.ts";
 import { isIpAddress } from "../../rules/address/guard.ts";
 import { isInScope } from "../../rules/address/scopes.ts";
 import { POLITENESS, SECOND_MS } from "../../rules/limits.ts";
@@ -9,15 +10,18 @@ import { Share } from "../admission.ts";
 import { type DailyAllowances, OVER_DAILY_LIMIT } from "../daily-limit.ts";
 import { waitAtMost } from "../deadline.ts";
 import { LOOKUPS_A_HOST, type Resolution, resolveHost } from "../dns.ts";
-import { type Gate, OUR_FAULT } from "../gate.ts";
+import { type Gate, OUR_FAULT, type SiteRequest } from "../gate.ts";
 import { send } from "../request.ts";
 import { mustHoldRequests, STOP_POLL_MS } from "../stop.ts";
 import type { HostRecord } from "./host-record.ts";
+import { LookUps, NOT_LOOKED_UP } from "./look-ups.ts";
 import { Pace } from "./pace.ts";
-import { type SharedRequest, turnOf, type Waiter, WaitingList } from "./waiting-list.ts";
+import { isLookUp, type SharedRequest, turnOf, type Waiter, WaitingList } from "./waiting-list.ts";
 
 /** A check sends a host's links a few at a time, each lot within this long of the last one's dismissal. */
 const NEXT_LOT_MS = 2 * SECOND_MS;
+
+type Sending = (share: Share) => Promise<Outcome>;
 
 interface Surroundings {
   env: Env;
@@ -28,6 +32,8 @@ interface Surroundings {
   domain(): Pick<Gate, "lease" | "release" | "isListed">;
   /** Stores a quiet time, so that it outlasts the object. */
   keepQuiet(until: number): Promise<void>;
+  /** Stores until when the host's API is not to be called. */
+  restLookUps(until: number): Promise<void>;
   /** Stores that the host is being asked again and again. */
   markBusy(): Promise<void>;
   /** Whether an earlier life of the gate left that mark. Its last request may have only just left. */
@@ -39,6 +45,7 @@ export class HostScheduler {
   readonly #around: Surroundings;
   readonly #waiting = new WaitingList();
   readonly #pace: Pace;
+  #lookUps: LookUps | undefined;
   #dns: (Resolution & { at: number }) | null = null;
   #silentLinks = 0;
   #givenUp: { outcome: Outcome; callers: Set<string>; until: number } | null = null;
@@ -57,6 +64,7 @@ export class HostScheduler {
   }
 
   add(waiter: Waiter): void {
+    if (this.#isResting(waiter.request, Date.now())) return void waiter.resolve(NOT_LOOKED_UP);
     this.#waiting.add(waiter);
     this.#onArrival();
     if (!this.#isServing) void this.#serve();
@@ -97,7 +105,7 @@ export class HostScheduler {
       spacingMs = Math.min(spacingMs, waitMs);
       return waitMs === 0;
     });
-    if (shared) return this.#make(shared);
+    if (shared) return isLookUp(shared) ? this.#openLookUps().make(shared) : this.#make(shared);
     const arrival = Promise.withResolvers<void>();
     this.#onArrival = arrival.resolve;
     await waitAtMost(spacingMs, arrival.promise);
@@ -106,6 +114,7 @@ export class HostScheduler {
   #findDismissal({ request, caller }: Waiter, now: number): Outcome | null {
     const { host, record, allowances } = this.#around;
     const { quietUntil, isSetAside } = record.current;
+    if (this.#isResting(request, now)) return NOT_LOOKED_UP;
     if (quietUntil - now > POLITENESS.longestWaitMs + 1) {
       const until = new Date(quietUntil).toISOString();
       return refusal({ reason: "rate-limited", evidence: `It is left in peace until ${until}.` });
@@ -117,6 +126,10 @@ export class HostScheduler {
     if (isInScope(host, caller.proven)) return null;
     if (isSetAside && !request.isTrial) return refusal({ reason: "set-aside" });
     return allowances.isUsedUp(caller, now) ? OVER_DAILY_LIMIT : null;
+  }
+
+  #isResting({ lookUp }: SiteRequest, now: number): boolean {
+    return lookUp !== undefined && this.#around.record.current.lookUpsRestUntil > now;
   }
 
   async #findDnsObstacle(): Promise<Outcome | null> {
@@ -136,28 +149,37 @@ export class HostScheduler {
 
   async #make(shared: SharedRequest): Promise<void> {
     const [asker] = shared.waiters as [Waiter];
-    const outcome = await this.#sendUnderLease(asker).catch((error: unknown) => {
-      logError("request-failed", error, { host: this.#around.host });
-      return OUR_FAULT;
-    });
+    const outcome = await this.#underLease(asker, (share) => send(asker.request, this.#around.env, globalThis, share));
     if (outcome === null) return this.#waiting.putBack(shared);
     if (outcome.kind === "refusal") this.#waiting.dismiss(() => outcome);
     else this.#watchForSilence(shared, outcome);
     this.#waiting.settle(shared, asker, outcome, Date.now());
   }
 
+  #openLookUps(): LookUps {
+    const { env, host, restLookUps: rest } = this.#around;
+    this.#lookUps ??= new LookUps({ env, host, rest, waiting: this.#waiting, underLease: this.#underLease });
+    return this.#lookUps;
+  }
+
   /** Null when a stop or a cancel came during the wait for the lease. */
-  async #sendUnderLease({ request, caller, signal }: Waiter): Promise<Outcome | null> {
+  readonly #underLease = (asker: Waiter, sendIt: Sending): Promise<Outcome | null> =>
+    this.#sendUnderLease(asker, sendIt).catch((error: unknown) => {
+      logError("request-failed", error, { host: this.#around.host });
+      return OUR_FAULT;
+    });
+
+  async #sendUnderLease({ request, caller, signal }: Waiter, sendIt: Sending): Promise<Outcome | null> {
     const { env, host, domain, keepQuiet } = this.#around;
     using share = new Share(turnOf(caller));
     await share.admit({ isBegun: true });
-    const lease = await domain().lease(host, turnOf(caller));
+    const lease = await domain().lease(host, turnOf(caller), request.lookUp && hostOf(request.lookUp));
     if (lease === null) return refusal({ reason: "do-not-crawl" });
     let outcome: Outcome = OUR_FAULT;
     try {
       if ((await mustHoldRequests(env)) || signal.aborted) return null;
       this.#hasAsked = true;
-      outcome = await send(request, env, globalThis, share);
+      outcome = await sendIt(share);
       return outcome;
     } finally {
       const quietUntil = this.#pace.noteAnswer(request, outcome, Date.now());

@@ -1,4 +1,5 @@
 import { hasQuery } from "../../rules/address/address.ts";
+import { type LookUp, planLookUp } from "../../rules/look-ups/apis.ts";
 import type { Outcome } from "../../rules/verdict/answer.ts";
 import { isTemporary } from "../../rules/verdict/verdict.ts";
 import { accountOf, type Caller, type SiteRequest } from "../gate.ts";
@@ -23,6 +24,14 @@ export interface SharedRequest {
   key: string;
   waiters: Waiter[];
   state: "waiting" | "under-way" | "over";
+  lookUp: LookUp | null;
+}
+
+/** One link to be looked up. It takes its turn as a request does, and others then go with it. */
+export type SharedLookUp = SharedRequest & { lookUp: LookUp };
+
+export function isLookUp(shared: SharedRequest): shared is SharedLookUp {
+  return shared.lookUp !== null;
 }
 
 interface Recent {
@@ -39,6 +48,7 @@ export function turnOf(caller: Caller): string[] {
 export class WaitingList {
   readonly #requests = new Map<string, SharedRequest>();
   readonly #turns = new Turns<SharedRequest>();
+  readonly #lookUpTurns = new Turns<SharedLookUp>();
   readonly #recent = new Map<string, Recent>();
 
   get isEmpty(): boolean {
@@ -57,10 +67,17 @@ export class WaitingList {
       waiter.resolve(recent.outcome);
       return;
     }
-    const shared = this.#requests.get(key) ?? { key, waiters: [], state: "waiting" };
+    const { lookUp } = waiter.request;
+    const shared = this.#requests.get(key) ?? {
+      key,
+      waiters: [],
+      state: "waiting",
+      lookUp: lookUp ? planLookUp(lookUp) : null,
+    };
     this.#requests.set(key, shared);
     shared.waiters.push(waiter);
     this.#turns.add(turnOf(waiter.caller), shared, { first: waiter.request.isFollowUp });
+    if (isLookUp(shared)) this.#lookUpTurns.add(turnOf(waiter.caller), shared);
   }
 
   /** The request whose turn it is, among those that are ready. It stays open to join until it is settled. */
@@ -68,6 +85,16 @@ export class WaitingList {
     const shared = this.#turns.take(
       ({ state }) => state !== "waiting",
       ({ waiters }) => waiters.some(({ request }) => isReady(request)),
+    );
+    if (shared) shared.state = "under-way";
+    return shared;
+  }
+
+  /** The next look-up in turn that fills no more of a request than `room`. */
+  takeLookUp(room: number): SharedLookUp | null {
+    const shared = this.#lookUpTurns.take(
+      ({ state }) => state !== "waiting",
+      ({ lookUp }) => lookUp.share <= room,
     );
     if (shared) shared.state = "under-way";
     return shared;
@@ -117,6 +144,7 @@ export class WaitingList {
 }
 
 function keyOf({ request, caller }: Waiter): string {
+  if (request.lookUp) return `look-up ${request.lookUp}`;
   if (request.method === "POST") return crypto.randomUUID();
   const { method, read, url, validators } = request;
   return [method, read, url, JSON.stringify(validators), hasQuery(url) ? customerOf(caller) : ""].join(" ");

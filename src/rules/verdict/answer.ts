@@ -1,3 +1,4 @@
+import type { Confirmation } from "../look-ups/batch-api.ts";
 import type { Anchors } from "./anchor-hashes.ts";
 import type { Finding } from "./reasons.ts";
 
@@ -20,6 +21,10 @@ export interface Reply<Reading = unknown> {
   retryAfterMs: number | null;
   /** For a page whose links were read. */
   validators?: Validators;
+  /** For a look-up whose link the API has confirmed. */
+  confirmation?: Confirmation;
+  /** Another look-up of the caller's went in the same request, and counts towards the daily limit. */
+  isCountedElsewhere?: boolean;
   /** What the chosen reader made of a 2xx body. Lives in memory only. */
   reading: Reading | null;
 }

@@ -22,6 +22,12 @@ const REQUESTS: [occasion: string, request: string][] = [
       `at the headers, or read the first ${size(LIMITS.errorBodyBytes)} of an error page. A file that turns out to be a page is read as one.`,
   ],
   [
+    "Your site is GitHub, a Wikimedia wiki or crates.io",
+    "One call to your documented API for up to a hundred linked pages, in place of a request for each. It keeps the " +
+      "same pace and your API's limits, and the do-not-crawl list stops it too. A link that the API does not confirm " +
+      "is requested as usual. GitHub's API takes a `POST`, with our operator's own token.",
+  ],
+  [
     "They check a page of yours",
     `One \`GET\`, and up to ${size(LIMITS.pageBytes)} of the page is read for its links. Each link is then checked. ` +
       "If they typed no scheme and https does not answer, we try http.",
@@ -50,7 +56,7 @@ const REQUESTS: [occasion: string, request: string][] = [
   [
     "A customer gives your address for webhooks",
     `A \`GET\` with a token in the parameter \`${CHALLENGE_PARAMETER}\`. Only an address that answers with that token gets ` +
-      "notices, and these are the only `POST` requests that we make.",
+      "notices, each of which is a `POST`.",
   ],
 ];
 

@@ -37,7 +37,7 @@ $wgHooks['ApiMaxLagInfo'][] = function ( &$info ) {
 
 export type Wiki = Awaited<ReturnType<typeof startWiki>>;
 
-export async function startWiki({ language = "en", templates = {} as Record<string, string> } = {}) {
+export async function startWiki({ language = "en", templates = {} as Record<string, string>, moreSettings = "" } = {}) {
   if (!existsSync(MEDIAWIKI)) throw new Error("MediaWiki is missing. Run test/integrations/install.sh.");
   const folder = mkdtempSync(join(tmpdir(), "doorknock-mediawiki-"));
   const env = { ...process.env, MW_CONFIG_FILE: join(folder, "LocalSettings.php") };
@@ -110,7 +110,7 @@ export async function startWiki({ language = "en", templates = {} as Record<stri
         "Admin",
       ],
     );
-    appendFileSync(env.MW_CONFIG_FILE, settings(folder));
+    appendFileSync(env.MW_CONFIG_FILE, settings(folder) + moreSettings);
     for (const [name, ...flags] of [["LinkBot", "--bot"], ["Newcomer"]]) {
       await maintain("createAndPromote.php", ...flags, name, PASSWORD);
       await maintain(
@@ -132,6 +132,7 @@ export async function startWiki({ language = "en", templates = {} as Record<stri
 
   return {
     api: `http://127.0.0.1:${(relay.address() as AddressInfo).port}/api.php`,
+    origin,
     admin,
     requests,
     hooks,
