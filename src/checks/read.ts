@@ -17,11 +17,16 @@ export async function findCheck(env: Env, id: string): Promise<Check | null> {
 /** The check as it is when it has ended, or when the time is up. */
 export async function waitForEnd(env: Env, check: Check, waitMs = 0): Promise<Check> {
   if (check.state !== "running" || waitMs === 0) return check;
-  return (await ownerOf(env, check.id).waitForEnd(waitMs)) ?? check;
+  // A deploy restarts the object, which only ends the wait early.
+  const waiting = ownerOf(env, check.id).waitForEnd(waitMs);
+  return (await waiting.catch(() => ownerOf(env, check.id).read())) ?? check;
 }
 
+/** Results in the order in which they came. Here too a restart only ends the wait. */
 export async function listArrivals(env: Env, check: Check, query: ArrivalQuery): Promise<Arrivals> {
-  const arrivals = await ownerOf(env, check.id).listArrivals(query);
+  const arrivals = await ownerOf(env, check.id)
+    .listArrivals(query)
+    .catch(() => ownerOf(env, check.id).listArrivals({ ...query, waitMs: 0 }));
   if (arrivals) return arrivals;
   // A running check is on its way to its object.
   return check.state === "running" ? { items: [], next: 0 } : { items: whenNothingIsHeld(check), next: null };

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { until } from "../support/client.ts";
 import { sharedService } from "../support/shared-service.ts";
 import { html, status } from "../support/web.ts";
 
@@ -112,4 +113,20 @@ test.concurrent("whoever waits hears of a cancellation", async () => {
   const waiting = [ada.must("GET", `/v1/checks/${id}?wait=30`), ada.must("GET", `/v1/checks/${id}/results?wait=30`)];
   await ada.must("POST", `/v1/checks/${id}/cancel`);
   expect(await Promise.all(waiting)).toMatchObject([{ state: "cancelled" }, { items: [], next: null }]);
+});
+
+test.concurrent("a restart of the check's object loses no wait and no result", async () => {
+  const site = heldSite();
+  const id = await ada.start({ urls: [site.url(), "mailto:a@post.test"] });
+  const path = `/v1/checks/${id}`;
+  const first = await ada.must("GET", `${path}/results?wait=30`);
+  const follow = (cursor) => ada.must("GET", `${path}/results?wait=30&cursor=${cursor}`);
+  const waiting = Promise.all([follow(first.next), ada.must("GET", `${path}?wait=30`)]);
+  await until(() => site.visits().length > 0);
+  await ada.must("GET", path);
+  await service.object("CHECKS", id).reset();
+  site.answer();
+  const pages = [first, (await waiting)[0]];
+  while (pages.at(-1).next !== null) pages.push(await follow(pages.at(-1).next));
+  expect(pages.flatMap(({ items }) => items.map(({ url }) => url))).toEqual(["mailto:a@post.test", site.url()]);
 });

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { Client } from "../support/client.ts";
 import { watch } from "../support/monitors.ts";
+import { OPEN_SIGN_UP, Person } from "../support/person.ts";
 import { sharedService } from "../support/shared-service.ts";
 import { prove } from "../support/sites.ts";
 import { linksTo } from "../support/web.ts";
 
-const service = await sharedService();
+const service = await sharedService(OPEN_SIGN_UP);
 const { paths } = await service.anyone.must("GET", "/openapi.json");
 const routes = Object.entries(paths)
   .flatMap(([path, methods]: any) =>
@@ -92,4 +93,17 @@ test.concurrent("an account keeps one key without limits", async () => {
   expect((await customer.call("DELETE", `/v1/keys/${items[0].id}`)).status).toBe(409);
   await customer.must("DELETE", `/v1/keys/${limited.id}`);
   expect((await customer.call("POST", "/v1/keys", { name: "x", site: "" })).body.errors[0].field).toBe("site");
+});
+
+test.concurrent("the app's form makes a key with both limits, and shows them", async () => {
+  const owner = await Person.signedIn(service);
+  expect((await owner.post("/app/keys", { name: "Plugin", site: "not a host" })).status).toBe(400);
+  const page = await owner.post("/app/keys", { name: "Plugin", access: "read", site: "https://www.example.org/" });
+  expect(page.textOf(".items li")).toEqual([expect.stringContaining("read only · only example.org")]);
+  const key = new Client(service.url, page.textOf(".secret code")[0]);
+  const replies = [key.call("GET", "/v1/checks"), key.call("GET", "/v1/keys"), key.call("POST", "/v1/monitors", {})];
+  expect((await Promise.all(replies)).map(({ status }) => status)).toEqual([200, 403, 403]);
+
+  const full = await owner.post("/app/keys", { name: "All", access: "full", site: "" });
+  expect((await new Client(service.url, full.textOf(".secret code")[0]).call("GET", "/v1/keys")).status).toBe(200);
 });
