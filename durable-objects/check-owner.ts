@@ -31,15 +31,20 @@ const ALARM_MS = 30 * SECOND_MS;
 export class CheckOwner extends DurableObject<Env> implements CheckOwnerObject {
   #run = this.#runOf(StoredCheck.find(this.ctx.storage));
   #importing: Promise<void> | null = null;
+  readonly #held: NewLink[][] = [];
 
   async addEarlierPages(pages: ReadPage[]): Promise<void> {
     const earlier = new EarlierPages(openObjectDb(this.ctx.storage, CHECK_SCHEMA));
     this.ctx.storage.transactionSync(() => earlier.add(pages));
   }
 
+  async holdLinks(links: NewLink[]): Promise<void> {
+    this.#held.push(links);
+  }
+
   async start(check: Check, links: NewLink[]): Promise<void> {
     if (this.#run) return;
-    this.#run = this.#runOf(StoredCheck.create(this.ctx.storage, check, links));
+    this.#run = this.#runOf(StoredCheck.create(this.ctx.storage, check, [...this.#held.splice(0), links].flat()));
     this.#carryOn();
     await this.ctx.storage.setAlarm(Date.now() + ALARM_MS);
   }

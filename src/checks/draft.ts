@@ -21,5 +21,14 @@ export function toDraft({ url, html }: { url: string; html: string }, links: New
     if (withoutFragment(link) !== url || isExcluded(link, exclude)) return undefined;
     return (anchors && judgeFragment(fragmentOf(link), anchors)) ?? { reason: "ok" };
   };
-  return { kind: "document", target: url, links: links.map((link) => ({ ...link, finding: judge(link.url) })) };
+  return {
+    kind: "document",
+    target: url,
+    links: placedOn("", links).map((link) => ({ ...link, finding: judge(link.url) })),
+  };
+}
+
+/** A draft's links travel without its address, which would be copied for each of their places. */
+export function placedOn(page: string, links: NewLink[]): NewLink[] {
+  return links.map((link) => ({ ...link, sources: link.sources?.map((source) => ({ ...source, page })) }));
 }

@@ -60,6 +60,8 @@ export interface Backlog {
 export interface CheckOwnerObject extends CallerObject {
   /** Before `start`. */
   addEarlierPages(pages: ReadPage[]): Promise<void>;
+  /** Links for `start` that do not fit in its call. Use the same stub, which fails if the object has restarted. */
+  holdLinks(links: NewLink[]): Promise<void>;
   start(check: Check, links: NewLink[]): Promise<void>;
   /** Carries on after a restart, and brings the summary up to date. */
   wake(): Promise<void>;

@@ -14,6 +14,8 @@ import { ownerOf } from "./owner.ts";
 import { type Idempotency, insertSummary } from "./summaries.ts";
 import { checks } from "./tables.ts";
 
+/** A call to an object holds 32 MB, and a full list with its inputs can be more. */
+const LINKS_A_CALL = { count: Number.POSITIVE_INFINITY, size: 12_000_000 };
 const EARLIER_PAGES_A_CALL = { count: 1000, size: 4_000_000 };
 export const KEEP_CHECKS_MS = 30 * DAY_MS;
 /** Nobody knows when a check will end, so this is only when to ask again. */
@@ -57,7 +59,9 @@ export async function startCheck(env: Env, request: NewCheck): Promise<string> {
     if (excess === "quota") await refuseForQuota(env.DB, check, links.length);
     const owner = ownerOf(env, check.id);
     for (const pages of chunks(request.earlierPages ?? [], EARLIER_PAGES_A_CALL)) await owner.addEarlierPages(pages);
-    await owner.start(check, links);
+    const parts = [...chunks(links, LINKS_A_CALL)];
+    for (const part of parts.slice(0, -1)) await owner.holdLinks(part);
+    await owner.start(check, parts.at(-1) ?? []);
   } catch (error) {
     await deleteCheck(env, check.id).catch((cause: unknown) => logError("check-undeleted", cause, { check: check.id }));
     throw error;

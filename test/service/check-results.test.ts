@@ -51,6 +51,14 @@ test.concurrent("one link can have every entry of a full list", async () => {
   expect(body.results.items.map((link) => link.inputs.map(({ id }) => id))).toEqual([ids]);
 });
 
+test.concurrent("the largest list fits together with its inputs", async () => {
+  const urls = Array.from({ length: 2100 }, (_, n) => `MAILTO:${n}@post.test?subject=`.padEnd(7980, "x"));
+  const { id } = await ada.must("POST", "/v1/checks", { urls });
+  expect((await ada.must("GET", `/v1/checks/${id}?wait=30`)).counts.total).toBe(2100);
+  const [link] = (await ada.must("GET", `/v1/checks/${id}/links?limit=1`)).items;
+  expect(link.inputs).toEqual([{ input: urls[0] }]);
+});
+
 test.concurrent("a draft is checked without a request for its own address", async () => {
   const blog = web.site({ "/news/older": html() });
   const url = blog.url("/news/unpublished");

@@ -3,6 +3,7 @@ import { openObjectDb } from "../../platform/object-sql.ts";
 import { REASONS } from "../../rules/verdict/reasons.ts";
 import { destinationOf, type Result, unasked } from "../../rules/verdict/result.ts";
 import type { Check, NewLink } from "../check.ts";
+import { placedOn } from "../draft.ts";
 import type { ArrivalQuery, Arrivals, LinkQuery, PlaceQuery } from "../owner.ts";
 import { viewRepairs } from "../suggestions.ts";
 import { EarlierPages } from "./earlier-pages.ts";
@@ -49,8 +50,9 @@ export class StoredCheck {
   }
 
   /** Stores a new check with the links that it starts from. A draft counts as the one page that it has read. */
-  static create(storage: DurableObjectStorage, check: Check, links: NewLink[]): StoredCheck {
+  static create(storage: DurableObjectStorage, check: Check, sent: NewLink[]): StoredCheck {
     const { kind, target, createdAt } = check;
+    const links = kind === "document" && target !== null ? placedOn(target, sent) : sent;
     const stored = new StoredCheck(storage, { ...check, hasReadTarget: kind === "urls" || kind === "document" });
     storage.transactionSync(() => {
       stored.links.add(links);
