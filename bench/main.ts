@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { buildAll, buildInstrumentedWorker } from "../scripts/build.ts";
 import { surviveCrashes } from "../test/support/crashes.ts";
+import { measureApp } from "./app.ts";
 import { measureCost, measureCrawlRows } from "./cost.ts";
 import { measureCron } from "./cron.ts";
 import { measureFiles } from "./files.ts";
@@ -25,6 +26,7 @@ const PARTS: Record<string, () => object | Promise<object>> = {
   "no-token": () => measureWithoutToken(seed),
   latency: measureLatency,
   reads: measureReads,
+  app: measureApp,
   cost: () => measureCost(seed),
   "crawl-rows": measureCrawlRows,
   width: () => measureWidth(seed),

@@ -12,35 +12,26 @@ import { SECOND_MS } from "../src/rules/limits.ts";
 import type { Visit } from "../test/support/web.ts";
 import { CLUB, NOTES, startSampleWeb } from "./sample-web.ts";
 import { Stage } from "./stage.ts";
-import { liveThroughWeeks, startEntrance } from "./studio.ts";
+import { type Studio, startEntrance, startStudio } from "./studio.ts";
 
 const { values } = parseArgs({ options: { serve: { type: "boolean" } } });
 const folder = mkdtempSync(join(tmpdir(), "doorknock-demo-"));
 const { web, publishProof } = await startSampleWeb();
-let stage!: Stage;
+let stage = await Stage.start(folder, web.address);
 catchInterrupts();
+// The studio has a service and a web of its own, so that its weeks can pass during the tour.
+const studio = values.serve ? await startStudio(join(folder, "studio")) : null;
 try {
-  const session = values.serve ? await prepareStudio() : null;
-  stage = await Stage.start(folder, web.address);
   await tour();
-  if (session) await stayUp(session);
+  if (studio) await stayUp(studio);
   else stage.note("\nTo open the app, signed in to an account with sites and their history: npm run demo -- --serve");
 } catch (error) {
   if (!interrupted.aborted) say(`The demo stopped. ${(error as Error).message}`);
   process.exitCode = 1;
 } finally {
-  await stage?.stop();
-  web.stop();
+  await Promise.allSettled([stage.stop(), studio?.session]);
+  for (const each of [web, studio?.web]) each?.stop();
   rmSync(folder, { recursive: true, force: true });
-}
-
-async function prepareStudio(): Promise<string> {
-  console.log("A web studio signs up, and Doorknock watches its clients' sites for four weeks, on a fast clock.");
-  const session = await liveThroughWeeks(folder, web, (daysAgo) =>
-    console.log(daysAgo > 0 ? `  ${daysAgo} days ago…` : "  Today…\n"),
-  );
-  web.log.length = 0;
-  return session;
 }
 
 async function tour(): Promise<void> {
@@ -88,7 +79,13 @@ function describeVisits(visits: Visit[]): string {
   return `${methods.join(", ").padEnd(16)}${closest}`.trimEnd();
 }
 
-async function stayUp(session: string): Promise<void> {
+async function stayUp(studio: Studio): Promise<void> {
+  stage.announce("A web studio has had its clients' sites watched for four weeks, on a fast clock");
+  await stage.stop();
+  stage.note("The last of those runs are ending…");
+  const session = await studio.session;
+  stage = await Stage.start(studio.folder, studio.web.address);
+
   stage.announce("Try it yourself, until Ctrl-C");
   const { url } = stage.client;
   const pages = [

@@ -14,11 +14,26 @@ import { Client, until } from "../test/support/client.ts";
 import { Person } from "../test/support/person.ts";
 import type { Web } from "../test/support/web.ts";
 import { addClientSites, CLIENT_HOSTS } from "./client-sites.ts";
+import { startSampleWeb } from "./sample-web.ts";
 
 const DAYS_AGO = [28, 21, 14, 7, 0];
 
-/** Leaves the account in the folder's state, and returns the cookie of its owner's session. */
-export async function liveThroughWeeks(folder: string, web: Web, onWeek: (daysAgo: number) => void): Promise<string> {
+export interface Studio {
+  folder: string;
+  web: Web;
+  /** The cookie of its owner, once the weeks have passed and the folder's state is free to be served. */
+  session: Promise<string>;
+}
+
+export async function startStudio(folder: string): Promise<Studio> {
+  const { web } = await startSampleWeb();
+  const session = liveThroughWeeks(folder, web);
+  // A failure is for whoever waits for it later.
+  session.catch(() => {});
+  return { folder, web, session };
+}
+
+async function liveThroughWeeks(folder: string, web: Web): Promise<string> {
   let daysAgo = Math.max(...DAYS_AGO);
   addClientSites(web, () => daysAgo);
   await buildWorkers({ "past-worker": "demo/past-worker.ts" }, folder);
@@ -38,7 +53,6 @@ export async function liveThroughWeeks(folder: string, web: Web, onWeek: (daysAg
     const api = new Client(url, await owner.makeKey("Nightly build"));
     await setUp(owner, api, web);
     for (daysAgo of DAYS_AGO) {
-      onWeek(daysAgo);
       await setClock();
       await until(async () => {
         interrupted.throwIfAborted();

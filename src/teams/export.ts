@@ -83,6 +83,7 @@ async function describeMonitor(env: Env, monitor: Monitor): Promise<object> {
     recipients: await listRecipients(env.DB, id),
     trend: (await listTrends(env.DB, [id], MONITOR_LIMITS.keepDays, Date.now())).get(id),
     links: eachOf((range) => owner.listLinks(range)),
+    documents: eachOf((range) => owner.listPages({ ...range, documentsOnly: true })),
     events: eachOf((range) => owner.listEvents(range)),
   };
 }

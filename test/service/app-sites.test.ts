@@ -4,7 +4,8 @@ import { Client, until } from "../support/client.ts";
 import { OPEN_SIGN_UP, Person } from "../support/person.ts";
 import { startService } from "../support/service.ts";
 import { sharedService } from "../support/shared-service.ts";
-import { html, linksTo } from "../support/web.ts";
+import { prove } from "../support/sites.ts";
+import { html, linksTo, type Reply } from "../support/web.ts";
 
 const service = await sharedService(OPEN_SIGN_UP);
 const { web } = service;
@@ -81,6 +82,41 @@ describe.concurrent("sites", () => {
     expect(report.body).not.toMatch(/Doorknock|never pays|mon_/);
     await owner.post(`${path}/revoke`);
     expect((await client.open(shared)).status).toBe(404);
+  });
+
+  test("a proof is given up with the last site that goes by it", async () => {
+    const owner = await Person.signedIn(service);
+    const { host } = web.site();
+    const { path: site } = await owner.post("/app/sites", { address: host });
+    const { path: page } = await owner.post("/app/sites/new", { address: `${host}/news`, kind: "page" });
+    const guide = (await owner.open(`${site}/proof`)).textOf("code").at(-1);
+    await owner.post(`${page}/delete`, { proof: "on" });
+    expect((await owner.open(guide)).status).toBe(200);
+    await owner.post(`${site}/delete`, { proof: "on" });
+    expect((await owner.open(guide)).status).toBe(404);
+  });
+
+  test("a run's findings show while it is still under way", async () => {
+    const owner = await Person.signedIn(service);
+    const { promise: reply, resolve } = Promise.withResolvers<Reply>();
+    const [gone, slow] = [web.site({}), web.site({ "*": () => reply })];
+    const { path } = await owner.post("/app/sites", {
+      address: web.site({ "/": linksTo(gone.url(), slow.url()) }).host,
+    });
+    await until(async () => (await owner.open(path)).textOf(".run .name").join().includes(gone.host));
+    resolve(html());
+    expect((await settled(owner, path)).textOf(".watched .name")).toEqual([`link ${gone.url()}`]);
+  });
+
+  test("a crawl that the API started can be read by page", async () => {
+    const owner = await Person.signedIn(service);
+    const api = new Client(service.url, await owner.makeKey());
+    const site = web.site({ "/": linksTo("/gone") });
+    await prove(api, site);
+    const { id } = await api.check({ site: site.url() });
+    const page = await owner.open((await owner.open(`/app/checks/${id}`)).attribute("[href$='/pages']", "href"));
+    expect(page.textOf(".name")).toEqual([`link ${site.url("/gone")}`]);
+    expect((await owner.open(page.attribute("[href$='.csv']", "href"))).body).toContain("/gone");
   });
 
   test("a list is read as a spreadsheet saves it, and one that is no list says why", async () => {

@@ -28,7 +28,10 @@ async function post(form, submitter) {
     const { response, page } = await load(action, { method: "POST", body });
     const isElsewhere = response.redirected && new URL(response.url).pathname !== location.pathname;
     if (response.redirected) history[isElsewhere ? "pushState" : "replaceState"](null, "", response.url);
-    if (response.ok) form.reset();
+    if (response.ok) {
+      form.reset();
+      form.closest("details")?.removeAttribute("open");
+    }
     show(page, isElsewhere);
   } catch {
     // The form keeps its one-time value, so sending it again does nothing twice.

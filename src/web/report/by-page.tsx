@@ -11,7 +11,7 @@ import { Problem } from "../../contract/problem.ts";
 import type { Env } from "../../platform/env.ts";
 import { REASONS } from "../../rules/verdict/reasons.ts";
 import { plural } from "../../rules/wording.ts";
-import { parseForm } from "../forms.ts";
+import { parseForm, type Typed } from "../forms.ts";
 import { unlisted } from "../headers.ts";
 import { Layout } from "../layout.tsx";
 import { OutsideLink } from "../outside-link.tsx";
@@ -30,15 +30,34 @@ const ByPageQuery = z.object({
 export const reportsByPage = new Hono<ApiEnv>()
   .get("/reports/:token/pages", unlisted, async (c) => {
     const token = c.req.param("token");
-    const check = await openCheck(c.env, token);
-    const { link, after } = parseForm(ByPageQuery, c.req.query());
-    const wanted = link === undefined ? { verdicts: ["broken" as const] } : { url: link };
-    const pages = await listPlaces(c.env, check, { ...wanted, after, limit: PAGES_SHOWN });
-    return c.html(<ByPage {...pages} link={link} path={reportPath(token)} />);
+    const { title, body } = await loadByPage(c.env, await openCheck(c.env, token), reportPath(token), c.req.query());
+    return c.html(
+      <Layout title={title} styles={[REPORT_STYLES]}>
+        {body}
+      </Layout>,
+    );
   })
-  .get("/reports/:token/places.csv", unlisted, async (c) => {
-    return exportPlaces(c.env, await openCheck(c.env, c.req.param("token")), ["broken", "unknown", "blocked"]);
-  });
+  .get("/reports/:token/places.csv", unlisted, async (c) =>
+    exportProblemPlaces(c.env, await openCheck(c.env, c.req.param("token"))),
+  );
+
+/** The view without its frame, since the app shows it too. `path` is the report's. */
+export async function loadByPage(
+  env: Env,
+  check: Check,
+  path: string,
+  query: Typed,
+): Promise<{ title: string; body: JSX.Element }> {
+  const { link, after } = parseForm(ByPageQuery, query);
+  const wanted = link === undefined ? { verdicts: ["broken" as const] } : { url: link };
+  const pages = await listPlaces(env, check, { ...wanted, after, limit: PAGES_SHOWN });
+  const title = link === undefined ? "Pages with broken links" : "Pages that hold this link";
+  return { title, body: <ByPage {...pages} {...{ title, link, path }} /> };
+}
+
+export function exportProblemPlaces(env: Env, check: Check): Response {
+  return exportPlaces(env, check, ["broken", "unknown", "blocked"]);
+}
 
 async function openCheck(env: Env, token: string): Promise<Check> {
   const check = await findReportedCheck(env, token);
@@ -47,6 +66,7 @@ async function openCheck(env: Env, token: string): Promise<Check> {
 }
 
 interface ByPageProps {
+  title: string;
   items: CheckPageView[];
   next: number | null;
   link?: string;
@@ -54,11 +74,10 @@ interface ByPageProps {
   path: string;
 }
 
-function ByPage({ items, next, link, path }: ByPageProps): JSX.Element {
-  const title = link === undefined ? "Pages with broken links" : "Pages that hold this link";
+function ByPage({ title, items, next, link, path }: ByPageProps): JSX.Element {
   const nextQuery = new URLSearchParams({ ...(link !== undefined && { link }), after: String(next) });
   return (
-    <Layout title={title} styles={[REPORT_STYLES]}>
+    <>
       <div class="report-heading">
         <div>
           <p class="eyebrow">Site report</p>
@@ -84,7 +103,7 @@ function ByPage({ items, next, link, path }: ByPageProps): JSX.Element {
           </a>
         </p>
       )}
-    </Layout>
+    </>
   );
 }
 

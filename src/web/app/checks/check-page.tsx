@@ -3,6 +3,7 @@ import { findShare, reportUrl } from "../../../checks/shares.ts";
 import { isStopped } from "../../../probe/stop.ts";
 import { parseForm } from "../../forms.ts";
 import { Action } from "../../posts/form.tsx";
+import { loadByPage } from "../../report/by-page.tsx";
 import { loadSections } from "../../report/groups.ts";
 import { Findings } from "../../report/page.tsx";
 import { FilterQuery } from "../../report/routes.tsx";
@@ -44,6 +45,11 @@ export async function showCheck(c: AppContext): Promise<Response> {
               Keep watching
             </a>
           )}
+          {check.kind === "site" && (
+            <a class="button quiet" href={`${path}/pages`}>
+              View by page
+            </a>
+          )}
           <a class="button quiet" href={`${path}/links.csv`}>
             Download CSV
           </a>
@@ -74,6 +80,16 @@ export async function showCheck(c: AppContext): Promise<Response> {
           <p>Its results go, and so does any shared address.</p>
         </Destroy>
       </Panel>
+    </AppPage>,
+  );
+}
+
+export async function showCheckByPage(c: AppContext): Promise<Response> {
+  const { check } = c.var;
+  const { title, body } = await loadByPage(c.env, check, `/app/checks/${check.id}`, c.req.query());
+  return c.render(
+    <AppPage title={title} section="/app/checks">
+      {body}
     </AppPage>,
   );
 }

@@ -9,8 +9,9 @@ import { revokeShare, shareCheck } from "../../../checks/shares.ts";
 import { startCheck } from "../../../checks/start.ts";
 import { Problem } from "../../../contract/problem.ts";
 import { done, param, submit } from "../../posts/submit.ts";
+import { exportProblemPlaces } from "../../report/by-page.tsx";
 import { type AppEnv, allow, enterTeam, requireRole } from "../viewer.ts";
-import { showCheck } from "./check-page.tsx";
+import { showCheck, showCheckByPage } from "./check-page.tsx";
 import { showChecks } from "./list-page.tsx";
 import { CheckForm, ONE_OFF_TERMS, subjectOf } from "./new-check.ts";
 
@@ -27,6 +28,8 @@ const openCheck = defineMiddleware<AppEnv>(async (c, next) => {
 const oneCheck = new Hono<AppEnv>()
   .use(openCheck)
   .get("/", showCheck)
+  .get("/pages", showCheckByPage)
+  .get("/places.csv", (c) => exportProblemPlaces(c.env, c.var.check))
   .get("/links.csv", (c) => exportCheck(c.env, c.var.check, "csv", { isForExcel: true }))
   .post("/cancel", async (c) => {
     await cancelCheck(c.env, c.var.check.id);

@@ -9,6 +9,7 @@ import { isRefresh } from "../../posts/submit.ts";
 import { Method, ProofGuide, visitGuide } from "../../proof/guide.tsx";
 import { guideUrl } from "../../proof/routes.tsx";
 import { Copyable } from "../parts.tsx";
+import { listTeamSites } from "../team/access.tsx";
 import type { AppContext, AppEnv } from "../viewer.ts";
 import { SitePage } from "./frame.tsx";
 import { sitePath } from "./site.ts";
@@ -47,12 +48,25 @@ export const proof = new Hono<AppEnv>()
     return c.redirect(sitePath(c.var.site, "/proof"), 303);
   });
 
-/** The team's proof that covers the site, which may be a parent domain's. Or else its claim to the site's own host. */
 async function claimFor(c: AppContext): Promise<Site> {
   const { accountId, target } = c.var.site;
   if (target === null) throw new Problem("not-found", "A list of links has no host to prove.");
-  const host = hostOf(target);
   const claims = await listSites(c.env.DB, accountId);
+  return claimOn(target, claims) ?? claimSite(c.env.DB, accountId, requireHost(hostOf(target)));
+}
+
+/** The claim that this site goes by, and no other of the team's. */
+export async function findSoleClaim(c: AppContext): Promise<Site | undefined> {
+  const { id, accountId, target } = c.var.site;
+  const [claims, sites] = await Promise.all([listSites(c.env.DB, accountId), listTeamSites(c)]);
+  const claim = claimOn(target, claims);
+  return claim && !sites.some((other) => other.id !== id && claimOn(other.target, [claim])) ? claim : undefined;
+}
+
+/** The proof that covers an address, which may be a parent domain's. Or else the claim to its own host. */
+function claimOn(target: string | null, claims: Site[]): Site | undefined {
+  if (target === null) return undefined;
+  const host = hostOf(target);
   const covering = claims.find((claim) => isInScope(host, viewSite(claim, Date.now()).covers));
-  return covering ?? claims.find((claim) => claim.host === host) ?? claimSite(c.env.DB, accountId, requireHost(host));
+  return covering ?? claims.find((claim) => claim.host === host);
 }

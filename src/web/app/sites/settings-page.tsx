@@ -10,6 +10,7 @@ import type { AppContext } from "../viewer.ts";
 import { clientReportUrl } from "./client-report.tsx";
 import { SitePage } from "./frame.tsx";
 import { PATTERNS_HINT } from "./link-actions.tsx";
+import { findSoleClaim } from "./proof-page.tsx";
 import { sitePath } from "./site.ts";
 
 const REPAIR_CHOICES = [
@@ -25,7 +26,7 @@ const CONSENT: Record<Recipient["state"], JSX.Element> = {
 
 export async function showSettings(c: AppContext): Promise<Response> {
   const { site } = c.var;
-  const recipients = await listRecipients(c.env.DB, site.id);
+  const [recipients, claim] = await Promise.all([listRecipients(c.env.DB, site.id), findSoleClaim(c)]);
   const { reportUrl, badgeUrl } = viewMonitor(site, c.env.PUBLIC_URL);
   return c.render(
     <SitePage tab="/settings">
@@ -82,6 +83,13 @@ export async function showSettings(c: AppContext): Promise<Response> {
           </Action>
           <Destroy label="Delete the site" to={sitePath(site, "/delete")}>
             <p>Its links, history, notes and shared addresses are deleted.</p>
+            {claim && (
+              <p>
+                <label>
+                  <input type="checkbox" name="proof" checked /> Also give up the proof for {claim.host}
+                </label>
+              </p>
+            )}
           </Destroy>
         </div>
       </Panel>

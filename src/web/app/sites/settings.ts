@@ -6,16 +6,19 @@ import { requireAccount } from "../../../accounts/accounts.ts";
 import { Name, word } from "../../../api/fields.ts";
 import { SUGGESTED_ON_REQUEST } from "../../../contract/checks.ts";
 import { SCHEDULES } from "../../../contract/monitors.ts";
+import { stopUnprovenCrawls } from "../../../crawls/plugin.ts";
 import { TypedMailAddress } from "../../../mail/address.ts";
 import { changeMonitor, deleteMonitor, renewReportToken, runMonitor } from "../../../monitors/manage.ts";
 import { addRecipient, removeRecipient } from "../../../notices/digests/recipients.ts";
 import { consentOwnAddress } from "../../../notices/digests/subscribers.ts";
+import { deleteSite } from "../../../proofs/sites.ts";
 import { CRAWL } from "../../../rules/limits.ts";
 import { figure } from "../../../rules/wording.ts";
 import { done, NoFields, param, submit, ticked } from "../../posts/submit.ts";
 import type { AppContext, AppEnv } from "../viewer.ts";
 import { Patterns, refuseExcludingAll } from "./link-actions.tsx";
 import { showLinks } from "./links-page.tsx";
+import { findSoleClaim } from "./proof-page.tsx";
 import { showSettings } from "./settings-page.tsx";
 import { sitePath } from "./site.ts";
 
@@ -88,10 +91,18 @@ export const settings = new Hono<AppEnv>()
     await renewReportToken(c.env.DB, c.var.site.id);
     return saved(c, "The old addresses no longer work.");
   })
-  .post("/delete", async (c) => {
-    await deleteMonitor(c.env, c.var.site);
-    return done(c, "/app", `${c.var.site.name} is deleted.`);
-  });
+  .post(
+    "/delete",
+    submit(z.object({ proof: z.string().optional() }), showSettings, async (c, { proof }) => {
+      const claim = proof && (await findSoleClaim(c));
+      await deleteMonitor(c.env, c.var.site);
+      if (claim) {
+        await deleteSite(c.env.DB, claim.id);
+        await stopUnprovenCrawls(c.env, [claim.accountId], Date.now());
+      }
+      return done(c, "/app", `${c.var.site.name} is deleted.`);
+    }),
+  );
 
 function saved(c: AppContext, message: string): Response {
   return done(c, sitePath(c.var.site, "/settings"), message);

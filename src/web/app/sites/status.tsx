@@ -4,28 +4,39 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { viewCheck } from "../../../checks/check.ts";
 import { findCheck, listLinks } from "../../../checks/read.ts";
 import type { CheckView, LinkView } from "../../../contract/checks.ts";
-import type { MonitorView } from "../../../contract/monitors.ts";
+import { type MonitorView, PROBLEM_LISTS } from "../../../contract/monitors.ts";
 import type { Monitor } from "../../../monitors/monitor.ts";
+import { monitorOwner } from "../../../monitors/owner.ts";
 import type { Env } from "../../../platform/env.ts";
 import { MonitorWarnings } from "../../monitors/report-page.tsx";
 import { LinkRows } from "../../report/link-row.tsx";
 import { progressOf } from "../../report/summary.tsx";
 import { sitePath } from "./site.ts";
 
-const EARLY_FINDINGS = 10;
+const EARLY_FINDINGS = { read: 100, shown: 10 };
 
 export interface Run {
   check: CheckView;
-  /** What a first run has found so far. A site's own list fills only when the run has ended. */
+  /** What it has found that the site does not list yet. That list changes only when a run has ended. */
   broken: LinkView[];
 }
 
-export async function loadRun(env: Env, { checkId, counts }: Monitor): Promise<Run | null> {
+export async function loadRun(env: Env, { id, checkId }: Monitor): Promise<Run | null> {
   const check = checkId === null ? null : await findCheck(env, checkId);
   if (!check) return null;
-  const hasFindings = counts.total === 0 && check.counts.broken > 0;
-  const broken = hasFindings ? await listLinks(env, check, { verdicts: ["broken"], limit: EARLY_FINDINGS }) : [];
-  return { check: viewCheck(check, Date.now()), broken };
+  const view = viewCheck(check, Date.now());
+  if (check.counts.broken === 0) return { check: view, broken: [] };
+  const limit = EARLY_FINDINGS.read;
+  const found = await listLinks(env, check, { verdicts: ["broken"], limit });
+  const urls = found.map(({ url }) => url);
+  const listed = await monitorOwner(env, id).listLinks({
+    urls,
+    lists: [...PROBLEM_LISTS, "dismissed"],
+    places: 0,
+    limit,
+  });
+  const news = found.filter(({ url }) => !listed.items.some((link) => link.url === url));
+  return { check: view, broken: news.slice(0, EARLY_FINDINGS.shown) };
 }
 
 export function RunProgress({ run: { check, broken } }: { run: Run }): JSX.Element {
