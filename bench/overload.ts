@@ -81,7 +81,7 @@ export async function measureHeap(): Promise<object> {
   const dense = linksTo(...times(20_000, (n) => `mailto:${n}@post.test`));
   const requests = [
     { urls: hostsWith(web, 300, sections(3000), "/a#gone") },
-    { urls: hostsWith(web, 200, { ...sections(2000), endless: { chunk: " ", everyMs: 500 } }, "/a#gone") },
+    { urls: hostsWith(web, 100, { ...sections(2000), endless: { chunk: " ", everyMs: 500 } }, "/a#gone") },
     { urls: [...hostsWith(web, 10, huge, "/a#gone"), ...hostsWith(web, 10, bomb, "/a#gone")] },
     ...[...hostsWith(web, 3, huge, "/"), ...hostsWith(web, 5, dense, "/")].map((page) => ({ page })),
   ];
@@ -116,11 +116,13 @@ async function inspect(port: number): Promise<Disposable & { liveMb(): Promise<n
     const { id, result } = JSON.parse(data);
     replies.get(id)?.(result);
   });
-  const call = (method: string): Promise<any> =>
-    new Promise((resolve) => socket.send(JSON.stringify({ id: replies.set(replies.size + 1, resolve).size, method })));
+  const call = (method: string, params = {}): Promise<any> =>
+    new Promise((resolve) => socket.send(JSON.stringify({ id: replies.set(replies.size + 1, resolve).size, method, params })));
+  await call("HeapProfiler.startSampling", { samplingInterval: 2 ** 30 });
   return {
     async liveMb() {
-      await call("HeapProfiler.collectGarbage");
+      // workerd never answers `collectGarbage`, but V8 collects in full before it gives a profile.
+      await call("HeapProfiler.getSamplingProfile");
       const { usedSize, backingStorageSize } = await call("Runtime.getHeapUsage");
       return round((usedSize + backingStorageSize) / 2 ** 20);
     },

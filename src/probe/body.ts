@@ -1,11 +1,11 @@
 import { unpacked } from "./unpack.ts";
 
 /** The runtime's default reader gives 4 KB at a time, which costs four times as much CPU. */
-const READ_BYTES = 64 * 1024;
+export const PIECE_BYTES = 64 * 1024;
 
 export interface ReadingTerms {
   deadline: AbortSignal;
-  /** Waits until this many more decoded bytes may be read. */
+  /** Waits until the decoded body may be read up to this length. */
   admit?(bytes: number): Promise<void>;
 }
 
@@ -56,10 +56,14 @@ export class Body {
     { deadline, admit }: ReadingTerms,
   ): AsyncGenerator<Uint8Array> {
     try {
-      await admit?.(READ_BYTES);
-      let admitted = READ_BYTES;
+      let [length, admitted] = [0, PIECE_BYTES];
+      await admit?.(admitted);
       for await (const chunk of chunks) {
-        for (admitted -= chunk.length; admitted < 0; admitted += READ_BYTES) await admit?.(READ_BYTES);
+        length += chunk.length;
+        if (length > admitted) {
+          admitted = Math.max(length, admitted + PIECE_BYTES);
+          await admit?.(admitted);
+        }
         yield chunk;
       }
       this.ending = "whole";
@@ -72,7 +76,7 @@ export class Body {
 async function* chunksOf(stream: ReadableStream<Uint8Array> | null): AsyncGenerator<Uint8Array> {
   if (!stream) return;
   const reader = stream.getReader({ mode: "byob" });
-  for (let buffer = new ArrayBuffer(READ_BYTES); ; ) {
+  for (let buffer = new ArrayBuffer(PIECE_BYTES); ; ) {
     const { value, done } = await reader.read(new Uint8Array(buffer));
     if (done) return;
     buffer = value.buffer;

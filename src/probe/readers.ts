@@ -1,7 +1,8 @@
 import { COMPARED_BYTES } from "../contract/repairs.ts";
 import { readSitemap, type Sitemap } from "../rules/extraction/sitemap.ts";
-import type { Body } from "./body.ts";
-import { type About, judgePage, type PageReading, type Read, readLinks } from "./read-page.ts";
+import { LIMITS } from "../rules/limits.ts";
+import { type Body, PIECE_BYTES } from "./body.ts";
+import { type About, judgePage, type PageReading, type Read, readLinks, SIGN_BYTES } from "./read-page.ts";
 
 export { type PageReading, SIGN_BYTES } from "./read-page.ts";
 
@@ -53,9 +54,13 @@ export function readsWhole(reader: ReaderName): boolean {
   return reader === "links" || reader === "target" || reader === "sitemap";
 }
 
-/** What a reader holds at worst: the bytes and their text, or a link for every thirty of them. */
+/** The memory to set aside for a reader that reads this much of a body. */
 export function memoryToRead(reader: ReaderName, bytes: number): number {
-  return bytes * (readsWhole(reader) ? 10 : 3);
+  // A link for every thirty bytes, up to the most that a page may have.
+  if (readsWhole(reader)) return Math.min(10 * bytes, LIMITS.pageBytes);
+  // The bytes and their text. Past a page's first piece, all that it usually needs comes at once, so that it can end.
+  const isJudge = reader === "signs" || reader === "anchors";
+  return isJudge && bytes > PIECE_BYTES ? Math.max(3 * SIGN_BYTES, bytes / 2) : 3 * bytes;
 }
 
 /** The reading, with `page` as the page of each of its places. */

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { MEMORY_BYTES, Share } from "../../src/probe/admission.ts";
+import { CEILINGS, Share } from "../../src/probe/admission.ts";
 import { Deadline } from "../../src/probe/deadline.ts";
 
 const MB = 1024 * 1024;
@@ -17,7 +17,7 @@ test("all reads end, and they hold no more than the budget and one read", async 
         using share = new Share([`${account}`]);
         await share.admit({ isBegun: false });
         for (let count = 0; count < megabytes; count++) {
-          await share.reserve(MB);
+          await share.reserve((count + 1) * MB);
           most = Math.max(most, ++held);
           await new Promise((resolve) => setTimeout(resolve, pauseMs));
         }
@@ -27,7 +27,7 @@ test("all reads end, and they hold no more than the budget and one read", async 
     }
     await vi.advanceTimersByTimeAsync(60_000);
     expect(ended).toBe(reads.length);
-    expect(most).toBeLessThanOrEqual(MEMORY_BYTES / MB + Math.max(...reads.map(({ megabytes }) => megabytes)));
+    expect(most).toBeLessThanOrEqual(CEILINGS.lightCaller / MB + Math.max(...reads.map(({ megabytes }) => megabytes)));
   });
   await fc.assert(property, { seed: 1, numRuns: 25 });
 });
@@ -46,13 +46,31 @@ test("one request does not wait behind another account's thousand", async () => 
   expect(order.indexOf("light")).toBeLessThan(12);
 });
 
+test("a light caller reads on while another's slow sites hold all that they may", async () => {
+  const slowRead = async (caller: string, ms: number) => {
+    using share = new Share([caller]);
+    await share.admit({ isBegun: false });
+    for (const bytes of [MB / 4, MB]) await share.reserve(bytes);
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    return Date.now();
+  };
+  const startedAt = Date.now();
+  const heavy = Promise.all(Array.from({ length: 200 }, () => slowRead("heavy", 20_000)));
+  await vi.advanceTimersByTimeAsync(1000);
+  const light = slowRead("light", 0);
+  await vi.advanceTimersByTimeAsync(300_000);
+  expect((await light) - startedAt).toBeLessThan(1100);
+  // Twenty at a time.
+  expect(Math.max(...(await heavy)) - startedAt).toBeLessThan(11 * 20_000);
+});
+
 test("memory that went with a reset object is taken back", async () => {
   const timers = vi.spyOn(globalThis, "setInterval");
-  await new Share(["reset"]).reserve(MEMORY_BYTES);
+  await new Share(["reset"]).reserve(CEILINGS.lightCaller);
   clearInterval(timers.mock.results[0].value);
   using share = new Share(["next"]);
   const admitted = vi.fn();
-  void share.admit({ isBegun: false }).then(admitted);
+  void share.reserve(MB).then(admitted);
   await vi.advanceTimersByTimeAsync(5000);
   expect(admitted).not.toHaveBeenCalled();
   await vi.advanceTimersByTimeAsync(7000);

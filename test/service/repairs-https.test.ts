@@ -91,7 +91,10 @@ test.concurrent("a host without https is spared by everyone but its owner", asyn
 });
 
 test.concurrent("a port is kept, and one without https says nothing about the usual one", async () => {
-  const site = service.web.site({ "*": (visit) => (visit.url.includes(":8080") ? byScheme(html(), DROP) : html()) });
+  const site = service.web.site({
+    "/a": (visit) => (visit.url.includes(":8080") ? byScheme(html(), DROP) : html()),
+    "/": (visit) => (visit.url.includes(":8080") ? DROP : status(404)),
+  });
   const urls = [":8080/a", ":8443/a", "/a"].map(site.url);
   const found = [];
   for (const url of urls) found.push(outcome(await customer.checkOne(url, HTTPS), "https"));
