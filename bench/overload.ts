@@ -117,7 +117,9 @@ async function inspect(port: number): Promise<Disposable & { liveMb(): Promise<n
     replies.get(id)?.(result);
   });
   const call = (method: string, params = {}): Promise<any> =>
-    new Promise((resolve) => socket.send(JSON.stringify({ id: replies.set(replies.size + 1, resolve).size, method, params })));
+    new Promise((resolve) =>
+      socket.send(JSON.stringify({ id: replies.set(replies.size + 1, resolve).size, method, params })),
+    );
   await call("HeapProfiler.startSampling", { samplingInterval: 2 ** 30 });
   return {
     async liveMb() {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Doorknock } from "../../src/client/client.ts";
-import { LIMITS } from "../../src/rules/limits.ts";
+import { DAY_MS, LIMITS } from "../../src/rules/limits.ts";
 import { until } from "../support/client.ts";
 import { pathsAt } from "../support/own-service.ts";
 import { sleep } from "../support/service.ts";
@@ -36,6 +36,36 @@ describe.concurrent("a heavy user", () => {
     expect(await Promise.race([waiting, sleep(1000, "waits")])).toBe("waits");
     for (const { body } of started) await heavy.must("POST", `/v1/checks/${body.id}/cancel`);
     expect((await heavy.finish((await waiting).id)).counts.ok).toBe(1);
+  });
+
+  test("is told the time left at a slow host that others use too, within a factor of two", async () => {
+    const [ada, ben] = await Promise.all([service.customer(), service.customer()]);
+    const site = web.site({ "*": { ...html(), delayMs: 1000 } });
+    const other = await ben.start({ urls: times(100, (n) => site.url(`/other/${n}`)) });
+    const id = await ada.start({ urls: pathsAt(site, 9), depth: "content" });
+    const { secondsLeft } = await until(async () => {
+      const check = await ada.must("GET", `/v1/checks/${id}`);
+      return check.counts.ok >= 3 && check;
+    });
+    const toldAt = performance.now();
+    await ada.ended(id);
+    await ben.must("POST", `/v1/checks/${other}/cancel`);
+    const lastAt = site.visits().find(({ path }) => path === "/8").at + 1000;
+    expect(Math.abs(Math.log2((1000 * secondsLeft) / (lastAt - toldAt)))).toBeLessThan(1);
+  });
+
+  test("meets the daily cap at a host whose gate forgets everything between requests", async () => {
+    const customer = await service.customer();
+    const site = web.site();
+    const day = Math.floor((await service.now()) / DAY_MS);
+    await service.sql("INSERT INTO host_spending VALUES (?, ?, ?, 4898)", day, customer.id, site.host);
+    const reasons = [];
+    for (const url of pathsAt(site, 3)) {
+      reasons.push((await customer.checkOne(url, { depth: "content" })).reason);
+      await sleep(1000);
+      await service.object("GATES", site.host).reset();
+    }
+    expect(reasons).toEqual(["ok", "ok", "over-limit"]);
   });
 
   test("has the lists refused that the quota cannot hold, however many come at once", async () => {
