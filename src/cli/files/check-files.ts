@@ -27,6 +27,7 @@ export async function checkFiles(paths: readonly string[], options: FilesOptions
   }
   const isWanted = (file: string): boolean => !isExcludedFile?.(shownPath(file));
   const { documents, foreign } = findFiles(project, paths);
+  const hidden = [...project.tree.hiddenFolders].map(shownPath);
   const files = [...new Set([...documents.filter(isWanted), ...(stdin ? [absolutePath(stdin.path)] : [])])];
   const bySite = Map.groupBy(files, (file) => project.siteOf(file));
   const judge = new Judge(project, [...bySite.keys()]);
@@ -82,6 +83,8 @@ export async function checkFiles(paths: readonly string[], options: FilesOptions
   check.local = [...local.values()];
   check.web = [...web.values()];
   check.notJudged = causesOf(check.local, foreign.filter(isWanted));
+  if (hidden.length > 0)
+    check.notJudged.push({ why: "We have no permission to look into it.", links: 0, files: hidden });
   return check;
 }
 

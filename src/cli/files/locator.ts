@@ -34,12 +34,15 @@ interface Base {
 export class Locator {
   private readonly project: Project;
   private readonly sites: Site[];
+  private readonly takesGivenBase: (site: Site) => boolean;
   private readonly bases = new Map<Site, Base>();
   private readonly redirects = new Map<Site, Redirect[]>();
 
   /** A web link into one of `sites` leads to its files. */
   constructor(project: Project, sites: Site[]) {
     this.project = project;
+    // The address that the user gives is that of a site, and not of the README beside it.
+    this.takesGivenBase = (site) => !site.isUnbuilt || sites.every(({ isUnbuilt }) => isUnbuilt);
     this.sites = sites.filter((site) => this.baseOf(site).origin !== undefined);
   }
 
@@ -81,7 +84,7 @@ export class Locator {
 
   baseOf(site: Site): Base {
     return this.bases.getOrInsertComputed(site, () => {
-      const given = this.project.options.baseUrl;
+      const given = this.takesGivenBase(site) ? this.project.options.baseUrl : undefined;
       const url = URL.parse(given ?? site.address ?? "/", "https://localhost");
       const isKnown = url && (given === undefined ? !SAMPLE_HOST.test(url.hostname) : URL.canParse(given));
       return {

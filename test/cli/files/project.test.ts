@@ -125,6 +125,14 @@ describe("a built site", () => {
     expect(reasons).toMatchObject(expected);
   });
 
+  test("takes the links of the README beside it too", async () => {
+    const files = { "README.md": "[x](https://t.test/new/) [y](/public/new/)", "public/new/index.html": "" };
+    const { reasons } = await check({ ...REPOSITORY, ...files }, ["README.md", "public"], {
+      baseUrl: "https://t.test/",
+    });
+    expect(reasons).toEqual({ "https://t.test/new/": "ok", "/public/new/": "ok" });
+  });
+
   test("is known by its home page's canonical link", async () => {
     const { reasons } = await check({
       ...site,

@@ -38,6 +38,7 @@ export function github(root: string, tree: FileTree): Site {
     name: "GitHub",
     config: null,
     address: undefined,
+    isUnbuilt: true,
     owns: () => true,
     routes,
     follow(link) {

@@ -23,6 +23,8 @@ export interface Site {
   config: string | null;
   /** Where it is published, as a URL or only a path, if its config says so. */
   address: string | undefined;
+  /** Whether its files are only read on a code host, as far as we know. */
+  isUnbuilt?: boolean;
   /** Whether the generator reads this file. */
   owns(file: string): boolean;
   /** For files whose name does not tell their format. */

@@ -79,10 +79,7 @@ class Sphinx implements Site {
   }
 
   kindOf(file: string): "rst" | undefined {
-    const isSource = file.endsWith(".txt") && this.suffixes.includes(".txt") && !/requirements/.test(file);
-    return isSource || (/\.(inc|txt)$/.test(file) && !isSource && this.tree.textOf(file).startsWith(".. "))
-      ? "rst"
-      : undefined;
+    return file.endsWith(".txt") && !/requirements/.test(basename(file)) ? "rst" : undefined;
   }
 
   follow(link: Link): Destination | undefined {

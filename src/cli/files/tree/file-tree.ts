@@ -30,6 +30,8 @@ export type Overlay = Map<string, (() => Uint8Array) | null>;
  * counts on every system, as it does on a web server. Reading is synchronous, which is several times faster.
  */
 export class FileTree {
+  /** The folders that a walk had no permission to enter. */
+  readonly hiddenFolders = new Set<string>();
   private readonly listings = new Map<string, Listing>();
   private readonly decoded = new Map<string, Decoded>();
   private readonly overlay: Overlay;
@@ -81,6 +83,7 @@ export class FileTree {
     const files: string[] = [];
     const walk = (parent: string, entered: string[]): void => {
       const listing = this.listingOf(parent);
+      if (listing === "hidden") this.hiddenFolders.add(parent);
       if (!(listing instanceof Map)) return;
       for (const [name, entry] of listing) {
         const path = parent === "/" ? `/${name}` : `${parent}/${name}`;
