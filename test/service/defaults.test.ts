@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { byScheme } from "../support/repairs.ts";
 import { sharedService } from "../support/shared-service.ts";
@@ -79,13 +77,11 @@ test("a password is never stored, shown or logged, wherever the address stood", 
   expect(checks[0].reasons[`http://bob@${linked.host}/a`]).toBe("ok");
   expect(checks[2].reasons).toEqual({ [`https://bob@${linked.host}/c`]: "ok" });
 
-  const files = readdirSync(service.stateDir, { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  const stored = files.map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"));
-  expect(
-    [JSON.stringify([checks, web.log]), ...stored, ...service.logs].filter((text) => text.includes("HUNTER2")),
-  ).toEqual([]);
+  const kept = await service.everythingKept();
+  expect([kept.includes("bob@"), (JSON.stringify([checks, web.log]) + kept).includes("HUNTER2")]).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test("cron takes the passwords out of what an earlier release stored", async () => {

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { until } from "../support/client.ts";
 import { sleep } from "../support/service.ts";
@@ -172,11 +170,7 @@ test("no page content is kept, in any file or log", async () => {
     "/": html(`<p>MARMALADE</p><a href="${linked.url("/a#x")}">QUINCE</a><a href="${linked.url("/b")}">b</a>`),
   });
   await ada.check({ page: page.url(), depth: "content" });
-  const files = readdirSync(service.stateDir, { recursive: true, withFileTypes: true }).filter((entry) =>
-    /sqlite(-wal)?$/.test(entry.name),
-  );
-  const stored =
-    files.map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1")).join() + service.logs.join();
+  const stored = await service.everythingKept();
   expect(stored.includes("QUINCE")).toBe(true);
   expect(stored.includes("MARMALADE")).toBe(false);
 });

@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { globSync, mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -66,6 +67,13 @@ export async function startService(options: Pick<LocalOptions, "vars" | "ownHost
         // The call itself dies with the object.
         reset: () => call("reset").catch(() => {}),
       };
+    },
+    /** Every byte of its files and its log. An object's journal can vanish meanwhile, into the file that is read last. */
+    async everythingKept() {
+      const files = globSync(join(stateDir, "**/*.sqlite*")).sort().reverse();
+      const texts = [];
+      for (const file of files) texts.push(await readFile(file, "latin1").catch(() => ""));
+      return [...texts, ...logs].join();
     },
     /** The errors that the Worker has logged. */
     errors: () => logs.filter((line) => line.startsWith('{"level":"error"')).map((line) => JSON.parse(line)),
