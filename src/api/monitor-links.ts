@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MOST_LINKS_A_PAGE } from "../checks/read.ts";
+import { LinkView } from "../contract/checks.ts";
 import {
   LinkHealthView,
   MONITOR_LIMITS,
@@ -41,6 +42,9 @@ monitorLinks.openapi(
         health: HealthFilter,
         verdict: VerdictFilter,
         dismissed: Flag.describe("`false` leaves dismissed links out."),
+        suggestion: optionalParameter(LinkView.shape.suggestions.element.shape.kind).describe(
+          "Only the links with a suggestion of this kind, such as `moved`.",
+        ),
         search: Search,
         page: optionalParameter(TypedUrl).describe("Only the links on this page, each with its places there."),
         documentId: optionalParameter(z.string()).describe("Likewise, for a document that you pushed."),

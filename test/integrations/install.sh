@@ -12,7 +12,10 @@ has_mediawiki() {
   dpkg --compare-versions "$(dpkg-query --show --showformat '${Version}' mediawiki 2>/dev/null)" ge 1:1.43
 }
 
-if [ "$(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" = installed ] && has_mediawiki; then
+newest_wordpress=/opt/doorknock-wordpress
+
+if [ "$(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" = installed ] && has_mediawiki &&
+  [ -d $newest_wordpress ]; then
   exit 0
 fi
 
@@ -28,19 +31,40 @@ export DEBIAN_FRONTEND=noninteractive
 apt-get -o DPkg::Lock::Timeout=600 update -qq
 apt-get -o DPkg::Lock::Timeout=600 install -qq --no-install-recommends "$@"
 
-# Debian 13's MediaWiki is four releases newer and runs on Debian 12's PHP. Its package lists are kept apart, so that
-# nothing else is upgraded.
-if ! has_mediawiki; then
+apt_apart() {
+  apt-get -qq -o "Dir::Etc::SourceList=$apart/sources.list" -o "Dir::Etc::SourceParts=$apart/parts" \
+    -o "Dir::State::Lists=$apart/lists" -o "Dir::Cache=$apart" "$@"
+}
+
+# Downloads packages of other Debian releases into a new current folder. Their lists are kept apart, so that nothing else
+# is upgraded. The first argument has the releases, such as "debian/trixie".
+download() {
   apart=$(mktemp -d)
   mkdir "$apart/lists" "$apart/parts"
   chown _apt "$apart"
   cd "$apart"
-  signed='deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org'
-  printf '%s\n' "$signed/debian trixie main" "$signed/debian-security trixie-security main" >sources.list
-  set -- -qq -o "Dir::Etc::SourceList=$apart/sources.list" -o "Dir::Etc::SourceParts=$apart/parts" \
-    -o "Dir::State::Lists=$apart/lists" -o "Dir::Cache=$apart"
-  apt-get "$@" update
-  apt-get "$@" download mediawiki mediawiki-classes
+  for release in $1; do
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/${release%/*} ${release#*/} main"
+  done >sources.list
+  shift
+  apt_apart update
+  apt_apart download "$@"
+}
+
+# Debian 13's MediaWiki is four releases newer and runs on Debian 12's PHP.
+if ! has_mediawiki; then
+  download "debian/trixie debian-security/trixie-security" mediawiki mediawiki-classes
   apt-get -o DPkg::Lock::Timeout=600 install -qq --no-install-recommends ./*.deb
+  rm -r "$apart"
+fi
+
+# Debian unstable has the newest WordPress. It is only unpacked, with the libraries that it links to, beside Debian 12's own.
+if [ ! -d $newest_wordpress ]; then
+  download debian/sid wordpress wordpress-theme-twentytwentyfive \
+    libjs-cropper libjs-jquery-ui libjs-lodash libjs-underscore libphp-phpmailer php-getid3
+  for package in ./*.deb; do dpkg-deb --extract "$package" unpacked; done
+  rm unpacked/usr/share/wordpress/.htaccess
+  cp -rL unpacked/usr/share/wordpress $newest_wordpress.part
+  mv $newest_wordpress.part $newest_wordpress
   rm -r "$apart"
 fi

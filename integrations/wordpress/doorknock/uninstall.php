@@ -12,8 +12,10 @@ defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
 /** Cleans the current site. */
 function uninstall(): void {
 	global $wpdb;
-	$wpdb->query( "DROP TABLE IF EXISTS {$wpdb->prefix}doorknock_links" );
-	array_map( 'delete_option', array( 'doorknock_connection', 'doorknock_state', 'doorknock.lock' ) );
+	foreach ( array( 'list', 'places', 'queue', 'fixes', 'edits', 'links' ) as $table ) {
+		$wpdb->query( "DROP TABLE IF EXISTS {$wpdb->prefix}doorknock_$table" );
+	}
+	array_map( 'delete_option', array( 'doorknock_connection', 'doorknock_state', 'doorknock_tables', 'doorknock.lock' ) );
 	array_map( 'wp_unschedule_hook', array( 'doorknock_hourly', 'doorknock_soon' ) );
 	delete_post_meta_by_key( '_doorknock_changed' );
 }

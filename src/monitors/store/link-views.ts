@@ -1,7 +1,7 @@
 // A monitor's links and their places, as people and programs read them. Each query reads a bounded number of rows.
 
 import { and, eq, gt, inArray, lte, type SQL, sql } from "drizzle-orm";
-import { timestamp, timestampOrNull } from "../../contract/checks.ts";
+import { type Suggestion, timestamp, timestampOrNull } from "../../contract/checks.ts";
 import { LISTS, type List, type PlaceView, type WatchedLinkView } from "../../contract/monitors.ts";
 import type { ObjectDb } from "../../platform/object-sql.ts";
 import { listOf } from "../../platform/sql.ts";
@@ -24,6 +24,8 @@ export interface LinkFilter {
   verdicts?: readonly Verdict[];
   dismissed?: boolean;
   urls?: string[];
+  /** The links that have a suggestion of this kind. */
+  suggestion?: Suggestion["kind"];
   /** Looks in a link's address, in where it leads, and in its first label. */
   search?: string;
   /** The links on this page or in this document, each with its places there alone. */
@@ -158,7 +160,7 @@ function rangesFor({ lists = LISTS, health, verdicts, dismissed, urls }: LinkFil
   return wanted.map((list) => and(sql`${links.list} <> 'working'`, eq(links.list, list)));
 }
 
-function filterFor({ health, verdicts, dismissed, search, urls }: LinkFilter): SQL | undefined {
+function filterFor({ health, verdicts, dismissed, search, urls, suggestion }: LinkFilter): SQL | undefined {
   const reasons = Object.entries(REASONS).flatMap(([reason, { verdict }]) =>
     verdicts?.includes(verdict) ? reason : [],
   );
@@ -167,6 +169,7 @@ function filterFor({ health, verdicts, dismissed, search, urls }: LinkFilter): S
     health && inArray(sql`${links.health} ->> 'state'`, [...health]),
     verdicts && inArray(sql`${links.result} ->> 'reason'`, listOf(reasons)),
     dismissed === undefined ? undefined : eq(links.isDismissed, dismissed),
+    suggestion && sql`EXISTS (SELECT 1 FROM json_each(${links.suggestions}) WHERE value ->> 'kind' = ${suggestion})`,
     matchesSearch(search, links.searchText, sql`lower(${links.result} ->> 'finalUrl')`),
   );
 }

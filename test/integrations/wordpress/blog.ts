@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, vi } from "vitest";
 import { type Browser, startBrowser } from "../../browser/browser.ts";
 import { until } from "../../support/client.ts";
 import { type Service, startService } from "../../support/service.ts";
-import type { Visit } from "../../support/web.ts";
+import { html, type Visit } from "../../support/web.ts";
 import { install } from "./install.ts";
 import { type Servers, startServers } from "./servers.ts";
 
@@ -26,7 +26,7 @@ export function setStage() {
       startServers().then((servers) => Object.assign(stage, { servers })),
     ]);
     // The theme's footer links to it.
-    stage.service.web.site(undefined, { host: "wordpress.org" });
+    stage.service.web.site({ "*": html() }, { host: "wordpress.org" });
   });
   afterAll(async () => {
     const faults = stage.servers?.faults();
@@ -39,7 +39,7 @@ export function setStage() {
 
 export type Blog = Awaited<ReturnType<typeof createBlog>>;
 
-/** The plugin has no script, and WordPress's own are most of a browser's work, so they run only if `scripts`. */
+/** The list works without scripts, and WordPress's own are most of a browser's work, so they run only if `scripts`. */
 export async function createBlog(stage: Stage, options: Parameters<typeof install>[1] & { scripts?: boolean } = {}) {
   const { service, servers, browser } = stage;
   const [customer, installed] = await Promise.all([service.customer(), install(servers, options)]);
@@ -66,10 +66,10 @@ export async function createBlog(stage: Stage, options: Parameters<typeof instal
          $event->schedule ? wp_schedule_event($time, $event->schedule, $hook) : wp_schedule_single_event($time, $hook);
        }
        $state = get_option('doorknock_state');
-       if ($state && $in > 60) {
-         $state['site_due_at'] -= $in;
-         $state['proof_due_at'] -= $in;
+       if ($in > 60) {
+         foreach (['setup_due_at', 'sweep_due_at', 'run_asked_at'] as $time) $state[$time] -= $in;
          update_option('doorknock_state', $state);
+         $wpdb->query("UPDATE wp_doorknock_queue SET due_at = due_at - $in WHERE failure IS NOT NULL");
        }`,
       seconds,
     );
@@ -96,7 +96,7 @@ export async function createBlog(stage: Stage, options: Parameters<typeof instal
 
   const site = serve();
   const page = await logIn();
-  const checks = async () => (await customer.must("GET", "/v1/checks")).items;
+  const monitors = async () => (await customer.must("GET", "/v1/monitors")).items;
 
   return {
     site,
@@ -105,7 +105,7 @@ export async function createBlog(stage: Stage, options: Parameters<typeof instal
     php,
     cron,
     logIn,
-    checks,
+    monitors,
     url: (rest = "/") => home + rest,
     addUser: (role: string) =>
       php("return wp_insert_user($in);", { user_login: role, user_pass: role, role }) as Promise<number>,
@@ -126,20 +126,16 @@ export async function createBlog(stage: Stage, options: Parameters<typeof instal
     },
     /** Runs WP-Cron until the plugin asks for no further run. */
     async settle() {
-      do {
-        await until(async () => (await checks()).every((check: any) => check.state !== "running"));
+      await until(async () => {
         await cron();
-      } while (await php("return wp_next_scheduled('doorknock_soon');"));
+        await until(async () => (await monitors()).every((monitor: any) => !monitor.running), 300);
+        return !(await php("return wp_next_scheduled('doorknock_soon');"));
+      }, 300);
     },
-    /** Opens Tools → Broken Links, and gives each row's link and place. */
-    async listed(viewer = page) {
-      await viewer.goto(`${home}/wp-admin/tools.php?page=doorknock-links`);
-      const rows = await viewer.locator(".doorknock tbody tr").all();
-      const cells = rows.map(async (row) => {
-        const [post] = await row.locator(".row-title").allInnerTexts();
-        return `${post ?? "elsewhere"}: ${await row.locator("a").first().innerText()}`;
-      });
-      return (await Promise.all(cells)).sort();
+    /** Opens Tools → Broken Links, and gives each link with each of its places. */
+    async listed(viewer = page, tab = "broken") {
+      await viewer.goto(`${home}/wp-admin/tools.php?page=doorknock-links&tab=${tab}`);
+      return shown(viewer);
     },
     async moveTo(domain: string) {
       const address = `http://${name}.${domain}`;
@@ -148,6 +144,27 @@ export async function createBlog(stage: Stage, options: Parameters<typeof instal
       return serve();
     },
   };
+}
+
+export const anchor = (url: string) => `<a href="${url}">tide tables</a>`;
+
+/** Connects, and opens the list once all is checked. */
+export async function checked(blog: Blog) {
+  await blog.connect();
+  await blog.settle();
+  return blog.listed();
+}
+
+export async function shown(page: Page) {
+  const rows = await page.locator(".doorknock tbody tr").all();
+  const places = rows.map(async (row) => {
+    const [titles, url] = await Promise.all([
+      row.locator(".row-title").allTextContents(),
+      row.locator("a").first().innerText(),
+    ]);
+    return (titles.length > 0 ? titles : ["elsewhere"]).map((title) => `${title}: ${url}`);
+  });
+  return (await Promise.all(places)).flat().sort();
 }
 
 /** Presses a button, within the row that shows `row` if that is given, and waits for the page that follows. */
@@ -166,5 +183,5 @@ export async function replace(page: Page, url: string, address: string) {
 }
 
 export async function notices(page: Page) {
-  return (await page.locator(".notice:visible").allInnerTexts()).join("\n");
+  return (await page.locator(".notice:visible p").allInnerTexts()).join("\n");
 }

@@ -1,38 +1,36 @@
 import { test } from "vitest";
 import { DAY_MS, PROOF, SECOND_MS } from "../../../src/rules/limits.ts";
-import { until } from "../../support/client.ts";
 import { sleep } from "../../support/service.ts";
 import { file, html, status } from "../../support/web.ts";
-import { createBlog, notices, press, rowOf, setStage } from "./blog.ts";
+import { anchor, checked, createBlog, notices, press, rowOf, setStage } from "./blog.ts";
 
 const stage = setStage();
 const DAY_SECONDS = 24 * 60 * 60;
-const anchor = (url: string) => `<a href="${url}">tide tables</a>`;
 
-test("the plugin installs from its zip, connects, proves the host, shows a broken link and fixes it", async ({
+test.concurrent("the plugin installs from its zip, connects, proves the host, shows a broken link and fixes it", async ({
   expect,
 }) => {
   const { web } = stage.service;
-  const other = web.site({ "/alive": html(), "/walled": status(403), "/busy": status(503) });
+  const other = web.site({ "/alive": html(), "/walled": status(403) });
   const [dead, footer] = [other.url("/dead?a=1&b=2"), other.url("/footer")];
   const capture = ["key", "20190328120000", dead, "text/html", "200", "DIGEST", "1000"];
   const columns = ["urlkey", "timestamp", "original", "mimetype", "statuscode", "digest", "length"];
-  web.site(
-    {
-      "*": ({ url }) =>
-        file(
-          "application/json",
-          JSON.stringify(new URL(url).searchParams.get("url") === dead ? [columns, capture] : []),
-        ),
-    },
-    { host: "web.archive.org" },
-  );
+  const archiveIsUp = Promise.withResolvers<void>();
+  const lookUp = async ({ url }) => {
+    await archiveIsUp.promise;
+    if (!url.includes("/cdx/")) return html();
+    return file(
+      "application/json",
+      JSON.stringify(new URL(url).searchParams.get("url") === dead ? [columns, capture] : []),
+    );
+  };
+  web.site({ "*": lookUp }, { host: "web.archive.org" });
   const blog = await createBlog(stage, { bare: true, scripts: true });
   const { page } = blog;
-  const links = [dead.replace("&", "&amp;"), ...["/alive", "/walled", "/busy"].map((path) => other.url(path))];
+  const links = [dead.replace("&", "&amp;"), ...["/alive", "/walled"].map((path) => other.url(path))];
   const before = `<!-- wp:paragraph -->\n<p>${links.map(anchor).join(" ")}</p>\n<!-- /wp:paragraph -->`;
   const id = await blog.save({ post_content: before });
-  await blog.php("update_option('test_footer', $in);", anchor(footer));
+  await blog.php("update_option('test_footer', $in); update_option('test_archive', true);", anchor(footer));
 
   await page.goto(blog.url("/wp-admin/plugin-install.php?tab=upload"));
   await page.locator("#pluginzip").setInputFiles(stage.servers.zip);
@@ -46,14 +44,19 @@ test("the plugin installs from its zip, connects, proves the host, shows a broke
   const { items: sites } = await blog.customer.must("GET", "/v1/sites");
   expect(sites).toMatchObject([{ host: blog.site.host, state: "proven", method: "wordpress" }]);
 
-  await until(async () => (await blog.checks())[0].state === "done");
+  // The open list fills by itself, with no WP-Cron, and does not wait for the archive.
   await blog.listed();
-  await press(page, "Fetch results");
+  expect(await page.locator(".wrap").innerText()).not.toContain("No broken links");
+  await rowOf(page, dead).waitFor({ timeout: 200_000 });
+  expect(await page.getByRole("button", { name: "Use the archive copy" }).count()).toBe(0);
+  archiveIsUp.resolve();
+  await page.goto("about:blank");
+  await blog.settle();
   const listed = await blog.listed();
   expect(listed).toEqual([`Tides: ${dead}`, `elsewhere: ${footer}`]);
   expect(await rowOf(page, dead).innerText()).toContain("The site says that there is no such page.");
-  expect(await rowOf(page, footer).getByRole("button").count()).toBe(0);
-  expect(await page.locator(".wrap").innerText()).toContain("2 links could not be verified");
+  expect(await rowOf(page, footer).getByRole("button").allInnerTexts()).toEqual(["Check again", "Dismiss"]);
+  expect(await page.locator(".wrap").innerText()).toContain("1 link could not be verified");
   expect(blog.site.requests().join()).not.toMatch(/wp-json|wp-login|feed/);
 
   await press(page, "Use the archive copy", dead);
@@ -79,10 +82,9 @@ test.concurrent("a post is checked once it is public, and never while it is save
   await blog.save({ ID: withdrawn, post_status: "draft" });
   const book = await post("/book", { post_type: "book", post_title: "Book" });
   const about = await post("/about", { post_type: "page", post_title: "About" });
-  expect(await blog.checks()).toHaveLength(1);
+  expect(other.visits()).toEqual([]);
   await blog.settle();
   expect(await blog.listed()).toEqual([`About: ${other.url("/about")}`, `Book: ${other.url("/book")}`]);
-  expect(await blog.checks()).toHaveLength(3);
   expect(new Set(other.visits().map((visit) => visit.path))).toEqual(new Set(["/about", "/book"]));
 
   await blog.php("wp_publish_post($in);", draft);
@@ -92,25 +94,29 @@ test.concurrent("a post is checked once it is public, and never while it is save
   expect(await blog.listed()).toEqual([`Draft: ${other.url("/draft")}`]);
 });
 
-test.concurrent("the weekly check drops links that work again, and those removed while it ran", async ({ expect }) => {
+test.concurrent("a crawl that is cut short, or misses an unlinked page, takes no row away", async ({ expect }) => {
   const other = stage.service.web.site({});
+  const [inPost, inPage, footer] = ["/post", "/page", "/footer"].map((path) => other.url(path));
   const blog = await createBlog(stage);
-  await blog.save({ post_title: "Kept", post_content: anchor(other.url("/back")) + anchor("../missing") });
-  const edited = await blog.save({ post_title: "Edited", post_content: anchor(other.url("/removed")) });
-  await blog.connect();
-  await until(async () => (await blog.checks())[0].state === "done");
-  await blog.save({ ID: edited, post_content: "No links." });
-  await blog.settle();
-  expect(await blog.listed()).toEqual([`Kept: ${blog.url("/missing")}`, `Kept: ${other.url("/back")}`]);
+  const id = await blog.save({ post_content: anchor(inPost) });
+  await blog.save({ post_type: "page", post_title: "Unlinked", post_content: anchor(inPage) });
+  await blog.php("update_option('test_footer', $in);", anchor(footer));
+  blog.site.routes["/robots.txt"] = file("text/plain", "");
+  const rows = [`Tides: ${inPost}`, `Unlinked: ${inPage}`, `elsewhere: ${footer}`];
+  expect(await checked(blog)).toEqual(rows);
 
-  other.routes["/back"] = html();
-  const crawls = async () => (await blog.checks()).filter((check: any) => check.kind === "site").length;
-  await blog.cron(6 * DAY_SECONDS);
-  expect(await crawls()).toBe(1);
-  await blog.cron(DAY_SECONDS);
-  expect(await crawls()).toBe(2);
+  await blog.php("update_option('test_terms', ['maxPages' => 1]);");
+  await press(blog.page, "Check the site now");
   await blog.settle();
-  expect(await blog.listed()).toEqual([`Kept: ${blog.url("/missing")}`]);
+  expect(await blog.listed()).toEqual(rows);
+  expect(await notices(blog.page)).toContain("cut short");
+
+  // The crawl saw the link on the home page too, which shows the post.
+  await blog.save({ ID: id, post_content: "No links." });
+  other.routes["/page"] = html();
+  await press(blog.page, "Check again", inPage);
+  await blog.settle();
+  expect(await blog.listed()).toEqual([`elsewhere: ${footer}`]);
 });
 
 test.concurrent("a WordPress in a subdirectory claims nothing, says so, and has each post checked", async ({
@@ -125,8 +131,8 @@ test.concurrent("a WordPress in a subdirectory claims nothing, says so, and has 
   expect(await blog.page.locator(".wrap").innerText()).toContain("is in a subdirectory, so it cannot prove control");
   await blog.settle();
   expect(await blog.listed()).toEqual([`First: ${other.url("/first")}`, `Second: ${other.url("/first")}`]);
-  expect(await blog.page.locator(".wrap").innerText()).toContain("The site was checked");
-  expect((await blog.checks()).map((check: any) => check.target).sort()).toEqual(["/first/", "/second/"].map(blog.url));
+  expect(await blog.page.locator(".wrap").innerText()).toContain("links are watched");
+  expect(await blog.monitors()).toMatchObject([{ kind: "page", target: blog.url() }]);
   expect((await stage.servers.ask(blog.url("/?rest_route=/doorknock/v1/proof"))).status).toBe(404);
 });
 
@@ -142,10 +148,14 @@ test.concurrent("a proof that fails is explained, posts are checked meanwhile, a
   await blog.settle();
   expect(await blog.listed()).toEqual([`Tides: ${other.url("/dead")}`]);
 
+  await press(blog.page, "Dismiss");
+
   delete blog.site.routes["/?rest_route=/doorknock/v1/proof"];
   await blog.cron(DAY_SECONDS);
   expect((await blog.customer.must("GET", "/v1/sites")).items).toMatchObject([{ state: "proven" }]);
   await blog.settle();
+  expect(await blog.monitors()).toMatchObject([{ kind: "site", counts: { dismissed: 1 } }]);
+  expect(await blog.listed(blog.page, "dismissed")).toEqual([`Tides: ${other.url("/dead")}`]);
 });
 
 // Last and alone, since it moves the service's clock.
@@ -167,5 +177,5 @@ test("the host is proven again after a lapse, and after a move", async ({ expect
   const moved = await blog.moveTo("moved.test");
   await blog.cron(60 * 60);
   expect(await states()).toMatchObject({ [moved.host]: "proven" });
-  expect((await blog.checks())[0]).toMatchObject({ kind: "site", target: moved.url() });
+  expect((await blog.monitors()).at(-1)).toMatchObject({ kind: "site", target: moved.url() });
 });

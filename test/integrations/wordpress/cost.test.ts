@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { sharedInstall } from "./install.ts";
 
 const { php } = await sharedInstall();
-await php(`Doorknock\\create_links_table();
+await php(`Doorknock\\table('queue');
   update_option('doorknock_connection', ['address' => 'http://service.test', 'key' => 'dk_any'], false);`);
 
 /** Wraps the plugin's hook, and gives its cost in each of 25 saves that start with a cold cache. */

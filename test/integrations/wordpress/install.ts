@@ -16,7 +16,7 @@ export async function sharedInstall() {
   return install(servers);
 }
 
-/** A site without posts, and with the plugin active unless `bare`. */
+/** A site with one post and no links, and with the plugin active unless `bare`. */
 export async function install(servers: Servers, { path = "", permalinks = "/%postname%/", bare = false } = {}) {
   const name = `blog${++installs}`;
   const content = join(servers.root, `content-${name}`);
@@ -43,6 +43,10 @@ export async function install(servers: Servers, { path = "", permalinks = "/%pos
      update_option('permalink_structure', $in['permalinks']);
      update_option('rewrite_rules', '');
      update_option('default_comment_status', 'closed');
+     update_option('posts_per_page', 2);
+     wp_insert_post(['post_status' => 'publish', 'post_title' => 'Welcome', 'post_content' => 'High water is at noon.']);
+     // A block theme would make a menu of its own.
+     wp_insert_post(['post_type' => 'wp_navigation', 'post_status' => 'publish', 'post_title' => 'Top', 'post_content' => '<!-- wp:home-link /-->']);
      if (!$in['bare']) {
        WP_Filesystem();
        unzip_file($in['zip'], WP_PLUGIN_DIR);

@@ -94,3 +94,25 @@ test("a block's other settings are not taken for relative links", async () => {
   const content = '<!-- wp:image {"sizeSlug":"large"} /-->';
   expect(await swap(content, `${BASE}large`)).toBe(content);
 });
+
+test("a link is replaced in a shortcode's attributes, but not in one that is escaped or unknown", async () => {
+  const rest = `[[button url="${OLD_HTML}"]] [sic url="${OLD_HTML}"] [button ${OLD_HTML}]`;
+  expect(await swap(`[button size=2 url='${OLD_HTML}'] ${rest}`, OLD)).toBe(
+    `[button size=2 url='${NEW_HTML}'] ${rest}`,
+  );
+});
+
+const FILE_BLOCK = `<!-- wp:file {"href":"/a"} --><a href="/a">x</a><!-- /wp:file -->`;
+
+test.for([
+  [
+    '<p><A title="a > b" href=/a>the <b>tides</b></A> <a href="/b">b</a></p>',
+    '<p>the <b>tides</b> <a href="/b">b</a></p>',
+  ],
+  ['<a href="/a"><img src="/b"></a><a href="/b"><img src="/a"></a>', '<img src="/b"><a href="/b"><img src="/a"></a>'],
+  ['<a class="wp-block-button__link" href="/a">Go</a>', '<a class="wp-block-button__link">Go</a>'],
+  ['<a href="/a">open <a href="/b">b</a>', '<a href="/a">open <a href="/b">b</a>'],
+  [FILE_BLOCK, FILE_BLOCK],
+])("unlinking in %s keeps the text, and each block valid", async ([before, after]) => {
+  expect(await php("return Doorknock\\unlink_links($in, fn($url) => $url === '/a');", before)).toBe(after);
+});

@@ -12,7 +12,8 @@ import { until } from "../../support/client.ts";
 import type { Reply } from "../../support/web.ts";
 
 export const run = promisify(execFile);
-const DEBIAN_WORDPRESS = "/usr/share/wordpress";
+/** The newest. Debian 12's own, the oldest that the plugin admits, is in /usr/share/wordpress. */
+const DEBIAN_WORDPRESS = process.env.WORDPRESS ?? "/opt/doorknock-wordpress";
 const BUILD = join(import.meta.dirname, "../../../integrations/wordpress/build.ts");
 
 export type Servers = Awaited<ReturnType<typeof startServers>>;

@@ -40,8 +40,8 @@ function show_settings_page(): void {
 	?>
 	<div class="wrap">
 		<h1>Doorknock</h1>
-		<p><?php esc_html_e( 'A Doorknock service reads your public pages and checks their links. Drafts, private posts and password-protected posts are never sent to it.', 'doorknock' ); ?></p>
-		<?php open_form( 'doorknock_connect' ); ?>
+		<p><?php esc_html_e( 'A Doorknock service checks the links in your public posts, comments and menus. Of a draft it gets only the links, when you are about to publish. Private and password-protected posts are never sent.', 'doorknock' ); ?></p>
+		<?php open_form( 'connect' ); ?>
 			<table class="form-table" role="presentation">
 				<tr>
 					<th scope="row"><label for="doorknock-address"><?php esc_html_e( 'Service address', 'doorknock' ); ?></label></th>
@@ -59,7 +59,7 @@ function show_settings_page(): void {
 						<th scope="row"><?php esc_html_e( 'Proof of control', 'doorknock' ); ?></th>
 						<td>
 							<p><?php echo esc_html( describe_proof( state() ) ); ?></p>
-							<p><a href="<?php echo esc_url( admin_url( 'tools.php?page=doorknock-links' ) ); ?>"><?php esc_html_e( 'See the broken links', 'doorknock' ); ?></a></p>
+							<p><a href="<?php echo esc_url( list_url() ); ?>"><?php esc_html_e( 'See the broken links', 'doorknock' ); ?></a></p>
 						</td>
 					</tr>
 				<?php endif; ?>
@@ -77,26 +77,23 @@ function show_settings_page(): void {
  */
 function describe_proof( object $state ): string {
 	$host = home_host();
-	if ( is_in_subdirectory() ) {
+	if ( is_in_subdirectory() && 'site' !== ( $state->monitor['kind'] ?? null ) ) {
 		/* translators: %s: A host name. */
-		return sprintf( __( 'This WordPress is in a subdirectory, so it cannot prove control of all of %s. Its posts are still checked, one at a time, which takes longer.', 'doorknock' ), $host );
+		return sprintf( __( 'This WordPress is in a subdirectory, so it cannot prove control of all of %s. Its posts, comments, menus and home page are still checked.', 'doorknock' ), $host );
 	}
 	if ( $state->proof_failure ) {
 		/* translators: 1: A host name. 2: What the service found. */
 		return sprintf( __( '%1$s could not be proven. %2$s Posts are still checked, and the proof is tried again daily.', 'doorknock' ), $host, $state->proof_failure );
 	}
 	/* translators: %s: A host name. */
-	return sprintf( $state->proof_due_at ? __( '%s is proven. The proof renews itself while the plugin is active.', 'doorknock' ) : __( '%s is not proven yet.', 'doorknock' ), $host );
+	return sprintf( $state->setup_due_at ? __( '%s is proven. The proof renews itself while the plugin is active.', 'doorknock' ) : __( '%s is not proven yet.', 'doorknock' ), $host );
 }
 
-/** Saves a connection only if it works, then proves the host and starts the first check. */
+/** Saves a connection only if it works. */
 function handle_connect(): void {
-	require_capability( 'manage_options' );
-	check_admin_referer( 'doorknock_connect' );
-
 	$saved   = connection();
-	$address = service_address( sanitize_text_field( wp_unslash( $_POST['address'] ?? '' ) ) );
-	$key     = preg_replace( '/^bearer /i', '', sanitize_text_field( wp_unslash( $_POST['key'] ?? '' ) ) );
+	$address = service_address( sanitize_text_field( posted( 'address' ) ) );
+	$key     = preg_replace( '/^bearer /i', '', sanitize_text_field( posted( 'key' ) ) );
 	if ( ! $address ) {
 		finish( 'error', __( 'Enter the address of the service, such as https://doorknock.example.org.', 'doorknock' ) );
 	}
@@ -111,16 +108,37 @@ function handle_connect(): void {
 		'key'     => '' === $key ? $saved['key'] : $key,
 	);
 	try {
-		call( '/v1/account', null, array(), $connection );
+		call( 'GET /v1/account', 'dailyLinks', null, $connection );
+		change_state( fn( object $state ) => switch_connection( $state, $connection ) );
 	} catch ( RuntimeException $error ) {
 		/* translators: %s: An error message. */
 		finish( 'error', sprintf( __( 'Nothing was saved. %s', 'doorknock' ), $error->getMessage() ) );
 	}
-
-	create_links_table();
-	update_option( 'doorknock_connection', $connection, false );
-	work( true );
+	work_soon( 0 );
 	finish( 'success', __( 'Connected.', 'doorknock' ) );
+}
+
+/**
+ * Proves the host and opens the monitor. If the key can't do that, the former connection comes back.
+ *
+ * @param object $state      From state().
+ * @param array  $connection The one to try.
+ * @throws RuntimeException When the service refuses.
+ */
+function switch_connection( object $state, array $connection ): void {
+	$before = connection();
+	update_option( 'doorknock_connection', $connection, false );
+	$fresh = state();
+	try {
+		$fresh->setup_due_at = 0;
+		refresh_monitor( $fresh );
+	} catch ( RuntimeException $error ) {
+		$before ? update_option( 'doorknock_connection', $before, false ) : delete_option( 'doorknock_connection' );
+		save_state( $state );
+		throw $error;
+	}
+	$fresh->error = null;
+	save_state( $fresh );
 }
 
 /**

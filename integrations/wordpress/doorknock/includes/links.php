@@ -1,124 +1,151 @@
 <?php
 /**
- * The table of broken links: a row for each post that holds one.
+ * The local copy of the monitor's lists, which keeps the list quick, and readable while the service is away.
  *
  * @package Doorknock
  */
 
 namespace Doorknock;
 
-/** In place of a post's ID: the site as a whole. A link with it is in a menu, a footer or the like. */
-const SITE = 0;
+/** For a link that has left the content, and that only a crawl from before the edit still has. */
+const AWAITS_CRAWL = 'left';
 
-/** Creates the table, or brings it up to date. */
-function create_links_table(): void {
+/**
+ * A row of the list, with its link and repairs decoded.
+ *
+ * @param string $hash The MD5 of its address.
+ */
+function find_link( string $hash ): ?object {
 	global $wpdb;
-	require_once ABSPATH . 'wp-admin/includes/upgrade.php';
-	dbDelta(
-		"CREATE TABLE {$wpdb->prefix}doorknock_links (
-			post_id bigint(20) unsigned NOT NULL,
-			url_hash char(32) NOT NULL,
-			link longtext NOT NULL,
-			seen_at double NOT NULL,
-			PRIMARY KEY  (post_id,url_hash)
-		) {$wpdb->get_charset_collate()}"
+	$row = $wpdb->get_row( $wpdb->prepare( 'SELECT * FROM ' . table( 'list' ) . ' WHERE url_hash = %s', $hash ) );
+	if ( $row ) {
+		$row->link        = json_decode( $row->link, true );
+		$repairs          = 'moved' === $row->tab ? array() : json_decode( $row->repairs ?? '[]', true );
+		$row->suggestions = array_values( array_column( array( ...$row->link['suggestions'], ...$repairs ), null, 'kind' ) );
+	}
+	return $row;
+}
+
+/**
+ * Adds or changes a row.
+ *
+ * @param array $link    As the API gives it.
+ * @param array $columns Further columns.
+ */
+function store_link( array $link, array $columns ): bool {
+	global $wpdb;
+	$key      = array( 'url_hash' => md5( $link['url'] ) );
+	$columns += array(
+		'url'  => $link['url'],
+		'link' => wp_json_encode( array_diff_key( $link, array_flip( array( 'sources', 'history' ) ) ) ),
 	);
+	return false !== ( find_link( $key['url_hash'] ) ? $wpdb->update( table( 'list' ), $columns, $key ) : $wpdb->insert( table( 'list' ), $key + $columns ) );
 }
 
 /**
- * Files a broken link under each post that holds it, and under SITE if it also stands elsewhere.
+ * Replaces a link's places. Crawled pages repeat what documents say, so one is kept only if no document has the link.
  *
- * @param array $item       A link as the API gives it.
- * @param float $started_at When its check started.
+ * @param string $hash   As for find_link().
+ * @param array  $places As the API gives them.
+ * @return bool Whether a document has the link.
  */
-function store_link( array $item, float $started_at ): void {
+function store_places( string $hash, array $places ): bool {
 	global $wpdb;
-	$places    = array();
-	$archives  = array();
-	$has_posts = false;
-	foreach ( $item['sources'] as $source ) {
-		// A post can redirect to another site, whose links are not ours.
-		if ( ! is_on_home_host( $source['page'] ) ) {
-			continue;
-		}
-		$post_id = post_id_at( $source['page'] );
-		$post    = $post_id ? get_post( $post_id ) : null;
-		if ( ! $post ) {
-			$archives[ SITE ] ??= $source;
-			continue;
-		}
-		$has_posts = true;
-		if ( holds_link( $post, $item['url'] ) ) {
-			$places[ $post_id ] ??= $source;
-		} elseif ( get_post_modified_time( 'U', true, $post ) <= $started_at ) {
-			// Had the post been edited since, the link might simply have been taken out.
-			$places[ SITE ] ??= $source;
-		}
+	$in_content = array_filter( $places, fn( array $place ): bool => is_own_document( $place['documentId'] ) );
+	$rows       = array_map(
+		fn( array $place ): string => $wpdb->prepare( '( %s, %s, %s, %s )', $hash, $in_content ? $place['documentId'] : '', $place['page'], $wpdb->strip_invalid_text_for_column( table( 'places' ), 'label', (string) $place['label'] ) ),
+		$in_content ? $in_content : array_slice( $places, 0, 1 )
+	);
+	$wpdb->delete( table( 'places' ), array( 'url_hash' => $hash ) );
+	foreach ( array_chunk( $rows, 500 ) as $some ) {
+		$wpdb->query( 'INSERT IGNORE INTO ' . table( 'places' ) . ' ( url_hash, document, page, label ) VALUES ' . implode( ',', $some ) );
 	}
-
-	// Archives repeat what posts say, so they count only for a link that is on no post's page.
-	foreach ( $has_posts ? $places : $archives as $post_id => $source ) {
-		$link = array_diff_key( $item, array_flip( array( 'sources', 'redirects' ) ) ) + $source;
-		$wpdb->replace(
-			"{$wpdb->prefix}doorknock_links",
-			array(
-				'post_id'  => $post_id,
-				'url_hash' => md5( $item['url'] ),
-				'link'     => wp_json_encode( $link ),
-				'seen_at'  => microtime( true ),
-			)
-		);
-	}
-	// WordPress keeps each post that it has loaded, and thousands would not fit in memory.
-	if ( wp_cache_supports( 'flush_runtime' ) ) {
-		wp_cache_flush_runtime();
-	}
+	return (bool) $in_content;
 }
 
 /**
- * Drops the links that a finished check did not find broken.
+ * Has the places of a document's links read afresh.
  *
- * @param int   $subject    The post that was checked, or SITE for all of them.
- * @param float $started_at When the check started.
+ * @param string $document Its id.
  */
-function forget_unseen_links( int $subject, float $started_at ): void {
+function expire_places( string $document ): void {
 	global $wpdb;
-	$wpdb->query( $wpdb->prepare( "DELETE FROM {$wpdb->prefix}doorknock_links WHERE seen_at < %F AND %d IN ( 0, post_id )", $started_at, $subject ) );
+	$wpdb->query( $wpdb->prepare( 'UPDATE ' . table( 'list' ) . " SET places_hash = '' WHERE url_hash IN ( SELECT url_hash FROM " . table( 'places' ) . ' WHERE document = %s )', $document ) );
 }
 
 /**
- * Drops the links that a post no longer shows to the public.
+ * Takes a place off the list at once, ahead of the service's word.
  *
- * @param int $post_id A post that was edited or deleted.
+ * @param string $hash     As for find_link().
+ * @param string $document A document's id.
  */
-function forget_removed_links( int $post_id ): void {
+function drop_place( string $hash, string $document ): void {
 	global $wpdb;
-	if ( ! connection() ) {
-		return;
-	}
-	// While `deleted_post` fires, the post is still in the cache.
-	$post = doing_action( 'deleted_post' ) ? null : get_post( $post_id );
-	foreach ( $wpdb->get_results( $wpdb->prepare( "SELECT url_hash, link FROM {$wpdb->prefix}doorknock_links WHERE post_id = %d", $post_id ) ) as $row ) {
-		if ( ! holds_link( $post, json_decode( $row->link )->url ) ) {
-			$wpdb->query( $wpdb->prepare( "DELETE FROM {$wpdb->prefix}doorknock_links WHERE post_id = %d AND url_hash = %s", $post_id, $row->url_hash ) );
-		}
-	}
-}
-
-/** How many rows there are. */
-function count_links(): int {
-	global $wpdb;
-	return (int) $wpdb->get_var( "SELECT COUNT(*) FROM {$wpdb->prefix}doorknock_links" );
+	expire_places( $document );
+	$wpdb->delete( table( 'places' ), array( 'url_hash' => $hash ) + compact( 'document' ) );
+	enqueue( array( $document ) );
 }
 
 /**
- * Some of the rows, the newest post's first.
+ * Deletes rows with their places.
  *
- * @param int $offset How many to pass over.
- * @param int $limit  The most to return.
+ * @param string $condition Prepared SQL about the list.
  */
-function list_links( int $offset, int $limit ): array {
+function delete_links( string $condition ): void {
 	global $wpdb;
-	$rows = $wpdb->get_results( $wpdb->prepare( "SELECT post_id, link FROM {$wpdb->prefix}doorknock_links ORDER BY post_id DESC, url_hash DESC LIMIT %d, %d", $offset, $limit ) );
-	return array_map( fn( object $row ): array => array( 'post_id' => (int) $row->post_id ) + json_decode( $row->link, true ), $rows );
+	$wpdb->query( 'DELETE FROM ' . table( 'list' ) . " WHERE $condition" );
+	$wpdb->query( 'DELETE FROM ' . table( 'places' ) . ' WHERE url_hash NOT IN ( SELECT url_hash FROM ' . table( 'list' ) . ' )' );
+}
+
+/**
+ * A link's places, the newest post's first.
+ *
+ * @param string $hash As for find_link().
+ */
+function places_of( string $hash ): array {
+	global $wpdb;
+	return $wpdb->get_results( $wpdb->prepare( 'SELECT * FROM ' . table( 'places' ) . " WHERE url_hash = %s ORDER BY document LIKE 'post%%' DESC, LENGTH( document ) DESC, document DESC", $hash ) );
+}
+
+/**
+ * SQL for the links that have a place and match a search of addresses, link texts and titles.
+ *
+ * @param string $search What was typed.
+ */
+function matching_links( string $search ): string {
+	global $wpdb;
+	$from = table( 'list' ) . ' list JOIN ' . table( 'places' ) . ' places USING ( url_hash )';
+	if ( '' === $search ) {
+		return "$from WHERE TRUE";
+	}
+	$like = fn( string $text ): string => '%' . $wpdb->esc_like( $text ) . '%';
+	// Addresses are stored with their escapes.
+	$escaped = preg_replace_callback( '~[^!-\~]~', fn( array $byte ): string => rawurlencode( $byte[0] ), $search );
+	return "$from LEFT JOIN $wpdb->posts post ON document LIKE 'post%' AND post.ID = CAST( SUBSTRING( document, 6 ) AS SIGNED )"
+		. $wpdb->prepare( ' WHERE ( url LIKE %s OR label LIKE %s OR post.post_title LIKE %s OR post.post_title LIKE %s )', $like( $escaped ), $like( $search ), $like( $search ), $like( escape( $search ) ) );
+}
+
+/**
+ * How many links each tab has.
+ *
+ * @param string $search As for matching_links().
+ */
+function count_links( string $search = '' ): array {
+	global $wpdb;
+	$rows = $wpdb->get_results( 'SELECT tab, COUNT( DISTINCT url_hash ) AS links FROM ' . matching_links( $search ) . ' GROUP BY tab' );
+	return array_map( 'intval', array_column( $rows, 'links', 'tab' ) );
+}
+
+/**
+ * Some of a tab's rows, those in most places first.
+ *
+ * @param string $tab    Its name.
+ * @param string $search As for matching_links().
+ * @param int    $offset How many to pass over.
+ * @param int    $limit  The most to return.
+ */
+function list_links( string $tab, string $search, int $offset, int $limit ): array {
+	global $wpdb;
+	$hashes = $wpdb->get_col( 'SELECT url_hash FROM ' . matching_links( $search ) . $wpdb->prepare( ' AND tab = %s GROUP BY url_hash ORDER BY COUNT(*) DESC, MIN( url ) LIMIT %d, %d', $tab, $offset, $limit ) );
+	return array_filter( array_map( __NAMESPACE__ . '\find_link', $hashes ) );
 }

@@ -36,7 +36,7 @@ function comparable( string $url, string $base ): string {
 }
 
 /**
- * Passes each address in tags and block attributes to `$swap`. Text, comments and scripts are left alone.
+ * Passes each address in tags, block attributes and shortcodes to `$swap`. Text, comments and scripts are left alone.
  *
  * @param string   $content A post's content.
  * @param callable $swap    Takes an unescaped address. Returns another, or null to keep it.
@@ -48,6 +48,7 @@ function swap_links( string $content, callable $swap ): string {
 	| <!-- .*? -->
 	| <(?<raw> script|style|textarea )\b .*? </\k<raw>
 	| (?<tag> <[a-z] (?: =\s*+"[^"]*+" | =\s*+'[^']*+' | [^>] )*+ > )
+	| (?<! \[ ) \[ (?<shortcode> [\w-]++ ) \s [^\[\]<]*+ \]
 	| (?<= wp-block-embed__wrapper">\n ) (?<embed> [^\s<]++ )
 	~isx
 	REGEX;
@@ -57,12 +58,62 @@ function swap_links( string $content, callable $swap ): string {
 			return swap_in_block( $part[0], $swap );
 		}
 		if ( ! empty( $part['tag'] ) ) {
-			return swap_in_tag( $part[0], $swap );
+			return swap_in_attributes( $part[0], fn( string $name, string $value ): string => swap_in_attribute( $name, $value, $swap ) );
+		}
+		if ( ! empty( $part['shortcode'] ) && shortcode_exists( $part['shortcode'] ) ) {
+			// Any attribute may hold an address, so it is known by its look.
+			$swap_address = fn( string $name, string $value ): string => ( preg_match( '~^(https?:)?/~i', $value ) ? $swap( $value ) : null ) ?? $value;
+			return swap_in_attributes( substr( $part[0], 0, -1 ), $swap_address ) . ']';
 		}
 		$url = empty( $part['embed'] ) ? null : $swap( unescape( $part[0] ) );
 		return null === $url ? $part[0] : escape( $url );
 	};
 	return preg_replace_callback( $pattern, $swap_part, $content ) ?? $content;
+}
+
+/**
+ * The addresses in some markup, as they are written.
+ *
+ * @param string $content A post's content.
+ */
+function links_in( string $content ): array {
+	$links = array();
+	swap_links(
+		$content,
+		function ( string $written ) use ( &$links ): void {
+			$links[] = $written;
+		}
+	);
+	return array_values( array_unique( $links ) );
+}
+
+/**
+ * Takes away the tags of some links, and keeps what stands between them.
+ *
+ * @param string   $content  A post's content.
+ * @param callable $is_meant Takes an unescaped address.
+ */
+function unlink_links( string $content, callable $is_meant ): string {
+	$has_link = fn( string $markup ): bool => (bool) array_filter( links_in( $markup ), $is_meant );
+	$pattern  = <<<'REGEX'
+	~ (?<block> <!--\s+wp: .*? --> )
+	| <!-- .*? -->
+	| <(?<raw> script|style|textarea )\b .*? </\k<raw>
+	| (?<tag> <a\s (?: =\s*+"[^"]*+" | =\s*+'[^']*+' | [^>] )*+ > ) (?<text> (?: [^<]++ | <(?!/?a[\s>]) )*+ ) </a\s*>
+	~isx
+	REGEX;
+
+	$is_setting  = false;
+	$unlink_part = function ( array $part ) use ( $has_link, &$is_setting ): string {
+		// A block that names the link in its settings, as a file's does, would be invalid without the tag.
+		$is_setting = empty( $part['block'] ) ? $is_setting : $has_link( $part[0] );
+		if ( empty( $part['tag'] ) || $is_setting || ! $has_link( $part['tag'] ) ) {
+			return $part[0];
+		}
+		// So would a button, which can do without an address.
+		return str_contains( $part['tag'], 'wp-block-button__link' ) ? preg_replace( '~\shref="[^"]*"~', '', $part[0], 1 ) : $part['text'];
+	};
+	return preg_replace_callback( $pattern, $unlink_part, $content ) ?? $content;
 }
 
 /**
@@ -81,16 +132,16 @@ function swap_in_block( string $comment, callable $swap ): string {
 }
 
 /**
- * Swaps in a tag's attributes.
+ * Swaps in the attributes of a tag or a shortcode.
  *
  * @param string   $tag  An opening tag.
- * @param callable $swap As for swap_links().
+ * @param callable $swap Takes an attribute's name in lower case and its unescaped value, and returns the value to keep.
  */
-function swap_in_tag( string $tag, callable $swap ): string {
+function swap_in_attributes( string $tag, callable $swap ): string {
 	$swap_attribute = function ( array $found ) use ( $swap ): string {
 		$quote = $found['quote'] ? $found['quote'] : '"';
 		$old   = unescape( $found['value'] );
-		$new   = swap_in_attribute( strtolower( $found['name'] ), $old, $swap );
+		$new   = $swap( strtolower( $found['name'] ), $old );
 		return $new === $old ? $found[0] : $found['name'] . $found['equals'] . $quote . escape( $new ) . $quote;
 	};
 	$pattern        = <<<'REGEX'

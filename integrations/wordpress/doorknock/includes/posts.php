@@ -1,6 +1,6 @@
 <?php
 /**
- * Which posts are checked, and when. "Post" covers pages and custom types.
+ * Which posts are watched. "Post" covers pages and custom types.
  *
  * @package Doorknock
  */
@@ -9,8 +9,8 @@ namespace Doorknock;
 
 use WP_Post;
 
-/** Marks a post that waits for a check. Its value tells one change from the next. */
-const CHANGED = '_doorknock_changed';
+/** What the site editor saves. These have no page of their own. */
+const LAYOUT_TYPES = array( 'wp_navigation', 'wp_template', 'wp_template_part' );
 
 /** The types that have pages of their own. */
 function checked_types(): array {
@@ -18,19 +18,67 @@ function checked_types(): array {
 }
 
 /**
- * Whether anyone may read a post on this site. The service is told of no other.
+ * Whether anyone may read a post at an address on this site.
  *
  * @param WP_Post|null $post A post.
  */
 function is_public( ?WP_Post $post ): bool {
 	return $post && 'publish' === $post->post_status && '' === $post->post_password
 		&& in_array( $post->post_type, checked_types(), true )
-		// A plugin can point a permalink anywhere, and one that the service refuses would hold up all other posts.
+		// A plugin can point a permalink anywhere, and then nobody sees the post.
 		&& is_on_home_host( get_permalink( $post ) );
 }
 
 /**
- * Marks a public post for a check. Saving never waits for the service.
+ * Whether a post is a menu's item, or a part of the current theme that was saved in the site editor.
+ *
+ * @param WP_Post|null $post A post.
+ */
+function is_site_wide( ?WP_Post $post ): bool {
+	if ( ! $post || 'publish' !== $post->post_status ) {
+		return false;
+	}
+	return in_array( $post->post_type, array( 'nav_menu_item', 'wp_navigation' ), true )
+		|| ( in_array( $post->post_type, LAYOUT_TYPES, true ) && has_term( get_stylesheet(), 'wp_theme', $post ) );
+}
+
+/**
+ * The synced patterns and navigation menus that some content shows, however deeply, by ID.
+ *
+ * @param string    $content A post's content.
+ * @param WP_Post[] $found   Those found so far.
+ */
+function embedded_posts( string $content, array $found = array() ): array {
+	preg_match_all( '~<!--\s+wp:(?:block|navigation)\s[^>]*?"ref":\s*(\d+)~', $content, $references );
+	foreach ( $references[1] as $id ) {
+		$post = $id && ! isset( $found[ $id ] ) ? get_post( $id ) : null;
+		if ( $post && 'publish' === $post->post_status && in_array( $post->post_type, array( 'wp_block', 'wp_navigation' ), true ) ) {
+			$found = embedded_posts( $post->post_content, $found + array( $id => $post ) );
+		}
+	}
+	return $found;
+}
+
+/**
+ * The IDs of the published posts that show a pattern or a navigation menu, however deeply.
+ *
+ * @param int   $id    Its ID.
+ * @param int[] $found Those found so far.
+ */
+function embedding_posts( int $id, array $found = array() ): array {
+	global $wpdb;
+	$rows = $wpdb->get_results( $wpdb->prepare( "SELECT ID, post_type FROM $wpdb->posts WHERE post_status = 'publish' AND post_content REGEXP %s", "\"ref\": *{$id}[^0-9]" ) );
+	foreach ( $rows as $row ) {
+		if ( ! isset( $found[ $row->ID ] ) ) {
+			$found[ $row->ID ] = (int) $row->ID;
+			$found             = 'wp_block' === $row->post_type ? embedding_posts( $row->ID, $found ) : $found;
+		}
+	}
+	return $found;
+}
+
+/**
+ * Queues all that a save can have changed. Saving never waits for the service.
  *
  * @param int          $post_id   Its ID.
  * @param WP_Post      $post      The post as it was saved.
@@ -38,82 +86,42 @@ function is_public( ?WP_Post $post ): bool {
  * @param WP_Post|null $before    The post as it was then.
  */
 function post_saved( int $post_id, WP_Post $post, bool $is_update, ?WP_Post $before ): void {
-	if ( is_public( $before ) ) {
-		forget_removed_links( $post_id );
-	}
-	$has_news = is_public( $post ) && ( ! is_public( $before ) || $before->post_content !== $post->post_content );
-	// An import is left to the next check of the site, which asks for each link only once.
-	if ( $has_news && ! defined( 'WP_IMPORTING' ) && connection() ) {
-		update_post_meta( $post_id, CHANGED, wp_generate_uuid4() );
-		work_soon( 0 );
-	}
-}
-
-/**
- * Posts that wait for a check: the mark of each by its ID.
- *
- * @param int $limit The most to return.
- */
-function changed_posts( int $limit ): array {
 	global $wpdb;
-	$rows = $wpdb->get_results( $wpdb->prepare( "SELECT post_id, meta_value FROM $wpdb->postmeta WHERE meta_key = %s LIMIT %d", CHANGED, $limit ) );
-	return array_column( $rows, 'meta_value', 'post_id' );
+	if ( ! in_array( 'publish', array( $post->post_status, $before->post_status ?? null ), true ) || ! connection() ) {
+		return;
+	}
+	$is_shared = in_array( $post->post_type, array( 'wp_block', 'wp_navigation' ), true );
+	if ( ! $is_shared && ! in_array( $post->post_type, array( 'nav_menu_item', ...LAYOUT_TYPES, ...checked_types() ), true ) ) {
+		return;
+	}
+	$posts    = array( $post_id, ...( $is_shared ? embedding_posts( $post_id ) : array() ) );
+	$comments = array();
+	// A comment is public as long as its post is, and both it and a child page take their address from the post.
+	if ( $before && ( is_public( $before ) !== is_public( $post ) || get_permalink( $before ) !== get_permalink( $post ) ) ) {
+		$comments = $wpdb->get_col( $wpdb->prepare( "SELECT CONCAT( 'comment-', comment_ID ) FROM $wpdb->comments WHERE comment_post_ID = %d", $post_id ) );
+		$children = is_post_type_hierarchical( $post->post_type ) ? get_pages( "child_of=$post_id&post_type=$post->post_type" ) : array();
+		$posts    = array( ...$posts, ...array_column( $children, 'ID' ) );
+	}
+	enqueue( array( ...array_map( fn( int $id ): string => "post-$id", $posts ), ...$comments ) );
 }
 
 /**
- * The next published post on the way from the newest to the oldest, or 0 after the last.
+ * Queues a post that is about to be deleted. Its comments tell of their own deletion.
  *
- * @param int $post_id The one before.
+ * @param int     $post_id Its ID.
+ * @param WP_Post $post    The post.
  */
-function next_older_post( int $post_id ): int {
-	global $wpdb;
-	$types = implode( ',', checked_types() );
-	return (int) $wpdb->get_var( $wpdb->prepare( "SELECT ID FROM $wpdb->posts WHERE ID < %d AND post_status = 'publish' AND FIND_IN_SET( post_type, %s ) ORDER BY ID DESC LIMIT 1", $post_id, $types ) );
+function post_deleted( int $post_id, WP_Post $post ): void {
+	post_saved( $post_id, $post, true, $post );
 }
 
 /**
- * The ID of the post that a page shows, or 0 for an archive or the like.
+ * Queues a comment, unless it is new and not approved, as spam is.
  *
- * @param string $page The page's address.
+ * @param int|string $comment_id Its ID.
  */
-function post_id_at( string $page ): int {
-	static $known = array();
-
-	// With plain permalinks a custom type is at `?type=name`, which url_to_postid() does not read.
-	wp_parse_str( (string) wp_parse_url( $page, PHP_URL_QUERY ), $query );
-	foreach ( array_filter( $query, 'is_string' ) as $variable => $name ) {
-		$types = get_post_types( array( 'query_var' => (string) $variable ) );
-		if ( $types ) {
-			return get_page_by_path( $name, OBJECT, $types )->ID ?? 0;
-		}
+function comment_changed( $comment_id ): void {
+	if ( ! doing_action( 'wp_insert_comment' ) || 'approved' === wp_get_comment_status( $comment_id ) ) {
+		enqueue( array( "comment-$comment_id" ) );
 	}
-	$known[ $page ] ??= url_to_postid( $page );
-	return $known[ $page ];
-}
-
-/**
- * Whether a link stands in a public post's own content, and not merely on its page.
- *
- * @param WP_Post|null $post A post.
- * @param string       $url  A link as the service reports it.
- */
-function holds_link( ?WP_Post $post, string $url ): bool {
-	static $known = array();
-
-	if ( ! is_public( $post ) ) {
-		return false;
-	}
-	$base    = get_permalink( $post );
-	$version = md5( $base . $post->post_content );
-	if ( ! isset( $known[ $version ] ) ) {
-		// The same hundred pages are reported for each link of the theme.
-		$known = array_slice( $known, -200 ) + array( $version => array() );
-		swap_links(
-			$post->post_content,
-			function ( string $written ) use ( &$known, $version, $base ): void {
-				$known[ $version ][ comparable( $written, $base ) ] = true;
-			}
-		);
-	}
-	return isset( $known[ $version ][ comparable( $url, $base ) ] );
 }

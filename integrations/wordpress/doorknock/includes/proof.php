@@ -55,12 +55,12 @@ function serve_proof(): void {
  */
 function keep_proof( object $state ): void {
 	try {
-		$site         = call( '/v1/sites', array( 'host' => home_host() ) );
+		$site         = call( 'POST /v1/sites', 'token', array( 'host' => home_host() ) );
 		$state->token = $site['token'];
 		if ( 'proven' !== $site['state'] ) {
 			// The service fetches the token while this request waits.
 			save_state( $state );
-			call( "/v1/sites/{$site['id']}/verify", array( 'method' => 'wordpress' ) );
+			call( "POST /v1/sites/{$site['id']}/verify", 'state', array( 'method' => 'wordpress' ) );
 		}
 		$state->proof_failure = null;
 	} catch ( RuntimeException $error ) {
@@ -69,5 +69,4 @@ function keep_proof( object $state ): void {
 		}
 		$state->proof_failure = $error->getMessage();
 	}
-	$state->proof_due_at = time() + DAY_IN_SECONDS;
 }

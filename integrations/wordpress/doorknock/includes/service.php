@@ -17,21 +17,22 @@ function connection(): ?array {
 /**
  * Sends one request and returns the reply's JSON.
  *
- * @param string     $path       The path and query.
- * @param array|null $body       What to POST. Null makes it a GET.
- * @param array      $headers    Further headers.
+ * @param string     $request    The method, a space, and the path with its query.
+ * @param string     $expected   A field that the service's reply has, or nothing for a reply without a body.
+ * @param array|null $body       What to send.
  * @param array|null $connection One to try in place of the saved one.
  * @throws RuntimeException With a sentence for the owner. Its code is the status of the service's refusal, else 0.
  */
-function call( string $path, ?array $body = null, array $headers = array(), ?array $connection = null ): array {
+function call( string $request, string $expected, ?array $body = null, ?array $connection = null ): array {
 	list( 'address' => $address, 'key' => $key ) = $connection ?? connection();
+	list( $method, $path )                       = explode( ' ', $request, 2 );
 
 	$response = wp_remote_request(
 		$address . $path,
 		array(
-			'method'             => null === $body ? 'GET' : 'POST',
-			'body'               => null === $body ? null : wp_json_encode( $body ),
-			'headers'            => $headers + array(
+			'method'             => $method,
+			'body'               => null === $body ? null : wp_json_encode( (object) $body ),
+			'headers'            => array(
 				'Authorization' => "Bearer $key",
 				'Content-Type'  => 'application/json',
 			),
@@ -50,12 +51,24 @@ function call( string $path, ?array $body = null, array $headers = array(), ?arr
 
 	$status = (int) wp_remote_retrieve_response_code( $response );
 	$reply  = json_decode( wp_remote_retrieve_body( $response ), true );
-	if ( $status < 300 && is_array( $reply ) ) {
-		return $reply;
+	if ( $expected ? $status < 300 && isset( $reply[ $expected ] ) : 204 === $status ) {
+		return $reply ?? array();
 	}
-	if ( ! str_starts_with( $reply['type'] ?? '', 'urn:doorknock:' ) ) {
+	if ( ! is_string( $reply['type'] ?? null ) || ! str_starts_with( $reply['type'], 'urn:doorknock:' ) ) {
 		/* translators: 1: The service's address. 2: An HTTP status. */
 		throw new RuntimeException( sprintf( __( '%1$s did not answer as a Doorknock service does (HTTP %2$d). Check the address.', 'doorknock' ), $address, $status ) );
 	}
 	throw new RuntimeException( 401 === $status ? __( 'The service does not accept the API key. It may be mistyped or revoked.', 'doorknock' ) : $reply['detail'], $status );
+}
+
+/**
+ * Tests links while somebody waits.
+ *
+ * @param string[] $urls    Whole addresses.
+ * @param int      $seconds The longest to wait.
+ * @return array The results that are in by then, as the API gives them.
+ */
+function check_now( array $urls, int $seconds ): array {
+	$request = array( 'urls' => $urls ) + wp_array_slice_assoc( terms(), array( 'depth', 'exclude' ) );
+	return call( "POST /v1/checks?wait=$seconds", 'results', $request )['results']['items'];
 }
