@@ -108,9 +108,11 @@ export type MonitorChanges = Partial<
 
 /** Exclude patterns hold at once, and other terms from the next run or test on. */
 export async function changeMonitor(env: Env, monitor: Monitor, changes: MonitorChanges): Promise<void> {
-  const { name = monitor.name, schedule = monitor.schedule, metadata, paused: isPaused, ...terms } = changes;
-  const changed = { schedule: schedule !== monitor.schedule, exclude: terms.exclude !== undefined };
-  if (changed.schedule) await requireScheduleAllowed(env, { ...monitor, schedule });
+  // Only what is given is written, so that two changes at once both hold.
+  const { name, schedule, metadata, paused: isPaused, ...terms } = changes;
+  const isRescheduled = schedule !== undefined && schedule !== monitor.schedule;
+  const changed = { schedule: isRescheduled, exclude: terms.exclude !== undefined };
+  if (isRescheduled) await requireScheduleAllowed(env, { ...monitor, schedule });
   const db = orm(env.DB);
   await transact(env.DB, [
     db
