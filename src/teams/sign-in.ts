@@ -12,7 +12,7 @@ import { startOfNextDay } from "../rules/days.ts";
 import { MINUTE_MS } from "../rules/limits.ts";
 import { listInvitationsTo } from "./invitations.ts";
 import { signInLetter } from "./letters.ts";
-import { startTeam, takeSignUpMail } from "./sign-up.ts";
+import { isSignUpOpen, startTeam, takeSignUpMail } from "./sign-up.ts";
 import { signIns } from "./tables.ts";
 import { addUser, findUser, type User } from "./users.ts";
 
@@ -43,10 +43,13 @@ export async function mailSignIn(env: Env, { email, destination }: SignInRequest
   const { DB: db } = env;
   const now = Date.now();
   const [user, invited] = await Promise.all([findUser(db, email), listInvitationsTo(db, email)]);
+  const isStranger = !user && invited.length === 0;
+  // Before anything is counted, so that asking too early does not lock out somebody who is then invited.
+  if (isStranger && !isSignUpOpen(env)) return;
   // A user's allowance is the address's own, so that asking for its other spellings cannot use it up.
   const allowance = await allowanceOf(user ? email : `any ${mailboxOf(email)}`);
   if (!(await takeOneToday(db, allowance, SIGN_IN.mailsADay, now))) return;
-  if (!user && invited.length === 0 && !(await takeSignUpMail(env, now))) return;
+  if (isStranger && !(await takeSignUpMail(env, now))) return;
 
   // The day's last mail holds until the next can be had, so that nobody can lock an address out by asking for it.
   const isLast = (await usedToday(db, allowance, now)) >= SIGN_IN.mailsADay;
