@@ -66,13 +66,15 @@ export async function appointOwner(env: Env, accountId: string, email: string): 
   await sendMailSoon(env);
 }
 
+/** A guest stops getting the digests of sites that they may not read, which lead to those sites' reports. */
 export async function changeAccess(db: D1Database, accountId: string, userId: string, next: Access): Promise<void> {
-  await requireMember(db, accountId, userId);
+  const { email } = await requireMember(db, accountId, userId);
   const { meta } = await orm(db)
     .update(members)
     .set({ role: next.role, monitorIds: next.monitorIds })
     .where(and(isMember(accountId, userId), next.role === "owner" ? undefined : leavesAnOwner(db, accountId, userId)));
   if (meta.changes === 0) throw lastOwner();
+  if (next.role === "guest") await forgetAddress(db, accountId, email, next.monitorIds);
 }
 
 /** They also stop getting the team's digests. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { dayOf } from "../../src/rules/days.ts";
+import { scenario } from "../support/calendar.ts";
 import { Client, until } from "../support/client.ts";
 import { addWebhook } from "../support/endpoint.ts";
 import { OPEN_SIGN_UP, Person } from "../support/person.ts";
@@ -57,6 +58,36 @@ describe.concurrent("teams", () => {
     expect((await owner.open("/app/keys")).text).toContain("You are in no team");
   });
 
+  test("people stop hearing of the sites that they lose, even if they had unsubscribed", async () => {
+    const owner = await Person.signedIn(service);
+    const [api, ben] = [await apiOf(owner), await owner.bringIn("member")];
+    const ids: string[] = [];
+    for (const name of ["kept", "lost"]) {
+      const { id } = await api.must("POST", "/v1/monitors", { name, urls: [] });
+      await ben.post(`/app/sites/${id}/recipients`, { email: ben.email });
+      ids.push(id);
+    }
+    const listed = () =>
+      Promise.all(ids.map(async (id) => (await api.must("GET", `/v1/monitors/${id}/recipients`)).items.length));
+    const bens = await memberPath(owner, ben);
+    expect(await listed()).toEqual([1, 1]);
+    await owner.post(bens, { role: "guest", sites: ids[0] });
+    expect(await listed()).toEqual([1, 0]);
+
+    const [{ token }] = await service.sql("SELECT token FROM subscribers WHERE email = ?", ben.email);
+    await ben.post(`/digest/${token}/unsubscribe`);
+    await owner.post(`${bens}/remove`);
+    expect(await listed()).toEqual([0, 0]);
+  });
+
+  test("two changes to a monitor at once both hold", async () => {
+    const api = await service.customer();
+    const path = `/v1/monitors/${(await api.must("POST", "/v1/monitors", { urls: [] })).id}`;
+    const changes = [{ name: "New" }, { schedule: "monthly" }, { paused: true }];
+    await Promise.all(changes.map((change) => api.must("PATCH", path, change)));
+    expect(await api.must("GET", path)).toMatchObject(Object.assign({}, ...changes));
+  });
+
   test("a form acts for the team that it was shown for, though another tab has switched", async () => {
     const [owner, ann] = await Promise.all([Person.signedIn(service), Person.signedIn(service)]);
     const team = await ann.teamId();
@@ -98,6 +129,15 @@ describe.concurrent("teams", () => {
     expect((await owner.post("/app/keys", { name: "x" })).text).toContain("suspended");
     expect((await owner.open("/app/account/export.json")).status).toBe(200);
   });
+});
+
+scenario("somebody who asked to sign in before they were invited still can", async (closed) => {
+  const { id } = await closed.customer();
+  await closed.admin.must("POST", `/admin/accounts/${id}/owners`, { email: "owner@people.test" });
+  const early = new Person(closed);
+  for (let count = 0; count < 6; count++) await early.post("/signin", { email: early.email });
+  const owner = await Person.signedIn(closed, "owner@people.test");
+  expect(await (await owner.bringIn("member", [], early.email)).teamId()).toBe(id);
 });
 
 describe.concurrent("plans", () => {

@@ -1,14 +1,14 @@
 /** An address's consent to hear from an account. Only whoever reads the mailbox can give or withdraw it. */
 
-import { and, eq, getTableColumns, lt, ne } from "drizzle-orm";
+import { and, eq, getTableColumns, inArray, lt, ne, notInArray } from "drizzle-orm";
 import { accounts } from "../../accounts/tables.ts";
 import { queueMail, sendMailSoon, takeInvitation, withdrawMail } from "../../mail/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import { randomId } from "../../platform/ids.ts";
-import { orm, type Statement, transact } from "../../platform/sql.ts";
+import { listOf, orm, type Statement, transact } from "../../platform/sql.ts";
 import { DAY_MS } from "../../rules/limits.ts";
 import { LAST_NOTICE_ID } from "../notices.ts";
-import { subscribers } from "../tables.ts";
+import { recipients, subscribers } from "../tables.ts";
 import { announceSummaries } from "./summaries.ts";
 
 const INVITATION_DAYS = 7;
@@ -68,11 +68,27 @@ export async function consentOwnAddress(
   if (state !== "unsubscribed" || !keepsRefusal) await setConsent(db, token, "confirmed");
 }
 
-/** Takes an address off all of an account's monitors. A refusal is still remembered. */
-export async function forgetAddress(db: D1Database, accountId: string, email: string): Promise<void> {
-  await orm(db)
-    .delete(subscribers)
-    .where(and(eq(subscribers.accountId, accountId), eq(subscribers.email, email), eq(subscribers.state, "confirmed")));
+/**
+ * Takes an address off an account's monitors, except those `kept`. That holds for one that has unsubscribed too, since
+ * its old mails let it subscribe again. A refusal is still remembered.
+ */
+export async function forgetAddress(
+  db: D1Database,
+  accountId: string,
+  email: string,
+  kept: string[] = [],
+): Promise<void> {
+  const isAddress = and(eq(subscribers.accountId, accountId), eq(subscribers.email, email));
+  const subscriber = orm(db).select({ id: subscribers.id }).from(subscribers).where(isAddress);
+  const follows = inArray(recipients.subscriberId, subscriber);
+  await transact(db, [
+    orm(db)
+      .delete(recipients)
+      .where(and(follows, notInArray(recipients.monitorId, listOf(kept)))),
+    orm(db)
+      .delete(subscribers)
+      .where(and(isAddress, eq(subscribers.state, "confirmed"), eq(orm(db).$count(recipients, follows), 0))),
+  ]);
 }
 
 /** Digests cover what changes from the moment of consent. */
