@@ -14,7 +14,7 @@ const DOCUMENTS_A_REQUEST = 50;
 const BYTES_A_REQUEST     = 2 * MB_IN_BYTES;
 
 /**
- * Queues documents ahead of those that a sweep has queued.
+ * Queues documents ahead of those that were queued by reading the whole site.
  *
  * @param string[] $documents Their ids.
  */
