@@ -12,7 +12,7 @@ export interface Slice<Item> {
 }
 
 /** A search or filter that finds little stops here, with a `next` that goes on from there. */
-export const MOST_ROWS_SEARCHED = 20_000;
+export const MOST_ROWS_SEARCHED = 10_000;
 
 type Position = (string | number)[];
 
