@@ -17,7 +17,7 @@ import { type Studio, startEntrance, startStudio } from "./studio.ts";
 const { values } = parseArgs({ options: { serve: { type: "boolean" } } });
 const folder = mkdtempSync(join(tmpdir(), "doorknock-demo-"));
 const { web, publishProof } = await startSampleWeb();
-let stage = await Stage.start(folder, web.address);
+const stage = await Stage.start(folder, web.address);
 catchInterrupts();
 // The studio has a service and a web of its own, so that its weeks can pass during the tour.
 const studio = values.serve ? await startStudio(join(folder, "studio")) : null;
@@ -81,13 +81,13 @@ function describeVisits(visits: Visit[]): string {
 
 async function stayUp(studio: Studio): Promise<void> {
   stage.announce("A web studio has had its clients' sites watched for four weeks, on a fast clock");
-  await stage.stop();
   stage.note("The last of those runs are ending…");
   const session = await studio.session;
-  stage = await Stage.start(studio.folder, studio.web.address);
+  const served = await Stage.start(studio.folder, studio.web.address);
+  await using _stopping = { [Symbol.asyncDispose]: () => served.stop() };
 
   stage.announce("Try it yourself, until Ctrl-C");
-  const { url } = stage.client;
+  const { url } = served.client;
   const pages = [
     ["The app, signed in as the studio", await startEntrance(url, session)],
     [`Free check of ${CLUB}/links`, `${url}/`],
@@ -96,7 +96,7 @@ async function stayUp(studio: Studio): Promise<void> {
     ["API reference", `${url}/docs`],
   ];
   console.log(`${table(pages).join("\n")}\n\nFor the API or the command:`);
-  for (const [name, value] of Object.entries(stage.env)) console.log(`  export ${name}=${value}`);
-  stage.showMail();
+  for (const [name, value] of Object.entries(served.env)) console.log(`  export ${name}=${value}`);
+  served.showMail();
   if (!interrupted.aborted) await once(interrupted, "abort");
 }

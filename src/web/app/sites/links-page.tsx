@@ -53,7 +53,9 @@ export async function showLinks(c: AppContext): Promise<Response> {
       {items.length > 0 ? (
         <LinkList c={c} query={query} links={items} />
       ) : (
-        !(isBusy && site.counts.total === 0) && <NoLinks c={c} query={query} hasMore={next !== null} />
+        !(site.counts.total === 0 && (isBusy || site.sourceError !== null)) && (
+          <NoLinks c={c} query={query} hasMore={next !== null} />
+        )
       )}
       <Pager next={next} path={linksPath(c, { ...query, rechecked: "" })} />
     </SitePage>,

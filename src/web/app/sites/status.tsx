@@ -67,7 +67,7 @@ export function SiteNotices({ view, mayEdit }: { view: MonitorView; mayEdit: boo
           <a href={sitePath(view, "/settings")}>delete it</a> and add the right one.
         </p>
       )}
-      {asksForProof && (
+      {asksForProof && view.sourceError === null && (
         <div class="notice ask">
           <p>
             <strong>We check only its first page so far.</strong> To crawl all of it, we need to know that the site’s

@@ -75,7 +75,8 @@ export async function showWebhooks(c: AppContext, created?: Webhook): Promise<Re
         title={all.length === 0 ? "Add your first" : "Add another"}
         about={
           <>
-            We first send it a GET with <code>?{CHALLENGE_PARAMETER}=…</code>. It agrees by answering with that value.
+            We first send it a GET with the parameter <code>{CHALLENGE_PARAMETER}</code>. It agrees by answering with
+            that value.
           </>
         }
       >
