@@ -1,6 +1,7 @@
 // The list has every link that is still broken, where it stands, and no other.
 import { readFileSync } from "node:fs";
 import { test } from "vitest";
+import { LIMITS } from "../../../src/rules/limits.ts";
 import { html, redirect, status } from "../../support/web.ts";
 import { anchor, checked, createBlog, notices, press, replace, rowOf, setStage } from "./blog.ts";
 
@@ -65,6 +66,18 @@ test.concurrent("a post that could not be checked is named until a retry succeed
   await blog.settle();
   expect(await blog.listed()).toEqual([`Fragile: ${DEAD}`]);
   expect(await notices(blog.page)).toBe("");
+});
+
+test.concurrent("a post that the service refuses is named, and holds up no other", async ({ expect }) => {
+  const blog = await newBlog();
+  await checked(blog);
+  const links = Array.from({ length: LIMITS.links + 1 }, (_, index) => `<a href=/${index}></a>`);
+  await blog.php("update_option('test_stored', $in);", links.join(""));
+  await blog.save({ post_title: "Index", post_content: "[stored]" });
+  await blog.save({ post_content: anchor(DEAD) });
+  await blog.settle();
+  expect(await blog.listed()).toEqual([`Tides: ${DEAD}`]);
+  expect(await notices(blog.page)).toMatch(/“Index” could not be checked.*at most/);
 });
 
 test.concurrent("a new slug just after publishing misfiles nothing", async ({ expect }) => {
