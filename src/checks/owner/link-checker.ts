@@ -23,7 +23,7 @@ export class LinkChecker {
   readonly #queue = new LinkQueue({
     visit: (address, links) => this.#visit(address, links),
     turnOf: (address) => this.#visitorOf(address)?.turnOf(address) ?? 0,
-    reload: (host) => this.#run.loadPending(host),
+    reload: (host) => this.#run.loadPending(host).catch((error: unknown) => this.#run.fail(error)),
   });
   readonly #secondTries = new SecondTries({
     revisit: (links) => this.#queue.add(links),

@@ -29,7 +29,7 @@ interface Work {
   visit(address: string, links: string[]): Promise<void>;
   /** An address of a later turn than 0 waits until all of its host's earlier ones are through. */
   turnOf(address: string): number;
-  /** Adds the host's pending links again. */
+  /** Adds the host's pending links again, and never rejects. */
   reload(host: string): Promise<void>;
 }
 
@@ -147,7 +147,10 @@ export class LinkQueue {
     }
     while (queue.remaining === 0 && queue.hasMoreStored && this.#hosts.has(host)) {
       queue.hasMoreStored = false;
+      // Counted, or a visit that ends meanwhile would take the host for finished.
+      queue.remaining++;
       await this.#work.reload(host);
+      queue.remaining--;
     }
     if (this.#hosts.get(host) !== queue) return;
     if (queue.remaining > 0) return this.#serve(host);
