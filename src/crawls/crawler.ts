@@ -117,7 +117,9 @@ export class Crawler {
     const { outcome, version } = await this.#askIfChanged(request, since);
     // An image's address that leads to a page was not read, and that page's own visit must not take this for it.
     const isUnread = request.method === "GET" && !readsLinks(request);
-    if (!isUnread && !isTemporary(outcome)) await this.#record(request, { outcome, version }, trip);
+    // A refusal says nothing of the page, and would stand in for its second try after an outage.
+    const isLasting = outcome.kind !== "refusal" && !isTemporary(outcome);
+    if (!isUnread && isLasting) await this.#record(request, { outcome, version }, trip);
     return outcome;
   }
 

@@ -41,8 +41,7 @@ export async function stopUnprovenCrawls(env: Env, accountIds: string[], now: nu
 async function readStart(crawler: Crawler): Promise<void> {
   const { run, start } = crawler;
   requireProof(crawler);
-  const { fault } = await crawler.robots.of(start);
-  if (fault !== null) throw new CheckFailure(fault.message, fault.reason);
+  await requireRobots(crawler, start);
 
   const answer = await crawler.visit(start);
   const { finalUrl, outcome } = answer;
@@ -58,6 +57,8 @@ async function readStart(crawler: Crawler): Promise<void> {
 
 async function visitOwnLinks(crawler: Crawler, address: string, links: string[]): Promise<Map<string, Result>> {
   requireProof(crawler);
+  // It is read again after a restart. Skipping all that is left would let the crawl pass for a whole one.
+  await requireRobots(crawler, crawler.run.check.finalUrl ?? crawler.start);
   const answer = await crawler.visit(address);
   const facts = readingOf(answer);
   // Fragments come free with a crawl. Judging a page by its wording has to be asked for.
@@ -71,6 +72,11 @@ function isProven(crawler: Crawler): boolean {
 
 function requireProof(crawler: Crawler): void {
   if (!isProven(crawler)) throw new CheckFailure(lapsed(crawler.start));
+}
+
+async function requireRobots(crawler: Crawler, url: string): Promise<void> {
+  const { fault } = await crawler.robots.of(url);
+  if (fault !== null) throw new CheckFailure(fault.message, fault.reason);
 }
 
 function lapsed(target: string): string {

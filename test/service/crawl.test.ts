@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { until } from "../support/client.ts";
 import { sharedService } from "../support/shared-service.ts";
 import { gapsOf, prove } from "../support/sites.ts";
 import { file, html, linksTo, redirect, status } from "../support/web.ts";
@@ -8,6 +9,7 @@ const service = await sharedService();
 const { web } = service;
 const ada = await service.customer();
 const robots = (text) => file("text/plain", text);
+const numbered = (length) => Array.from({ length }, (_, n) => `/page-${n}`);
 const listing = (root, tag, urls) =>
   `<${root}>${urls.map((url) => `<${tag}><loc>${url}</loc></${tag}>`).join("")}</${root}>`;
 
@@ -87,6 +89,28 @@ describe.concurrent("a crawl", { timeout: 240_000 }, () => {
     const { state, error, asked } = await crawl(web.site({ "/robots.txt": reply, "*": html() }));
     expect([state, error]).toEqual(["failed", expect.stringContaining("robots.txt")]);
     expect(new Set(asked)).toEqual(new Set(["GET /robots.txt"]));
+  });
+
+  test("fails, and does not skip the rest, when robots.txt cannot be read after a restart", async () => {
+    const site = web.site({ "/": linksTo(...numbered(20)), "/robots.txt": robots("# all are welcome"), "*": html() });
+    await prove(ada, site);
+    const id = await ada.start({ site: site.url() });
+    await until(() => site.requests().includes("GET /page-3"));
+    site.routes["/robots.txt"] = status(503);
+    await service.object("CHECKS", id).reset();
+    const { state, error } = await ada.finish(id, 200);
+    expect([state, error]).toEqual(["failed", expect.stringContaining("robots.txt")]);
+  });
+
+  test("reads the pages that an outage left unasked, once it is over", async () => {
+    const paths = numbered(36);
+    let downSince: number | undefined;
+    const page = () => {
+      downSince ??= Date.now();
+      return Date.now() - downSince < 30_000 ? status(521) : html();
+    };
+    const site = web.site({ "/": linksTo(...paths), ...Object.fromEntries(paths.map((path) => [path, page])) });
+    expect((await crawl(site)).counts).toMatchObject({ total: 36, ok: 36 });
   });
 
   test("reads no links past its host, on a subdomain or at a redirect's end", async () => {
