@@ -260,12 +260,14 @@ test.concurrent("without JavaScript, on a phone, a free check becomes a watched 
   await press(page, "Sign in");
   expect(await page.getByLabel("Address").inputValue()).toBe(site.url("/article"));
   await press(page, "Start watching");
+  await page.waitForURL(/mon_/);
   await reloadUntil("Broken, not yet confirmed");
   expect(await page.getByText("Select all").isVisible()).toBe(false);
 
   outside[0].routes["/gone"] = html();
   for (const url of urls) await page.getByLabel(`Select ${url}`).check();
   await page.locator(".bulk").getByRole("button", { name: "Recheck" }).click();
+  await page.waitForURL(/rechecked=/);
   await reloadUntil("it works now");
   await page.getByRole("searchbox").fill(outside[1].host);
   await press(page, "Search");
