@@ -106,3 +106,6 @@ CREATE TABLE proof_findings (
   found_at INTEGER NOT NULL,
   PRIMARY KEY (site_id, method)
 ) STRICT, WITHOUT ROWID;
+
+-- A deleted team takes its own health records with it, also of links that others still watch.
+CREATE INDEX health_by_owner ON health (owner) WHERE owner <> '';

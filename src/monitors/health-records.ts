@@ -68,6 +68,13 @@ export function storeHealthRecords(db: D1Database, records: HealthRecord[]): Sta
   );
 }
 
+export function deleteOwnHealthRecords(db: D1Database, accountId: string): Statement {
+  // The second term is the condition of the index.
+  return orm(db)
+    .delete(healthRecords)
+    .where(and(eq(healthRecords.owner, accountId), sql`${healthRecords.owner} <> ''`));
+}
+
 /**
  * By URL: the health of each link that the account watches. It is read from the health records, which a monitor that
  * is busy with a long check can lag behind. Where the account watches a URL at both depths, the deeper one decides.

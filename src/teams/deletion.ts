@@ -5,15 +5,15 @@ import { accounts, apiKeys } from "../accounts/tables.ts";
 import { deleteCheck } from "../checks/expire.ts";
 import { listChecks } from "../checks/summaries.ts";
 import { Problem } from "../contract/problem.ts";
+import { deleteOwnHealthRecords } from "../monitors/health-records.ts";
 import { deleteMonitor } from "../monitors/manage.ts";
 import { listMonitors } from "../monitors/monitor.ts";
-import { forgetAddress } from "../notices/digests/subscribers.ts";
 import { subscribers } from "../notices/tables.ts";
 import { deleteWebhook, listWebhooks } from "../notices/webhooks/webhooks.ts";
 import type { Env } from "../platform/env.ts";
 import { log } from "../platform/log.ts";
 import { orm, transact } from "../platform/sql.ts";
-import { listMembers, listTeams, type Team } from "./members.ts";
+import { listMembers, listTeams, removeMember, type Team } from "./members.ts";
 import { closedAccounts, invitations, members, signIns, users } from "./tables.ts";
 import type { User } from "./users.ts";
 
@@ -61,7 +61,7 @@ export async function deleteUser(env: Env, { id, email }: User): Promise<void> {
     throw new Problem("conflict", detail);
   }
   for (const team of deleted) await deleteTeam(env, team.id);
-  for (const team of await listTeams(db, id)) await forgetAddress(db, team.id, email);
+  for (const team of await listTeams(db, id)) await removeMember(db, team.id, id);
   await transact(db, [
     orm(db).delete(users).where(eq(users.id, id)),
     orm(db).delete(invitations).where(eq(invitations.email, email)),
@@ -83,6 +83,9 @@ async function purge(env: Env, accountId: string): Promise<void> {
   for (const monitor of monitors) await deleteMonitor(env, monitor);
   for (const { id } of checks) await deleteCheck(env, id);
   if (Math.max(monitors.length, checks.length) < DELETED_A_RUN) {
-    await orm(db).delete(accounts).where(eq(accounts.id, accountId));
+    await transact(db, [
+      deleteOwnHealthRecords(db, accountId),
+      orm(db).delete(accounts).where(eq(accounts.id, accountId)),
+    ]);
   }
 }

@@ -41,7 +41,7 @@ export async function invite(env: Env, accountId: string, email: string, { role,
       throw new Problem("over-limit", detail, { limit: "people" });
     }
     await takeInvitation(db, accountId, email);
-    await transact(db, [queueMail(db, { to: email, ...invitationLetter(env, email, INVITATION_LASTS_MS) })]);
+    await transact(db, [queueMail(db, { to: email, ...invitationLetter(env, INVITATION_LASTS_MS) })]);
   } catch (error) {
     await withdrawInvitation(db, accountId, id);
     throw error;

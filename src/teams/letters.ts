@@ -21,13 +21,13 @@ If you did not ask to sign in, do nothing.
   };
 }
 
-export function invitationLetter(env: Env, email: string, lastsMs: number): Letter {
+export function invitationLetter(env: Env, lastsMs: number): Letter {
   return {
     subject: "You are invited to a team at Doorknock",
     text: `Somebody has invited you to their team at Doorknock, which watches websites for dead links.
 
 Sign in with this address to see which team, and to join it:
-${signInUrl(env, email)}
+${new URL("/signin", env.PUBLIC_URL)}
 
 If this means nothing to you, do nothing. The invitation lapses in ${roughly(lastsMs)}.
 `,
@@ -40,11 +40,7 @@ export function ownerLetter(env: Env, email: string): Letter {
     text: `The operator of Doorknock has made you the owner of an account.
 
 Sign in with this address. You need no password:
-${signInUrl(env, email)}
+${new URL(`/signin?${new URLSearchParams({ email })}`, env.PUBLIC_URL)}
 `,
   };
-}
-
-function signInUrl(env: Env, email: string): URL {
-  return new URL(`/signin?${new URLSearchParams({ email })}`, env.PUBLIC_URL);
 }

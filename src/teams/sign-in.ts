@@ -46,8 +46,8 @@ export async function mailSignIn(env: Env, { email, destination }: SignInRequest
   const isStranger = !user && invited.length === 0;
   // Before anything is counted, so that asking too early does not lock out somebody who is then invited.
   if (isStranger && !isSignUpOpen(env)) return;
-  // A user's allowance is the address's own, so that asking for its other spellings cannot use it up.
-  const allowance = await allowanceOf(user ? email : `any ${mailboxOf(email)}`);
+  // The allowance of an address that we know is its own, so that asking for its other spellings cannot use it up.
+  const allowance = await allowanceOf(isStranger ? `any ${mailboxOf(email)}` : email);
   if (!(await takeOneToday(db, allowance, SIGN_IN.mailsADay, now))) return;
   if (isStranger && !(await takeSignUpMail(env, now))) return;
 

@@ -66,6 +66,11 @@ describe.concurrent("sites", () => {
       "/gone /old/*",
     ]);
     expect((await settled(owner, path)).textOf(".rows li")).toEqual([]);
+
+    const shownExclude = (await owner.open(`${path}/settings`)).attribute("[name=shownExclude]", "value");
+    await owner.post(`${path}/excludes`, { patterns: "/meanwhile" });
+    const late = await owner.post(`${path}/settings`, { ...settings, maxPages: "50", exclude: "/gone", shownExclude });
+    expect(late.textOf("textarea")).toEqual(["/gone /meanwhile"]);
   });
 
   test("a client report is under the team's name, holds no note, and can be revoked", async () => {

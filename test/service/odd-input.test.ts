@@ -42,6 +42,7 @@ const routes = Object.entries(paths).flatMap(([path, methods]: [string, any]) =>
   Object.entries(methods).map(([method, { requestBody, parameters = [] }]: [string, any]) => {
     const schema = requestBody?.content["application/json"].schema;
     const needed = schema?.required ?? (schema?.properties.site ? ["urls"] : []);
+    const query = parameters.filter((parameter) => parameter.in === "query");
     return {
       name: `${method.toUpperCase()} ${path}`,
       method: method.toUpperCase(),
@@ -49,7 +50,8 @@ const routes = Object.entries(paths).flatMap(([path, methods]: [string, any]) =>
       path: path.replace(/([\w-]+)\/\{\w+\}/g, (_, kind) => `${kind}/${IDS[kind] ?? "x"}`),
       body: schema && Object.fromEntries(needed.map((field) => [field, NEEDED[field]])),
       fields: Object.keys(schema?.properties ?? {}),
-      queries: parameters.filter((parameter) => parameter.in === "query").map(({ name }) => name),
+      queries: query.map(({ name }) => name),
+      neededQuery: new URLSearchParams(query.filter(({ required }) => required).map(({ name }) => [name, NEEDED[name]])),
     };
   }),
 );
@@ -59,9 +61,9 @@ test("no route lets one customer see or change another's things", async () => {
   expect(withIds.length).toBeGreaterThan(25);
   const ownMonitor = await ben.must("POST", "/v1/monitors", { urls: [] });
   const underOwn = { method: "DELETE", path: `/v1/monitors/${ownMonitor.id}/recipients/${recipient.id}` };
-  for (const { method, path, body } of [...withIds, { ...underOwn, body: undefined }]) {
+  for (const { method, path, neededQuery, body } of [...withIds, { ...underOwn, neededQuery: "", body: undefined }]) {
     expect(path).not.toMatch(/\/x(\/|$)/);
-    expect([method, path, (await ben.call(method, path, body)).status]).toEqual([method, path, 404]);
+    expect([method, path, (await ben.call(method, `${path}?${neededQuery}`, body)).status]).toEqual([method, path, 404]);
   }
   for (const { path } of routes.filter(({ name }) => /^GET \/v1\/[^{]*$/.test(name))) {
     expect(JSON.stringify(await ben.must("GET", path))).not.toMatch(new RegExp(Object.values(IDS).join("|")));

@@ -82,6 +82,14 @@ describe.concurrent("with open sign-up", () => {
     expect((await ann.askForMail()).code).toHaveLength(8);
   });
 
+  test("other spellings do not lock out somebody who is invited", async () => {
+    const [owner, ben] = [await Person.signedIn(service), new Person(service, "ben@newcomer.test")];
+    for (let count = 0; count < 6; count++) await ben.send("/signin", { email: `ben+${count}@newcomer.test` });
+    await settleMail(service);
+    await owner.post("/app/team/invitations", { email: ben.email, role: "member" });
+    expect((await ben.askForMail()).code).toHaveLength(8);
+  });
+
   test("sessions are listed, and can be ended from another", async () => {
     const laptop = await Person.signedIn(service);
     const phone = new Person(service, laptop.email);

@@ -22,7 +22,7 @@ describe.concurrent("teams", () => {
     const { id } = await api.must("POST", "/v1/monitors", { name: "Cheap pills", urls: [] });
     await api.must("POST", `/v1/monitors/${id}/recipients`, { email: "ann@invited.test" });
     const statuses: number[] = [];
-    for (const tag of ["", "", "+1", "+2", "+3", "+4"]) {
+    for (const tag of ["", "", "+pills", "+2", "+3", "+4"]) {
       statuses.push(
         (await owner.post("/app/team/invitations", { email: `ann${tag}@invited.test`, role: "member" })).status,
       );
@@ -30,7 +30,7 @@ describe.concurrent("teams", () => {
     expect(statuses).toEqual([200, 200, 200, 200, 200, 429]);
     const received = async () => (await service.mails()).filter(({ to }) => to.endsWith("@invited.test"));
     await until(async () => (await received()).length === 5);
-    expect(JSON.stringify(await received())).not.toMatch(/pills|spam/i);
+    expect(JSON.stringify((await received()).map(({ subject, text }) => [subject, text]))).not.toMatch(/pills|spam/i);
   });
 
   test("an invitation is for its address alone, and can be withdrawn", async () => {
@@ -56,6 +56,21 @@ describe.concurrent("teams", () => {
     await owner.post(bens, { role: "owner" });
     await ben.post(`${own}/remove`);
     expect((await owner.open("/app/keys")).text).toContain("You are in no team");
+  });
+
+  test("of two owners who delete their accounts at once, one stays", async () => {
+    const ann = await Person.signedIn(service);
+    const [ben, team] = [await ann.bringIn("owner"), await ann.teamId()];
+    await ann.bringIn("member");
+    await Promise.all([ann, ben].map((owner) => owner.post("/app/account/delete", { email: owner.email })));
+    expect(await service.sql(`SELECT 1 FROM members WHERE account_id = '${team}' AND role = 'owner'`)).toHaveLength(1);
+  });
+
+  test("one mailbox starts three teams a day", async () => {
+    await Promise.all([1, 2, 3].map((tag) => Person.signedIn(service, `eager+${tag}@people.test`)));
+    const fourth = new Person(service, "eager+4@people.test");
+    const { code } = await fourth.askForMail();
+    expect((await fourth.post("/signin/code", { email: fourth.email, code })).text).toContain("3 teams today");
   });
 
   test("people stop hearing of the sites that they lose, even if they had unsubscribed", async () => {
@@ -189,6 +204,11 @@ test("an export has everything, and deleting the account leaves nothing", async 
   const checks = await Promise.all(Array.from({ length: 22 }, () => api.check({ urls: ["mailto:a@b.test"] })));
   const { url: shared } = await api.must("POST", `/v1/checks/${checks[0].id}/share`);
   await until(async () => (await api.must("GET", `/v1/monitors/${monitor.id}`)).counts.failing === 1);
+
+  await service.sql(
+    `INSERT INTO health (url, depth, owner, health, result, checked_at, has_host_answered)
+     VALUES ('https://others-watch.test/', 'content', '${team}', '{}', '{}', 0, 1)`,
+  );
 
   const text = await (await owner.send("/app/account/export.json")).text();
   const {

@@ -3,7 +3,7 @@ import { SCHEDULES } from "../../../contract/monitors.ts";
 import { type Monitor, viewMonitor } from "../../../monitors/monitor.ts";
 import { listRecipients, type Recipient } from "../../../notices/digests/recipients.ts";
 import { CRAWL } from "../../../rules/limits.ts";
-import { Action, Choices, Field, Form, Submit } from "../../posts/form.tsx";
+import { Action, Choices, Field, Form, Submit, useRefusalOf } from "../../posts/form.tsx";
 import { EMAIL_INPUT } from "../../signin/pages.tsx";
 import { Badge, Copyable, Destroy, Item, Panel } from "../parts.tsx";
 import type { AppContext } from "../viewer.ts";
@@ -100,8 +100,11 @@ export async function showSettings(c: AppContext): Promise<Response> {
 function Checking({ site }: { site: Monitor }): JSX.Element {
   const { name, kind, schedule, terms } = site;
   const schedules = SCHEDULES.map((value) => ({ value, label: value.replace(/^\w/, (first) => first.toUpperCase()) }));
+  const action = sitePath(site, "/settings");
+  const shownExclude = useRefusalOf(action)?.typed.shownExclude ?? terms.exclude.join("\n");
   return (
-    <Form action={sitePath(site, "/settings")}>
+    <Form action={action}>
+      <input type="hidden" name="shownExclude" value={String(shownExclude)} />
       <Field name="name" label="Name" value={name} required />
       <Choices name="schedule" legend="Schedule" type="radio" choices={schedules} chosen={[schedule]} />
       <Field

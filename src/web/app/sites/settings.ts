@@ -27,6 +27,7 @@ const SettingsForm = z.object({
   name: Name,
   schedule: word(SCHEDULES),
   exclude: Patterns,
+  shownExclude: Patterns.default([]),
   maxPages: z.coerce.number(PAGES).int(PAGES).min(1, PAGES).max(CRAWL.mostPages, PAGES).optional(),
   suggest: ticked(word(SUGGESTED_ON_REQUEST)),
 });
@@ -35,13 +36,12 @@ export const settings = new Hono<AppEnv>()
   .get("/settings", showSettings)
   .post(
     "/settings",
-    submit(SettingsForm, showSettings, async (c, changes) => {
-      refuseExcludingAll(
-        c,
-        "exclude",
-        changes.exclude.filter((pattern) => !c.var.site.terms.exclude.includes(pattern)),
-      );
-      await changeMonitor(c.env, c.var.site, changes);
+    submit(SettingsForm, showSettings, async (c, { shownExclude, ...changes }) => {
+      const [typed, stored] = [new Set(changes.exclude), new Set(c.var.site.terms.exclude)];
+      refuseExcludingAll(c, "exclude", [...typed.difference(stored)]);
+      // What was excluded after the form was shown, in another tab or by somebody else, stays so.
+      const exclude = [...typed.union(stored.difference(new Set(shownExclude)))];
+      await changeMonitor(c.env, c.var.site, { ...changes, exclude });
       return saved(c, "The settings are saved.");
     }),
   )
