@@ -68,6 +68,20 @@ describe.each([
   });
 });
 
+test("the home page of a blog without posts is alive", () => {
+  const empty = themed("Harbour", "<h1>Nothing Found</h1><p>Perhaps searching can help. Try a search.</p>");
+  expect([reasonOf(empty, "/"), reasonOf(empty, "/?p=123"), reasonOf(empty)]).toEqual([
+    null,
+    "error-page",
+    "error-page",
+  ]);
+  const theme = themed(
+    "Harbour",
+    "<h1>Blog</h1><p>Sorry, but nothing was found. Please try a search with different keywords.</p>",
+  );
+  expect(reasonOf(theme, "/")).toBeNull();
+});
+
 const SORRY = "<p>Sorry, the page you are looking for does not exist.</p>";
 
 test.each([

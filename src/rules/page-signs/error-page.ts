@@ -1,3 +1,4 @@
+import { isHome } from "../verdict/redirects.ts";
 import {
   type Claim,
   describeClaim,
@@ -114,6 +115,7 @@ function speaksToLostReader(text: string): boolean {
 function hasAnotherPurpose(page: Outline, url: URL, opening: Opening): boolean {
   const { claims, passage } = opening;
   if (isUnusedView(page, url, opening) || isSearch(page, url, claims) || isAuthored(page, opening)) return true;
+  if (isEmptyHomePage(url, claims)) return true;
   if (hasApology(claims)) return false;
   if (passage.some((block) => /\bprice\b/.test(block.markup))) return true;
   return (
@@ -135,6 +137,11 @@ function isUnusedView(page: Outline, url: URL, { claims, passage: [start] }: Ope
   const hasText = (page.blocks[page.blocks.indexOf(first) + 1]?.proseLength ?? 0) > 0;
   const isView = hasText || (first.level === 1 && /<section>|\b(?:view|route|screen)\b/.test(start?.markup ?? ""));
   return isView && !page.title.includes(first.text) && !speaksToLostReader(first.text);
+}
+
+/** A blog without posts says that it found nothing. */
+function isEmptyHomePage(url: URL, claims: Claim[]): boolean {
+  return isHome(url) && claims.length > 0 && claims.every(({ claim }) => claim.startsWith("nothing"));
 }
 
 function isSearch(page: Outline, url: URL, claims: Claim[]): boolean {

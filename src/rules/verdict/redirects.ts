@@ -72,7 +72,7 @@ export function isHomePath(url: URL): boolean {
   return names.length <= 2 && names.every((name) => EDITION.test(name));
 }
 
-function isHome(url: URL): boolean {
+export function isHome(url: URL): boolean {
   // `/?redirect=/account` is a login that will send the reader back.
   const selectsPage =
     url.hash.length > 1 ||
