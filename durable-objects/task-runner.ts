@@ -42,6 +42,8 @@ export class TaskRunner extends DurableObject<Env> implements TaskRunnerObject {
       logFailure(error);
     }
     this.#dispatcher = null;
+    // A task that failed can leave requests open.
+    await dispatcher.cancel().catch(logFailure);
     await dispatcher.storeSpending((statements) => transact(this.env.DB, statements)).catch(logFailure);
   }
 }

@@ -8,7 +8,7 @@ const oneEach = (hosts) => Array.from({ length: hosts }, (_, n) => `http://host$
 function queueThatWaits() {
   const visits = [];
   const visit = (_, links) => new Promise<void>((end) => visits.push({ links, end }));
-  return { visits, queue: new LinkQueue({ visit, reload: async () => {} }) };
+  return { visits, queue: new LinkQueue({ turnOf: () => 0, visit, reload: async () => {} }) };
 }
 
 test("hosts start in the order given, and links to one page share a visit", () => {
@@ -37,6 +37,7 @@ test("a check of thousands of hosts is let out gradually, and all of it", async 
 test("links beyond what memory holds of a host are read from storage in their turn", async () => {
   const pending = new Set(Array.from({ length: 2 * LINKS_HELD + 5 }, (_, n) => `http://large.test/${n}`));
   const queue = new LinkQueue({
+    turnOf: () => 0,
     visit: async (address) => void expect(pending.delete(address)).toBe(true),
     reload: async () => queue.add([...pending].slice(0, LINKS_HELD + 1)),
   });

@@ -10,6 +10,8 @@ const site = web.site();
 const [proof, webhook] = await Promise.all([prove(ada, site), addWebhook(web, ada)]);
 const monitor = await ada.must("POST", "/v1/monitors", { urls: ["mailto:a@post.test"] });
 const recipient = await ada.must("POST", `/v1/monitors/${monitor.id}/recipients`, { email: "ada@post.test" });
+const document = { url: site.url(), html: "<p>Hello" };
+await ada.must("PUT", `/v1/monitors/${monitor.id}/documents/post-1`, document);
 const pattern = { from: `${site.host}/old/*`, to: `${site.host}/new/$1` };
 
 /** One of Ada's things of each kind, by the step of the path that comes before its id. */
@@ -21,6 +23,7 @@ const IDS = {
   recipients: recipient.id,
   webhooks: webhook.id,
   rewrites: (await ada.must("POST", "/v1/rewrites", pattern)).id,
+  documents: "post-1",
   accounts: (await service.customer()).id,
 };
 /** A good value for each field that a request cannot do without. */
@@ -48,10 +51,14 @@ const routes = Object.entries(paths).flatMap(([path, methods]: [string, any]) =>
       method: method.toUpperCase(),
       template: path,
       path: path.replace(/([\w-]+)\/\{\w+\}/g, (_, kind) => `${kind}/${IDS[kind] ?? "x"}`),
-      body: schema && Object.fromEntries(needed.map((field) => [field, NEEDED[field]])),
+      body:
+        schema &&
+        (path.endsWith("{documentId}") ? document : Object.fromEntries(needed.map((field) => [field, NEEDED[field]]))),
       fields: Object.keys(schema?.properties ?? {}),
       queries: query.map(({ name }) => name),
-      neededQuery: new URLSearchParams(query.filter(({ required }) => required).map(({ name }) => [name, NEEDED[name]])),
+      neededQuery: new URLSearchParams(
+        query.filter(({ required }) => required).map(({ name }) => [name, NEEDED[name]]),
+      ),
     };
   }),
 );
@@ -63,7 +70,11 @@ test("no route lets one customer see or change another's things", async () => {
   const underOwn = { method: "DELETE", path: `/v1/monitors/${ownMonitor.id}/recipients/${recipient.id}` };
   for (const { method, path, neededQuery, body } of [...withIds, { ...underOwn, neededQuery: "", body: undefined }]) {
     expect(path).not.toMatch(/\/x(\/|$)/);
-    expect([method, path, (await ben.call(method, `${path}?${neededQuery}`, body)).status]).toEqual([method, path, 404]);
+    expect([method, path, (await ben.call(method, `${path}?${neededQuery}`, body)).status]).toEqual([
+      method,
+      path,
+      404,
+    ]);
   }
   for (const { path } of routes.filter(({ name }) => /^GET \/v1\/[^{]*$/.test(name))) {
     expect(JSON.stringify(await ben.must("GET", path))).not.toMatch(new RegExp(Object.values(IDS).join("|")));

@@ -73,15 +73,25 @@ export class LinkChecker {
 
   /** Settles the links that need no request, and queues the others. The busiest host sets the time, so it goes first. */
   async #admit(urls: string[], mayHaveMore = false): Promise<void> {
-    const byHost = Map.groupBy(urls, (url) => parseAddress(url)?.host ?? "");
+    const hostOf = (url: string): string => parseAddress(url)?.host ?? "";
+    const byHost = Map.groupBy(urls, hostOf);
     const isPartial = (host: string): boolean => mayHaveMore && (byHost.get(host)?.length ?? 0) > LINKS_HELD;
+    const enqueue = async (lot: string[]): Promise<void> => {
+      const left = await this.#settleKnown(lot);
+      this.#queue.add(left, isPartial);
+      // A host with nothing to visit has no queue that would ask for the rest of its links.
+      const queued = new Set(mayHaveMore ? left.map(hostOf) : []);
+      for (const host of new Set(mayHaveMore ? lot.map(hostOf) : []).difference(queued)) {
+        if (isPartial(host)) await this.takePending(host);
+      }
+    };
     let lot: string[] = [];
     for (const own of [...byHost.values()].sort((a, b) => b.length - a.length)) {
       lot = lot.concat(own);
       // A host's links are queued together, so that those to one page share a visit.
-      if (lot.length >= RECALL_LIMIT.count) this.#queue.add(await this.#settleKnown(lot.splice(0)), isPartial);
+      if (lot.length >= RECALL_LIMIT.count) await enqueue(lot.splice(0));
     }
-    this.#queue.add(await this.#settleKnown(lot), isPartial);
+    await enqueue(lot);
   }
 
   /** Returns the links that are left to visit. */

@@ -14,6 +14,7 @@ const MERGED_TO = "places merged to";
 /** A menu's links are written once for this many pages, or places. */
 const MERGE_AFTER = { pages: 250, places: 50_000 };
 const CHARACTERS_A_LIST = 4_000_000;
+const LEAST_A_PLACE = 40;
 
 /** The pages that a check has read, with every place of every link. A link's row learns of further places in bulk. */
 export class PageStore {
@@ -85,10 +86,9 @@ export class PageStore {
 
   list({ after = 0, limit }: { after?: number; limit: number }): PagePart[] {
     const isNext = gt(pages.position, after);
-    const sizes = this.#db
-      .select({ size: sql<number>`octet_length(${pages.links})` })
-      .from(pages)
-      .where(isNext);
+    // A reply repeats the page's address at each place, and a stored place is at least `LEAST_A_PLACE` long.
+    const size = sql<number>`octet_length(${pages.links}) * (1 + length(${pages.url}) / ${sql.raw(String(LEAST_A_PLACE))})`;
+    const sizes = this.#db.select({ size }).from(pages).where(isNext);
     let room = CHARACTERS_A_LIST;
     const fitting = sizes
       .orderBy(pages.position)
