@@ -194,7 +194,9 @@ scenario(
     const monitor = await watch(await service.customer(), { page: page.url() });
     await monitor.idle();
     for (const { host } of [site, page]) service.web.dns.set(host, "unreachable");
-    await calendar.goTo(7);
+    // Each check waits a minute for a fault of ours to pass.
+    const hurry = setInterval(() => void service.skip(60_000), 2000);
+    await calendar.goTo(7).finally(() => clearInterval(hurry));
     expect(await monitor.read()).toMatchObject({ sourceError: null, counts: { alive: 1 } });
     service.web.dns.clear();
     await calendar.goTo(8);
