@@ -12,7 +12,7 @@ export async function measureWorkloads(seed: number): Promise<object[]> {
   const rows: object[] = [];
   for (const [workload, shape] of Object.entries<Shape>(SHAPES)) {
     const rounds = workload === "references" ? [workload, "repeat"] : [workload];
-    for (const [checker, peer] of [["doorknock", null] as const, ...installedPeers()]) {
+    for (const [checker, peer] of [["doorknock", null] as const, ...installedPeers(shape.sections !== undefined)]) {
       const web = await Web.start();
       const linkWeb = addLinkWeb(web, shape, seed);
       const served = peer ? null : await new Served(web).start();
