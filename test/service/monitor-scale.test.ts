@@ -11,6 +11,8 @@ scenario(
   async (service, calendar) => {
     await fillMonitors(service, { monitors: 5000, linksEach: 4 });
     await service.sql(`UPDATE monitors SET wake_at = wake_at + ${30 * DAY}`);
+    // The first runs after an upgrade have work of their own.
+    for (let run = 0; run < 10; run++) await service.cron();
     const idle = await countRows(service, service.cron);
     expect(idle.written).toBe(0);
     expect(idle.read).toBeLessThan(100);
