@@ -204,6 +204,7 @@ test.concurrent("an agency signs up, gets a site fixed, brings in its client, an
     (await service.mails()).find(({ subject }) => subject.includes("invited")),
   );
   await client.page.goto(/http\S+/.exec(invitation.text)?.[0] as string);
+  await client.page.getByLabel("E-mail address").fill("client@agency.test");
   await press(client.page, "Mail me a link");
   await client.page.goto(/http\S+/.exec(await signInMail("client@agency.test"))?.[0] as string);
   await audit(client.page);

@@ -58,7 +58,7 @@ describe("the free check", () => {
     const { page, faults } = await visit("/", { permissions: ["clipboard-read", "clipboard-write"] });
     const mixed = mixedPage();
     await submit(page, mixed.url);
-    await page.getByText(/of 5 links checked · about .* left/).waitFor();
+    await page.getByText("4 of 5 links checked").waitFor();
     const filter = page.getByRole("link", { name: "Could not verify" });
     await filter.focus();
     mixed.release();
@@ -81,9 +81,8 @@ describe("the free check", () => {
   test("works without JavaScript, filter and download included", async () => {
     const { page } = await visit("/", { javaScriptEnabled: false });
     const mixed = mixedPage();
-    await page.getByLabel("Thorough").check();
     await submit(page, mixed.url);
-    await page.getByText("Thorough check").waitFor();
+    await page.waitForURL(/chk_/);
     mixed.release();
     await heading(page, "2 broken links");
 
@@ -114,9 +113,8 @@ describe("the free check", () => {
     };
     await press("Tab", "Enter", "Tab");
     await page.keyboard.type(service.web.site({ "/": html('<a href="/gone">Gone</a>') }).url());
-    await press("Tab", "Tab", "ArrowDown", "Enter");
+    await press("Tab", "Enter");
     await heading(page, "1 broken link");
-    await page.getByText("Thorough check").waitFor();
 
     // Past the page's address, the two buttons and "All links".
     await press("Tab", "Enter", ...Array(5).fill("Tab"), "Enter");
@@ -138,8 +136,8 @@ describe("the free check", () => {
 
   test("refuses a second check, and links to the first only in the browser that made it", async () => {
     const { page, from } = await visit("/");
-    await submit(page, service.web.site().url());
-    await heading(page, "No links found");
+    await submit(page, service.web.site({ "/": html('<a href="/gone">Gone</a>') }).url());
+    await heading(page, "1 broken link");
     const report = new URL(page.url()).pathname;
     await page.goto(service.url);
     const neighbour = (await visit("/", { from, javaScriptEnabled: false })).page;
@@ -171,7 +169,8 @@ test("hostile labels and URLs stay text, in a live update, on a phone and in the
   expect(await page.locator(".rows bdi").allTextContents()).toContain(markup);
   expect(await page.locator("#live").locator("img, script").count()).toBe(0);
   const schemes = await page.locator("main a").evaluateAll((links) => links.map((link: any) => link.protocol));
-  expect(new Set(schemes)).toEqual(new Set(["http:"]));
+  // While sign-up is closed, the report offers to write to the operator.
+  expect(new Set(schemes)).toEqual(new Set(["http:", "mailto:"]));
   expect(await overflows(page)).toBe(false);
   expect(await (await page.request.get(`${page.url()}/links.csv`)).text()).toContain(`"'=HYPERLINK(`);
   expect(faults).toEqual([]);

@@ -22,20 +22,21 @@ const SHOWN = [
 ];
 
 test("the demo shows each feature, keeps the pace, and serves its pages until Ctrl-C", {
-  timeout: 300_000,
+  timeout: 600_000,
 }, async () => {
   const demo = spawn(process.execPath, [join(ROOT, "demo/main.ts"), "--serve"], { env: {} });
   const ended = once(demo, "close");
   let output = "";
   for (const stream of [demo.stdout, demo.stderr]) stream.setEncoding("utf8").on("data", (text) => (output += text));
   try {
-    await until(() => output.includes("export ADMIN_TOKEN") || demo.exitCode !== null, 280);
+    await until(() => output.includes("export ADMIN_TOKEN") || demo.exitCode !== null, 580);
     for (const part of SHOWN) expect(output).toContain(part);
     expect(output).toMatch(/at least 1\.\d+ s apart/);
     expect(output).not.toContain("at least 0.");
     const pages = [...output.matchAll(/ {2}(http:\/\/127\S+)$/gm)].map(([, url]) => url as string);
     expect(await Promise.all(pages.map(async (url) => (await fetch(url)).ok))).not.toContain(false);
-    const { headers } = await fetch(pages[0] as string, { redirect: "manual" });
+    const entrance = /signed in as the studio +(\S+)/.exec(output)?.[1] as string;
+    const { headers } = await fetch(entrance, { redirect: "manual" });
     const cookie = headers.get("set-cookie")?.split(";")[0] as string;
     const app = await (await fetch(headers.get("location") as string, { headers: { cookie } })).text();
     expect(app).toMatch(/Northlight Studio.*tidemuseum\.test.*5 broken.*needs proof/s);

@@ -155,7 +155,7 @@ describe.concurrent("results", () => {
     const id = await ada.start({ urls: Array.from({ length: 200 }, (_, n) => site.url(`/${n}`)) });
     // Two results give the host's pace.
     await until(async () => (await ada.links(id)).length > 1);
-    expect((await ada.must("GET", `/v1/checks/${id}`)).secondsLeft).toBeGreaterThan(100);
+    expect(await until(async () => (await ada.must("GET", `/v1/checks/${id}`)).secondsLeft)).toBeGreaterThan(100);
     const { state, counts } = await ada.must("POST", `/v1/checks/${id}/cancel`);
     const cancelledAt = performance.now();
     await sleep(5000);
