@@ -35,14 +35,16 @@ export async function measureCost(seed: number): Promise<object> {
     "references, depth content": references("content"),
     "one link": async ({ web }) => ({ request: { urls: [web.site().url()] }, links: 1 }),
   };
-  const rows = Object.entries(workloads).map(async ([name, workload]) => {
+  const rows: Record<string, object> = {};
+  // One at a time, since an object that waits for the processor would be billed for the wait.
+  for (const [name, workload] of Object.entries(workloads)) {
     const { used, links, bytes } = await meterLife(workload);
     const dollars = ITEMS.map((item) => [item, (used[item] / links) * PRICES[item]] as const);
     const total = dollars.reduce((sum, [, amount]) => sum + amount, 0);
     const figures = [...dollars, ["total", total] as const].map(([item, amount]) => [item, round(amount, 2)]);
-    return [name, { ...Object.fromEntries(figures), bytesALink: Math.round(bytes / links) }];
-  });
-  return Object.fromEntries(await Promise.all(rows));
+    rows[name] = { ...Object.fromEntries(figures), bytesALink: Math.round(bytes / links) };
+  }
+  return rows;
 }
 
 /** The rows that a crawl of 500 pages writes, with and without a menu of 80 links on each. */
