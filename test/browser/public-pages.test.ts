@@ -66,6 +66,7 @@ describe("the free check", () => {
     expect(await filter.evaluate((link) => link === document.activeElement)).toBe(true);
     expect(await groupsOf(page)).toEqual(["Broken 2", "Could not verify 1", "Skipped 1", "Working 1"]);
     expect(await page.title()).toContain("2 broken links");
+    expect(await page.getByRole("link", { name: "Download" }).textContent()).toBe("Download CSV");
     expect(await axeViolations(page)).toEqual([]);
 
     await page.getByRole("button", { name: "Copy" }).click();

@@ -11,6 +11,7 @@ async function refresh() {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   document.title = page.title;
   morph(live, page.getElementById("live"));
+  morph(document.querySelector(".report-heading"), page.querySelector(".report-heading"));
 }
 
 // Going back must ask the server again, since the report may no longer be shared.
